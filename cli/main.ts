@@ -1,0 +1,30 @@
+#!/usr/bin/env node
+/** The `lanewise` command. Each subcommand imports its work only when it runs, to start quickly. */
+import { Command, CommanderError } from 'commander';
+import { UsageError, UserError } from '../core/support/errors';
+import { description, version } from '../package.json';
+
+const EXIT_FAULT = 1;
+const EXIT_WRONG_CALL = 2;
+
+const program = new Command('lanewise').description(description).version(version).exitOverride();
+
+// A reader such as `head` may close the pipe early; that is no failure.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+  process.exit();
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  process.exitCode = report(error);
+}
+
+function report(error: unknown): number {
+  // Commander has already printed its message.
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT_WRONG_CALL;
+  if (!(error instanceof UserError)) throw error;
+  console.error(`lanewise: ${error.message}`);
+  return error instanceof UsageError ? EXIT_WRONG_CALL : EXIT_FAULT;
+}

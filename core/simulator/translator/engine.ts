@@ -1,0 +1,61 @@
+import type { AddressSpace, WaveAccess } from '../../isa/semantics/effect';
+import type { Machine } from '../../isa/target';
+
+/** Runs waves, translating their code to WebAssembly as they reach it. One engine serves one thread. */
+export interface Engine {
+  /** Runs the wave whose storage is at `wave` from its `pc`, and leaves the `pc` at which to go on. */
+  run(wave: number): Exit;
+  /** In the debugging mode, makes waves stop when they arrive at an instruction. A run never stops at its first. */
+  setBreakpoint(pc: number, enabled: boolean): void;
+}
+
+export const Exit = {
+  /** The `pc` is that of the instruction that ended the wave. */
+  ended: 0,
+  /** The wave may go on once every other wave of its workgroup has ended or signalled this barrier. */
+  barrier: 1,
+  outOfFuel: 2,
+  /** The wave asked to let others run. */
+  sleep: 3,
+  breakpoint: 4,
+} as const;
+
+export type Exit = (typeof Exit)[keyof typeof Exit];
+
+export interface EngineOptions {
+  readonly machine: Machine;
+  /**
+   * `fast` fuses instructions, drops what nothing observes, and takes fuel in loops, about one unit
+   * per instruction; it may overdraw. `debug` stores every result, can stop anywhere, and takes
+   * exactly one unit per instruction.
+   */
+  readonly mode: 'fast' | 'debug';
+  /** Shared, with a maximum of 65536 pages. */
+  readonly memory: WebAssembly.Memory;
+  /** The linear addresses that hold instructions. */
+  readonly code: readonly { readonly start: number; readonly end: number }[];
+  readonly host: EngineHost;
+}
+
+/** What compiled code asks of its surroundings. On each call, the wave's `pc` is that of the instruction at work. */
+export interface EngineHost {
+  /** Zeroed storage for the engine's own use, aligned to 64 bytes. */
+  reserve(bytes: number): number;
+  /**
+   * Decides on an access that compiled code found outside every allocation or the lane's scratch. Throws
+   * for a fault; returning lets a load go on, with zero for the bytes that are outside.
+   */
+  badAccess(wave: number, access: BadAccess): void;
+  /** Throws: the wave has trapped, jumped outside the code, or reached what is not simulated. */
+  fault(wave: number, message: string): never;
+  waveAccess(wave: number): WaveAccess;
+}
+
+export interface BadAccess {
+  readonly kind: 'load' | 'store' | 'atomic';
+  readonly space: AddressSpace;
+  /** Undefined for a scalar access. */
+  readonly lane: number | undefined;
+  readonly address: bigint;
+  readonly bytes: number;
+}

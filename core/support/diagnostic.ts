@@ -1,0 +1,33 @@
+/** A stretch of one line. Lines and columns count from 0, columns in UTF-16 units. */
+export interface SourceRange {
+  readonly file: string;
+  readonly line: number;
+  readonly column: number;
+  readonly endColumn: number;
+}
+
+export type Severity = 'error' | 'warning' | 'information' | 'hint';
+
+export type DiagnosticKind = 'syntax' | 'wait' | 'hazard' | 'descriptor' | 'uninitialized' | 'style';
+
+export type DiagnosticCode = `${DiagnosticKind}/${string}`;
+
+export interface Diagnostic {
+  readonly range: SourceRange;
+  readonly severity: Severity;
+  readonly code: DiagnosticCode;
+  readonly message: string;
+  /** Other places that explain it, such as the line inside a macro's body. */
+  readonly related?: readonly { readonly range: SourceRange; readonly message: string }[];
+  readonly fix?: Fix;
+}
+
+export interface Fix {
+  readonly title: string;
+  readonly edits: readonly { readonly range: SourceRange; readonly text: string }[];
+}
+
+/** `file:line`, as messages write a place. */
+export function describePlace(place: Pick<SourceRange, 'file' | 'line'>): string {
+  return `${place.file}:${place.line + 1}`;
+}
