@@ -13,7 +13,21 @@ export type Feature =
   /** Workgroup ids arrive in ttmp9 and ttmp7. */
   | 'architectedSgprs'
   /** Hardware sets up scratch, so there is no private segment buffer. */
-  | 'architectedFlatScratch';
+  | 'architectedFlatScratch'
+  /** A target id may switch replay on page faults: `:xnack+`, `:xnack-`. */
+  | 'xnack'
+  /** A target id may switch error correction in on-chip memory: `:sramecc+`, `:sramecc-`. */
+  | 'sramecc'
+  /** One code object serves a whole family, as `gfx11-generic` does. */
+  | 'generic'
+  /** Tuples of vector registers must start at an even number. */
+  | 'alignedVectorTuples'
+  /** Vector memory is steered by `sc0`, `sc1` and `nt` rather than `glc` and `slc`. */
+  | 'scopeCacheBits'
+  /** 16-bit operands can name a half of a register: `v0.l`, `v0.h`. */
+  | 'registerHalves'
+  /** Two compute units form a workgroup processor and can share their LDS. */
+  | 'workgroupProcessors';
 
 export type WaveSize = 32 | 64;
 
@@ -22,10 +36,60 @@ export interface Target {
   readonly name: string;
   readonly generation: Generation;
   readonly features: ReadonlySet<Feature>;
+  /** The low byte of `e_flags` in a code object. */
+  readonly elfMachine: number;
+  /** Targets with the same name here have the same instructions. */
+  readonly instructionSet: string;
+  readonly limits: Limits;
+}
+
+export interface Limits {
+  /** How many of s0, s1, ... an instruction can name. */
+  readonly sgprs: number;
+  /** Where SGPRs limit occupancy: how many a SIMD has, and the step in which a wave gets them. */
+  readonly sgprFile: { readonly size: number; readonly granule: number } | undefined;
+  /** Vector registers per lane of a SIMD, and the step in which a wave gets them, counted for wave64. */
+  readonly vgprFile: { readonly size: number; readonly granule: number };
+  readonly wavesPerSimd: number;
+  readonly simdsPerComputeUnit: number;
+  /** The most that one workgroup can have, which is also what one compute unit has. */
+  readonly ldsBytes: number;
+  readonly ldsGranuleBytes: number;
+  /** Scalar registers and literals that one vector instruction can read. */
+  readonly constantBusReads: number;
+  /** Separate address operands of one image instruction; 0 if addresses must be consecutive. */
+  readonly separateImageAddresses: number;
+}
+
+/** A processor with the settings written after it, as in `gfx90a:sramecc+:xnack-`. Absent means either. */
+export interface TargetId {
+  readonly target: Target;
+  readonly xnack?: boolean;
+  readonly sramecc?: boolean;
 }
 
 /** All that decides how an instruction is encoded and what it does. */
 export interface Machine {
   readonly target: Target;
   readonly waveSize: WaveSize;
+}
+
+export function defaultWaveSize(target: Target): WaveSize {
+  return target.features.has('wave32') ? 32 : 64;
+}
+
+export function defaultMachine(target: Target): Machine {
+  return { target, waveSize: defaultWaveSize(target) };
+}
+
+/** The vector register file as a wave of this size sees it: half the lanes leave twice the registers. */
+export function vectorFile({ target, waveSize }: Machine): Limits['vgprFile'] {
+  const { size, granule } = target.limits.vgprFile;
+  const scale = 64 / waveSize;
+  return { size: size * scale, granule: granule * scale };
+}
+
+/** The step in which a kernel descriptor counts vector registers. */
+export function descriptorVgprGranule({ target, waveSize }: Machine): number {
+  return waveSize === 32 || target.features.has('unifiedVectorFile') ? 8 : 4;
 }
