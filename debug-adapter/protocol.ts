@@ -26,3 +26,9 @@ export interface Draft {
 
 /** The launch key through which a client tells where the cursor is in `program`, counted from 1. */
 export const CURSOR_LINE_KEY = '__cursorLine';
+
+/** The launch key that holds the text of an unsaved `program`. */
+export const TEXT_KEY = '__text';
+
+/** The launch key that names the client's own view of a code object's disassembly. */
+export const LISTING_KEY = '__listing';
