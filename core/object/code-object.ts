@@ -1,5 +1,5 @@
 /** A linked program for one GPU, wherever it came from: our assembler, clang, or a file. */
-import type { Machine } from '../isa/target';
+import type { Machine, TargetId } from '../isa/target';
 import type { KernelDescriptor } from './descriptor';
 import type { KernelMetadata, Metadata } from './metadata';
 
@@ -7,6 +7,7 @@ import type { KernelMetadata, Metadata } from './metadata';
 export interface CodeObject {
   /** The wave size is that of the first kernel. Each kernel's own is in its descriptor. */
   readonly machine: Machine;
+  readonly targetId: TargetId;
   readonly abi: Abi;
   /** The code object version, 2 to 6. It decides the layout of hidden arguments. */
   readonly version: number;

@@ -1,0 +1,43 @@
+/** Little-endian helpers for the binary formats. */
+
+/** A stretch of bits, counted from bit 0 of byte 0. It lies within one aligned 32-bit word. */
+export interface BitField {
+  readonly low: number;
+  readonly width: number;
+}
+
+export function viewOf(bytes: Uint8Array): DataView {
+  return new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+}
+
+export function alignUp(value: number, alignment: number): number {
+  return Math.ceil(value / alignment) * alignment;
+}
+
+/** Writes the low `size` bytes of a value in two's complement. */
+export function writeInteger(bytes: Uint8Array, offset: number, size: number, value: number | bigint): void {
+  let rest = BigInt(value);
+  for (let index = 0; index < size; index++) {
+    bytes[offset + index] = Number(rest & 0xffn);
+    rest >>= 8n;
+  }
+}
+
+export function readBits(bytes: Uint8Array, { low, width }: BitField): number {
+  const word = viewOf(bytes).getUint32((low >> 5) * 4, true);
+  return (word >>> (low & 31)) % 2 ** width;
+}
+
+export function writeBits(bytes: Uint8Array, { low, width }: BitField, value: number): void {
+  const view = viewOf(bytes);
+  const offset = (low >> 5) * 4;
+  const mask = (2 ** width - 1) << (low & 31);
+  view.setUint32(offset, (view.getUint32(offset, true) & ~mask) | ((value << (low & 31)) & mask), true);
+}
+
+/** The whole 32-bit words of `bytes`, copied so that they are aligned. */
+export function wordsOf(bytes: Uint8Array): Uint32Array {
+  const words = new Uint32Array(bytes.length >> 2);
+  new Uint8Array(words.buffer).set(bytes.subarray(0, words.byteLength));
+  return words;
+}
