@@ -42,16 +42,20 @@ export interface EngineHost {
   /** Zeroed storage for the engine's own use, aligned to 64 bytes. */
   reserve(bytes: number): number;
   /**
-   * Decides on an access that compiled code found outside every allocation or the lane's scratch. Throws
-   * for a fault; returning lets a load go on, with zero for the bytes that are outside.
+   * The linear address for one lane's access, asked wherever compiled code's own quick check fails:
+   * lanes in different allocations or apertures, or out of range. Throws for a fault. A load that is
+   * partly or wholly outside gets a zero-padded copy, valid until the next call, and a store or atomic
+   * that is dropped gets a place that nothing reads.
    */
-  badAccess(wave: number, access: BadAccess): void;
-  /** Throws: the wave has trapped, jumped outside the code, or reached what is not simulated. */
+  locate(wave: number, access: LaneAccess): number;
+  /** Throws: the wave has jumped to a device address that holds no code. */
+  badJump(wave: number, target: bigint): never;
+  /** Throws: the wave has trapped or reached what is not simulated. */
   fault(wave: number, message: string): never;
   waveAccess(wave: number): WaveAccess;
 }
 
-export interface BadAccess {
+export interface LaneAccess {
   readonly kind: 'load' | 'store' | 'atomic';
   readonly space: AddressSpace;
   /** Undefined for a scalar access. */
