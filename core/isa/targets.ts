@@ -104,9 +104,11 @@ export const TARGETS: readonly Target[] = [
 
 /** One well-known processor for each design, oldest first: those to offer, to infer and to name in messages. */
 export const MAIN_TARGETS: readonly Target[] = [
-  ...['gfx900', 'gfx906', 'gfx908', 'gfx90a', 'gfx942', 'gfx950'],
-  ...['gfx1010', 'gfx1030', 'gfx1100', 'gfx1150', 'gfx1201'],
-].map(targetNamed);
+  ['gfx900', 'gfx906', 'gfx908', 'gfx90a', 'gfx942', 'gfx950'],
+  ['gfx1010', 'gfx1030', 'gfx1100', 'gfx1150', 'gfx1201'],
+]
+  .flat()
+  .map(targetNamed);
 
 export function findTarget(name: string): Target | undefined {
   const wanted = name.toLowerCase();
