@@ -30,6 +30,8 @@ export interface EngineOptions {
    * exactly one unit per instruction.
    */
   readonly mode: 'fast' | 'debug';
+  /** Does without relaxed SIMD, as on a host with no fused multiply-add. The results are the same. */
+  readonly portable?: boolean;
   /** Shared, with a maximum of 65536 pages. */
   readonly memory: WebAssembly.Memory;
   /** The linear addresses that hold instructions. */
