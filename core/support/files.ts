@@ -29,7 +29,7 @@ export async function replaceFile(path: string, content: Uint8Array | string): P
   }
 }
 
-function describeSystemError(error: unknown): string {
+export function describeSystemError(error: unknown): string {
   const { errno, message } = error as NodeJS.ErrnoException;
   return getSystemErrorMap().get(errno ?? 0)?.[1] ?? message;
 }
