@@ -24,6 +24,8 @@ export type Feature =
   | 'alignedVectorTuples'
   /** Vector memory is steered by `sc0`, `sc1` and `nt` rather than `glc` and `slc`. */
   | 'scopeCacheBits'
+  /** Atomic f32 additions in device memory keep denormals. */
+  | 'denormalFloatAtomics'
   /** 16-bit operands can name a half of a register: `v0.l`, `v0.h`. */
   | 'registerHalves'
   /** Two compute units form a workgroup processor and can share their LDS. */
@@ -72,6 +74,8 @@ export interface TargetId {
 export interface Machine {
   readonly target: Target;
   readonly waveSize: WaveSize;
+  /** The target id's setting, where code has one. With error correction, 16-bit loads clear the other half. */
+  readonly sramecc?: boolean;
 }
 
 export function defaultWaveSize(target: Target): WaveSize {

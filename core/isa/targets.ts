@@ -29,7 +29,7 @@ const CDNA2 = extend(CDNA1, ['unifiedVectorFile', 'alignedVectorTuples', 'packed
   vgprFile: { size: 512, granule: 8 },
   wavesPerSimd: 8,
 });
-const CDNA3 = extend(CDNA2, ['architectedFlatScratch', 'scopeCacheBits']);
+const CDNA3 = extend(CDNA2, ['architectedFlatScratch', 'denormalFloatAtomics', 'scopeCacheBits']);
 const CDNA4 = extend(CDNA3, [], { ldsBytes: 160 * 1024, ldsGranuleBytes: 1280 });
 
 const RDNA: Family = {
@@ -54,7 +54,9 @@ const RDNA1 = extend(RDNA, ['xnack'], {
 });
 const RDNA2 = RDNA;
 const RDNA3: Family = {
-  ...extend(RDNA, ['packedWorkItemIds', 'architectedFlatScratch', 'registerHalves'], { separateImageAddresses: 5 }),
+  ...extend(RDNA, ['packedWorkItemIds', 'architectedFlatScratch', 'denormalFloatAtomics', 'registerHalves'], {
+    separateImageAddresses: 5,
+  }),
   generation: 'gfx11',
 };
 const RDNA3_LARGE = extend(RDNA3, [], { vgprFile: { size: 768, granule: 12 } });

@@ -22,6 +22,8 @@ export interface Operation {
   readonly op: Operator;
   readonly type: PrimitiveType;
   readonly args: readonly Primitive[];
+  /** On a `select`: the condition is seldom true, so the first choice is best computed only when it is. */
+  readonly rare?: true;
 }
 
 export type Operator =

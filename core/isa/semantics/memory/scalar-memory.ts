@@ -1,0 +1,79 @@
+/** Loads, stores and atomics of the scalar unit. */
+import type { Define } from '../definition';
+import type { Step } from '../step';
+import { u32, u64 } from '../values/data-types';
+import { type Int, int, LANE, long } from '../values/int';
+import { type Addressing, plus, type Region } from './addressing';
+import { atomicMnemonics, atomicOperations, deviceAtomic } from './atomics';
+import { readResource } from './buffer-addressing';
+import { loading, NARROW_LOADS, storing, WHOLE_WORDS } from './transfers';
+
+export function defineScalarMemory(define: Define): void {
+  const families: Record<string, Addressing> = {
+    s: (step) => throughPointer(step, 1),
+    // Private memory is swizzled, so a dword of one lane takes up that of a whole wave.
+    s_scratch: (step) => throughPointer(step, 64),
+    s_buffer: throughResource,
+  };
+  for (const [prefix, addressing] of Object.entries(families)) {
+    for (const transfer of [...NARROW_LOADS, ...WHOLE_WORDS]) {
+      const { type, oldName } = transfer;
+      define(`${prefix}_load_${type} ${prefix}_load_${oldName}`, loading(addressing, transfer));
+      define(`${prefix}_store_${oldName}`, storing(addressing, transfer));
+    }
+    for (const operation of atomicOperations()) {
+      define(atomicMnemonics(prefix, operation), deviceAtomic(addressing, operation));
+    }
+  }
+}
+
+/** Each part of an address loses the bits that would misalign it. */
+function aligned(part: Int, bytes: number): Int {
+  return part.and(-Math.min(bytes, 4));
+}
+
+function registerOffset(step: Step): Int {
+  return step.has('soffset') ? step.read('soffset', u32) : int(0);
+}
+
+function throughPointer(step: Step, registerScale: number): Region {
+  const base = step.read('saddr', u64);
+  const variable = registerScale === 1 ? registerOffset(step).wide : registerOffset(step).wide.mul(registerScale);
+  const constant = long(step.modifier('offset'));
+  step.show('address', plus(plus(base, variable), constant));
+  return {
+    name: 'global',
+    isDwordwise: false,
+    at(offset, bytes) {
+      const parts = [base, variable, constant].map((part) => aligned(part, bytes));
+      return { space: 'global', address: parts.reduce((a, b) => a.add(b)).add(offset), when: undefined };
+    },
+  };
+}
+
+function throughResource(step: Step): Region {
+  const { base, stride, recordCount } = readResource(step);
+  const size = recordCount.mulWide(stride.max(1));
+  const [variable, constant] = [registerOffset(step), int(step.modifier('offset'))];
+  step.show('address', plus(plus(base, variable.wide), constant.wide));
+  step.say('// out of range, loads give 0 and stores are dropped');
+  const isLoad = step.has('sdst');
+  return {
+    name: 'buffer',
+    isDwordwise: true,
+    at(offset, bytes) {
+      const start = aligned(variable, bytes).add(aligned(constant, bytes)).wide.add(offset);
+      const inRange = start.add(bytes).le(size);
+      const address = aligned(base, bytes).add(start);
+      // A scalar access has no condition. So a load that is out of range reads, and then discards, the
+      // instruction itself, and anything that writes is done as an access by lane 0.
+      if (!isLoad) return { space: 'global', address, when: LANE.eq(0).and(inRange), inRange, lane: 0 };
+      return {
+        space: 'global',
+        address: inRange.choose(address, long(step.context.address)),
+        when: undefined,
+        inRange,
+      };
+    },
+  };
+}

@@ -1,0 +1,37 @@
+export interface FloatFormat {
+  readonly name: 'f16' | 'bf16' | 'f32' | 'f64';
+  readonly bits: 16 | 32 | 64;
+  readonly fractionBits: number;
+  /** Also the largest exponent of a finite number. */
+  readonly bias: number;
+}
+
+export const HALF: FloatFormat = { name: 'f16', bits: 16, fractionBits: 10, bias: 15 };
+export const BRAIN: FloatFormat = { name: 'bf16', bits: 16, fractionBits: 7, bias: 127 };
+export const SINGLE: FloatFormat = { name: 'f32', bits: 32, fractionBits: 23, bias: 127 };
+export const DOUBLE: FloatFormat = { name: 'f64', bits: 64, fractionBits: 52, bias: 1023 };
+
+/** Numbered as in the MODE register. */
+export const Rounding = { nearestEven: 0, up: 1, down: 2, towardZero: 3 } as const;
+
+export type Rounding = (typeof Rounding)[keyof typeof Rounding];
+
+export function smallestNormal(format: FloatFormat): number {
+  return 2 ** (1 - format.bias);
+}
+
+export function largestFinite(format: FloatFormat): number {
+  return (2 - 2 ** -format.fractionBits) * 2 ** format.bias;
+}
+
+const scratch = new DataView(new ArrayBuffer(8));
+
+export function singleBits(value: number): number {
+  scratch.setFloat32(0, value);
+  return scratch.getUint32(0);
+}
+
+export function doubleBits(value: number): bigint {
+  scratch.setFloat64(0, value);
+  return scratch.getBigUint64(0);
+}
