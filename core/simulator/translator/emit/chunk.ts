@@ -1,0 +1,217 @@
+import { argument, fixedRegister, isConstant, isRareSelect, isWide, type Node, walk } from '../graph/node';
+import type { Code } from '../wasm/code';
+import { when } from '../wasm/control';
+import { i32, i64, i64x2, v128 } from '../wasm/instructions';
+import type { BlockContext } from './context';
+import { scalarOperation } from './scalar-operations';
+import type { Scalars } from './scalars';
+import type { Pass, Schedule } from './schedule';
+import { blend, type Half, narrow, SAME_SHAPE, SHAPES, widen, widenMask } from './vector-operations';
+import { CHUNK_LANES } from './workspace';
+
+const SHIFTS: ReadonlySet<Node['op']> = new Set(['shl', 'shrU', 'shrS']);
+const SIGN_BIT_64 = [0, 0x8000_0000, 0, 0x8000_0000];
+
+/** A node has up to four vectors: its halves, and for a bool its two wide masks. */
+const WIDE_MASK = 2;
+const keyOf = (node: Node, part: number): number => node.id * 4 + part;
+
+/** The body of a pass: computes values for the four lanes at byte `offset` of the lane arrays. */
+export class Chunk {
+  readonly code: Code[] = [];
+  readonly firstLane: Code;
+  readonly readsIndexedRegister: boolean;
+  /** By `keyOf`. */
+  private readonly vectors = new Map<number, Code>();
+  /** The keys of the vectors that are computed in the loop, in order. */
+  private readonly remembered: number[] = [];
+  /** The registers that the pass reads. */
+  private readonly sources = new Map<number | undefined, Node>();
+
+  constructor(
+    private readonly context: BlockContext,
+    private readonly schedule: Schedule,
+    private readonly scalars: Scalars,
+    private readonly pass: Pass,
+    readonly offset: Code,
+  ) {
+    this.firstLane = i32.shrU(offset, i32.const(2));
+    walk(
+      pass.writes.map(({ value }) => value),
+      (node) => {
+        if (node.uniform || this.isKeptEarlier(node)) return false;
+        if (node.op === 'vector') this.sources.set(fixedRegister(argument(node, 0)), node);
+        return true;
+      },
+    );
+    this.readsIndexedRegister = this.sources.has(undefined);
+  }
+
+  /** Code with no work in it but a load, which may be used any number of times. */
+  vector(node: Node, half: Half = 0): Code {
+    if (node.uniform) return this.splat(node);
+    if (this.isKeptEarlier(node)) return v128.load(this.offset, this.temporary(node, half));
+    if (node.op === 'bitcast') return this.vector(argument(node, 0), half);
+    return this.remember(keyOf(node, half), () => this.compute(node, half));
+  }
+
+  /** Stores a value in its temporary. */
+  keep(node: Node): void {
+    for (const half of isWide(node) ? ([0, 1] as const) : ([0] as const)) {
+      const vector = this.vector(node, half);
+      this.code.push(v128.store(this.offset, this.temporary(node, half), vector));
+    }
+  }
+
+  readBeforeOverwriting(register: number | undefined): void {
+    const source = this.sources.get(register);
+    if (source) this.vector(source);
+  }
+
+  private isKeptEarlier(node: Node): boolean {
+    return this.schedule.isReadyBefore(node, this.pass);
+  }
+
+  private temporary(node: Node, half: Half): number {
+    return this.context.workspace.temporary(this.schedule.temporaryOf(node) + half);
+  }
+
+  private remember(key: number, compute: () => Code): Code {
+    let vector = this.vectors.get(key);
+    if (!vector) {
+      vector = this.hold(compute(), this.code);
+      this.vectors.set(key, vector);
+      this.remembered.push(key);
+    }
+    return vector;
+  }
+
+  private hold(value: Code, statements: Code[]): Code {
+    const local = this.context.passLocals.take('v128');
+    statements.push(local.set(value));
+    return local.get;
+  }
+
+  private splat(node: Node): Code {
+    if (isConstant(node)) {
+      const bits = node.type === 'bool' ? -node.bits : node.bits;
+      const low = Number(BigInt.asUintN(32, bits));
+      const high = isWide(node) ? Number(bits >> 32n) : low;
+      return bits === 0n ? v128.zero : this.constant([low, high, low, high]);
+    }
+    let vector = this.vectors.get(keyOf(node, 0));
+    if (!vector) {
+      const scalar = this.scalars.value(node);
+      const lane = node.type === 'bool' ? i32.sub(i32.const(0), scalar) : scalar;
+      // This goes before the loop.
+      vector = this.hold(SHAPES[node.type].splat(lane), this.context.code);
+      this.vectors.set(keyOf(node, 0), vector);
+    }
+    return vector;
+  }
+
+  private constant(words: readonly number[]): Code {
+    return v128.load(i32.const(0), this.context.workspace.constant(words));
+  }
+
+  private compute(node: Node, half: Half): Code {
+    switch (node.op) {
+      case 'vector': {
+        const { base, offset } = this.scalars.vectorRegister(argument(node, 0));
+        return v128.load(i32.add(base, this.offset), offset);
+      }
+      case 'laneId':
+        return v128.load(this.offset, this.context.workspace.laneIds);
+      case 'laneBit':
+        return v128.load(i32.shl(this.fourBits(argument(node, 0)), i32.const(4)), this.context.workspace.maskVectors);
+      case 'select':
+        return this.select(node, half);
+      default:
+        return this.computeWhole(node, half) ?? this.computeByLane(node, half);
+    }
+  }
+
+  private select(node: Node, half: Half): Code {
+    const mask = isWide(node) ? this.wideMask(argument(node, 0), half) : this.vector(argument(node, 0));
+    const whenFalse = this.vector(argument(node, 2), half);
+    const blended = (): Code => blend(this.context, mask, this.vector(argument(node, 1), half), whenFalse);
+    if (!isRareSelect(node)) return blended();
+    const result = this.context.passLocals.take('v128');
+    const rareWork = this.conditionally(() => result.set(blended()));
+    this.code.push(result.set(whenFalse), when(v128.anyTrue(mask), rareWork));
+    return result.get;
+  }
+
+  /** The statements that lead up to `last`, with it. What they compute is forgotten, since they may not run. */
+  private conditionally(last: () => Code): Code {
+    const statementCount = this.code.length;
+    const rememberedCount = this.remembered.length;
+    this.code.push(last());
+    for (const key of this.remembered.splice(rememberedCount)) this.vectors.delete(key);
+    return this.code.splice(statementCount);
+  }
+
+  /** The bits of a lane mask that belong to this chunk. */
+  fourBits(mask: Node): Code {
+    const bits = this.scalars.value(mask);
+    const shifted = isWide(mask)
+      ? i32.wrap(i64.shrU(bits, i64.extendU(this.firstLane)))
+      : i32.shrU(bits, this.firstLane);
+    return i32.and(shifted, i32.const(0xf));
+  }
+
+  /** With SIMD instructions, if there are any for it. */
+  private computeWhole(node: Node, half: Half): Code | undefined {
+    const { op } = node;
+    if (op === 'host' || op === 'fromLane' || (op === 'fma' && !this.context.isRelaxed)) return undefined;
+    const first = argument(node, 0);
+    const vectors = (part: Half): Code[] => node.args.map((arg) => this.vector(arg, part));
+    if (isWide(node) && !isWide(first)) return widen(op, half, vectors(0));
+    if (isWide(first) && node.type === 'bool') return narrow('low', this.wideMask(node, 0), this.wideMask(node, 1));
+    if (isWide(first) && !isWide(node)) return narrow(op, this.vector(first, 0), this.vector(first, 1));
+    const instruction = SAME_SHAPE[first.type][op];
+    if (!SHIFTS.has(op)) return instruction?.(...vectors(half));
+    const count = argument(node, 1);
+    return count.uniform ? instruction?.(this.vector(first, half), this.scalars.value(count)) : undefined;
+  }
+
+  private computeByLane(node: Node, half: Half): Code {
+    const shape = SHAPES[node.type];
+    const count = isWide(node) ? CHUNK_LANES / 2 : CHUNK_LANES;
+    const resultIn = (position: number): Code => {
+      const lane = half * count + position;
+      if (node.op === 'fromLane') return this.scalars.laneOf(argument(node, 0), this.lane(argument(node, 1), lane));
+      const args = node.args.map((arg) => this.lane(arg, lane));
+      return scalarOperation(this.context, node, args);
+    };
+    let vector = shape.splat(resultIn(0));
+    for (let position = 1; position < count; position++)
+      vector = shape.replaceLane(vector, position, resultIn(position));
+    return vector;
+  }
+
+  private lane(node: Node, lane: number): Code {
+    if (node.uniform) return this.scalars.value(node);
+    if (isWide(node)) return SHAPES[node.type].extractLane(this.vector(node, lane < 2 ? 0 : 1), lane % 2);
+    return SHAPES[node.type].extractLane(this.vector(node), lane);
+  }
+
+  /** A bool with 64 bits for each lane of one half. */
+  private wideMask(node: Node, half: Half): Code {
+    if (node.uniform) return this.splat(node);
+    return this.remember(keyOf(node, WIDE_MASK + half), () => {
+      const [first, second] = node.args;
+      const comparesWideValues = first && second && isWide(first) && !this.isKeptEarlier(node);
+      if (!comparesWideValues) return widenMask(this.vector(node), half);
+      return this.compareWide(node, this.vector(first, half), this.vector(second, half));
+    });
+  }
+
+  private compareWide(node: Node, a: Code, b: Code): Code {
+    const instruction = SAME_SHAPE[argument(node, 0).type][node.op];
+    if (instruction) return instruction(a, b);
+    // There are no unsigned 64-bit compares, but flipping the sign bits gives the same order.
+    const flip = (value: Code): Code => v128.xor(value, this.constant(SIGN_BIT_64));
+    return (node.op === 'ltU' ? i64x2.ltS : i64x2.leS)(flip(a), flip(b));
+  }
+}

@@ -1,0 +1,164 @@
+/**
+ * Writes a region as one function. Its blocks follow each other inside nested WebAssembly blocks, so
+ * that entry anywhere and forward jumps are single branches. Backward jumps go round a loop to the
+ * entry table, unless a block jumps to itself.
+ */
+import { Scalar } from '../../../isa/registers';
+import { WaveField } from '../../layout';
+import { Exit } from '../engine';
+import type { Block } from '../flow/block';
+import { linearTarget } from '../flow/region';
+import { isAllOnes, isZero, type Node } from '../graph/node';
+import { allLanes } from '../memory/lane-loops';
+import { type Callee, type Code, Label } from '../wasm/code';
+import { block, branch, branchTable, call, loop, returns, UNREACHABLE, when } from '../wasm/control';
+import { i32, i64 } from '../wasm/instructions';
+import { type Local, LocalPool, type Locals } from '../wasm/locals';
+import { emitBlockBody } from './block';
+import type { BlockContext, ModuleContext } from './context';
+import type { Scalars } from './scalars';
+
+export type RegionFunction = (wave: number, block: number, startFuel: number) => Exit | Departure;
+
+/** Reasons for leaving a region that the engine sees to itself. */
+export const Departure = {
+  /** The wave's `pc` is in another region. */
+  elsewhere: 8,
+  /** The wave's `pc` is that of the jump, and the workspace has its target. */
+  computedJump: 9,
+} as const;
+
+export type Departure = (typeof Departure)[keyof typeof Departure];
+
+export interface PlacedBlock {
+  readonly pc: number;
+  readonly block: Block;
+  /** The same for a wave whose lanes are all active, where that is worth its code. */
+  readonly unmasked?: Block | undefined;
+  /** In the debugging mode, the address of a word that is set if there is a breakpoint here. */
+  readonly breakpointFlag?: number;
+}
+
+export function emitRegion(context: ModuleContext, blocks: readonly PlacedBlock[]): Callee {
+  return context.module.function('region', ['i32'], (locals) => new RegionEmitter(context, locals, blocks).body());
+}
+
+interface Place extends PlacedBlock {
+  readonly index: number;
+  /** Ends where the block's code starts. */
+  readonly entry: Label;
+  /** Encloses the block's code. */
+  readonly repeat: Label;
+}
+
+function jumpsToItself({ pc, block: { ending } }: Place): boolean {
+  return ending.kind === 'jump' && linearTarget(ending.target) === pc;
+}
+
+class RegionEmitter {
+  private readonly context: Omit<BlockContext, 'code'>;
+  private readonly wave: Code;
+  private readonly nextBlock: Local;
+  private readonly startFuel: Local;
+  private readonly fuel: Code;
+  private readonly dispatch = new Label();
+  private readonly places: Map<number, Place>;
+
+  constructor(context: ModuleContext, locals: Locals, blocks: readonly PlacedBlock[]) {
+    const wave = locals.parameter('i32');
+    this.nextBlock = locals.parameter('i32');
+    this.startFuel = locals.parameter('i32');
+    this.context = { ...context, wave, blockLocals: new LocalPool(locals), passLocals: new LocalPool(locals) };
+    this.wave = wave.get;
+    this.fuel = i32.load(this.wave, WaveField.fuel);
+    this.places = new Map(
+      blocks.map((placed, index) => [placed.pc, { ...placed, index, entry: new Label(), repeat: new Label() }]),
+    );
+  }
+
+  body(): Code {
+    const places = [...this.places.values()];
+    let code = branchTable(
+      this.nextBlock.get,
+      places.map((place) => place.entry),
+    );
+    for (const place of places) code = [block(place.entry, code), this.emitPlace(place)];
+    return [loop(this.dispatch, code), UNREACHABLE];
+  }
+
+  private emitPlace(place: Place): Code {
+    const { unmasked, breakpointFlag } = place;
+    const code = [
+      breakpointFlag === undefined ? [] : this.stopIfAsked(place.pc, breakpointFlag),
+      unmasked ? when(this.allLanesActive(), this.emitBlock(place, unmasked)) : [],
+      this.emitBlock(place, place.block),
+    ];
+    return jumpsToItself(place) ? loop(place.repeat, code) : code;
+  }
+
+  private allLanesActive(): Code {
+    const offset = WaveField.scalars + Scalar.execLo * 4;
+    const isWave32 = this.context.workspace.waveSize === 32;
+    const exec = isWave32 ? i64.extendU(i32.load(this.wave, offset)) : i64.load(this.wave, offset);
+    return i64.eq(exec, allLanes(this.context));
+  }
+
+  /** The engine tells a breakpoint from an empty tank. The instruction at which the run began has no breakpoint. */
+  private stopIfAsked(pc: number, breakpointFlag: number): Code {
+    const isAtBreakpoint = i32.and(i32.load(i32.const(0), breakpointFlag), i32.ne(this.fuel, this.startFuel.get));
+    return when(i32.or(i32.eqz(this.fuel), isAtBreakpoint), this.leave(pc, Exit.outOfFuel));
+  }
+
+  private emitBlock(place: Place, block: Block): Code {
+    const context = { ...this.context, code: [] };
+    const scalars = emitBlockBody(context, block);
+    const { ending, lastPc, instructionCount } = block;
+    const action =
+      ending.kind === 'host' || ending.kind === 'fault'
+        ? call(context.host.act(context.module), this.wave, i32.const(context.host.addAction(lastPc, ending)))
+        : [];
+    const spendFuel = i32.store(this.wave, WaveField.fuel, i32.sub(this.fuel, i32.const(instructionCount)));
+    return [context.code, action, spendFuel, this.emitEnding(place, block, scalars)];
+  }
+
+  private emitEnding(place: Place, { ending, lastPc, nextPc }: Block, scalars: Scalars): Code {
+    switch (ending.kind) {
+      case 'next':
+        return this.goTo(place, nextPc);
+      case 'exit':
+        return this.leave(ending.exit === Exit.ended ? lastPc : nextPc, ending.exit);
+      case 'jump': {
+        if (isZero(ending.when)) return this.goTo(place, nextPc);
+        const jump = this.jump(place, lastPc, ending.target, scalars);
+        return isAllOnes(ending.when) ? jump : [when(scalars.value(ending.when), jump), this.goTo(place, nextPc)];
+      }
+      default:
+        return this.leave(nextPc, Departure.elsewhere);
+    }
+  }
+
+  private jump(from: Place, pc: number, target: Node, scalars: Scalars): Code {
+    const linear = linearTarget(target);
+    if (linear !== undefined && this.places.has(linear)) return this.goTo(from, linear);
+    return [
+      i64.store(i32.const(0), this.context.workspace.jumpTarget, scalars.value(target)),
+      this.leave(pc, Departure.computedJump),
+    ];
+  }
+
+  private goTo(from: Place, pc: number): Code {
+    const to = this.places.get(pc);
+    if (!to) return this.leave(pc, Departure.elsewhere);
+    if (to.index > from.index) return branch(to.entry);
+    const isOutOfFuel = i32.leS(this.fuel, i32.const(0));
+    const repeats = to === from && jumpsToItself(from);
+    return [
+      when(isOutOfFuel, this.leave(pc, Exit.outOfFuel)),
+      repeats ? branch(to.repeat) : [this.nextBlock.set(i32.const(to.index)), branch(this.dispatch)],
+    ];
+  }
+
+  private leave(pc: number, reason: Exit | Departure): Code {
+    return [i32.store(this.wave, WaveField.pc, i32.const(pc)), returns(i32.const(reason))];
+  }
+}

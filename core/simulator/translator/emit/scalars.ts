@@ -1,0 +1,87 @@
+import { WaveField } from '../../layout';
+import { argument, fixedRegister, isConstant, type Node } from '../graph/node';
+import type { Code } from '../wasm/code';
+import { i32 } from '../wasm/instructions';
+import type { BlockContext } from './context';
+import { fromBits, scalarConstant, scalarOperation, valueTypeOf } from './scalar-operations';
+import type { Schedule } from './schedule';
+
+/** A base address and a constant offset, as loads and stores take them. */
+export interface Location {
+  readonly base: Code;
+  readonly offset: number;
+}
+
+/** Computes a block's uniform values, each once, at the point where it is first asked for. */
+export class Scalars {
+  private readonly values = new Map<Node, Code>();
+
+  constructor(
+    private readonly context: BlockContext,
+    private readonly schedule: Schedule,
+    /** The bits of each `variable`, inside an atomic's update. */
+    private readonly variables: readonly Code[] = [],
+  ) {}
+
+  /** Code with no work in it, which may be used any number of times. */
+  value(node: Node): Code {
+    if (node.op === 'constant') return scalarConstant(node);
+    return this.values.get(node) ?? this.define(node, this.compute(node));
+  }
+
+  /** Gives a value that comes from elsewhere: a ballot, a loaded word. */
+  define(node: Node, value: Code): Code {
+    const local = this.context.blockLocals.take(valueTypeOf(node.type));
+    this.context.code.push(local.set(value));
+    this.values.set(node, local.get);
+    return local.get;
+  }
+
+  scalarRegister(index: Node): Location {
+    return this.register(index, WaveField.scalars, 4);
+  }
+
+  vectorRegister(index: Node): Location {
+    return this.register(index, WaveField.vectors, this.context.workspace.arrayBytes);
+  }
+
+  /** The address of the lane array that holds an input of an access. */
+  array(node: Node): Code {
+    return node.op === 'vector' && isConstant(argument(node, 0)) ? this.registerArray(node) : this.temporary(node);
+  }
+
+  /** One lane's word of the source of a `fromLane`, which is a copy if the block overwrites the register. */
+  laneOf(node: Node, lane: Code): Code {
+    const array = this.schedule.hasTemporary(node) ? this.temporary(node) : this.registerArray(node);
+    const wrapped = i32.and(lane, i32.const(this.context.workspace.waveSize - 1));
+    return i32.load(i32.add(array, i32.shl(wrapped, i32.const(2))));
+  }
+
+  private temporary(node: Node): Code {
+    return i32.const(this.context.workspace.temporary(this.schedule.temporaryOf(node)));
+  }
+
+  private registerArray(node: Node): Code {
+    const { base, offset } = this.vectorRegister(argument(node, 0));
+    return i32.add(base, i32.const(offset));
+  }
+
+  private register(index: Node, first: number, stride: number): Location {
+    const wave = this.context.wave.get;
+    const register = fixedRegister(index);
+    if (register !== undefined) return { base: wave, offset: first + register * stride };
+    return { base: i32.add(wave, i32.mul(this.value(index), i32.const(stride))), offset: first };
+  }
+
+  private compute(node: Node): Code {
+    if (node.op === 'scalar') {
+      const { base, offset } = this.scalarRegister(argument(node, 0));
+      return i32.load(base, offset);
+    }
+    if (node.op === 'variable') return fromBits(node.type, this.variables[Number(node.bits)] ?? []);
+    if (node.op === 'fromLane') return this.laneOf(argument(node, 0), this.value(argument(node, 1)));
+    if (!node.uniform) throw new Error(`a ${node.op} that differs between lanes is used as a scalar`);
+    const args = node.args.map((arg) => this.value(arg));
+    return scalarOperation(this.context, node, args);
+  }
+}

@@ -1,0 +1,72 @@
+import type { HostFunction, Primitive, PrimitiveType } from '../../../isa/semantics/primitive';
+
+/**
+ * A value in a block's graph: a primitive, but shared with every equal one. Here `scalar` and
+ * `vector` mean a register as it was when the block began.
+ */
+export interface Node {
+  readonly id: number;
+  readonly op: Primitive['op'];
+  readonly type: PrimitiveType;
+  readonly args: readonly Node[];
+  /** A constant's bits, a variable's number, or 1 for a rare select. */
+  readonly bits: bigint;
+  readonly compute: HostFunction | undefined;
+  readonly uniform: boolean;
+  /** Whether it is uniform but known only after a pass over the lanes. */
+  readonly awaitsLanes: boolean;
+}
+
+export function argument(node: Node, position: number): Node {
+  const found = node.args[position];
+  if (!found) throw new Error(`${node.op} has no argument ${position}`);
+  return found;
+}
+
+const WIDTHS: Record<PrimitiveType, number> = { bool: 1, i32: 32, f32: 32, i64: 64, f64: 64 };
+const ALL_ONES: Record<PrimitiveType, bigint> = {
+  bool: 1n,
+  i32: 0xffff_ffffn,
+  f32: 0xffff_ffffn,
+  i64: 0xffff_ffff_ffff_ffffn,
+  f64: 0xffff_ffff_ffff_ffffn,
+};
+
+export const widthOf = (type: PrimitiveType): number => WIDTHS[type];
+
+export const allOnes = (type: PrimitiveType): bigint => ALL_ONES[type];
+
+export const isWide = (node: Node): boolean => WIDTHS[node.type] === 64;
+
+export const isFloat = (type: PrimitiveType): type is 'f32' | 'f64' => type === 'f32' || type === 'f64';
+
+export const isConstant = (node: Node): boolean => node.op === 'constant';
+
+export const isZero = (node: Node): boolean => node.op === 'constant' && node.bits === 0n;
+
+export const isAllOnes = (node: Node): boolean => node.op === 'constant' && node.bits === ALL_ONES[node.type];
+
+/** Whether it is a select whose condition almost never holds. */
+export const isRareSelect = (node: Node): boolean => node.op === 'select' && node.bits === 1n;
+
+/** The register that a constant index names, or undefined under register indexing. */
+export function fixedRegister(index: Node): number | undefined {
+  return isConstant(index) ? Number(index.bits) : undefined;
+}
+
+/** Whether `condition` holds wherever `assumption` does, as far as their form shows. */
+export function implies(assumption: Node, condition: Node): boolean {
+  if (assumption === condition) return true;
+  return assumption.op === 'and' && assumption.args.some((part) => implies(part, condition));
+}
+
+/** Calls `visit` once for each node under `roots`, and goes into its arguments if that returns true. */
+export function walk(roots: Iterable<Node>, visit: (node: Node) => boolean): void {
+  const seen = new Set<Node>();
+  const enter = (node: Node): void => {
+    if (seen.has(node)) return;
+    seen.add(node);
+    if (visit(node)) node.args.forEach(enter);
+  };
+  for (const root of roots) enter(root);
+}

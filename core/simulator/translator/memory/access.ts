@@ -1,0 +1,168 @@
+/** Writes the code for one of a block's memory accesses. */
+import { WaveField } from '../../layout';
+import type { BlockContext } from '../emit/context';
+import { highWord, pair } from '../emit/scalar-operations';
+import { Scalars } from '../emit/scalars';
+import type { PlannedAccess, Schedule } from '../emit/schedule';
+import { type Access, type AccessPart, type Atomic, extentOf } from '../flow/block';
+import { isAllOnes, isWide, type Node } from '../graph/node';
+import { type Code, Label } from '../wasm/code';
+import { branchIf, call, either, loop, when } from '../wasm/control';
+import { i32, i64 } from '../wasm/instructions';
+import type { Local } from '../wasm/locals';
+import { loopOverLanes } from './lane-loops';
+import { gather, scalarLoad, scalarStore, scatter, wordsOf } from './move';
+import { resolveLanes, resolveScalar, Shape } from './resolve';
+
+export function emitAccess(context: BlockContext, schedule: Schedule, scalars: Scalars, planned: PlannedAccess): void {
+  context.passLocals.reset();
+  const emitter = new AccessEmitter(context, schedule, scalars, planned);
+  if (planned.mask) emitter.emitForLanes(planned.mask);
+  else emitter.emitScalar();
+}
+
+class AccessEmitter {
+  private readonly access: Access;
+  /** With offsets from the lowest byte that is accessed. */
+  private readonly parts: readonly AccessPart[];
+  /** The uniform part of that byte's address, as an i64. */
+  private readonly addend: Code;
+  private readonly span: Code;
+  private readonly site: Code;
+
+  constructor(
+    private readonly context: BlockContext,
+    private readonly schedule: Schedule,
+    private readonly scalars: Scalars,
+    private readonly planned: PlannedAccess,
+  ) {
+    this.access = planned.access;
+    const { address, kind, space, parts } = planned.access;
+    const { start, end } = extentOf(parts);
+    this.parts = parts.map((part) => ({ ...part, offset: part.offset - start }));
+    this.addend = i64.add(this.wide(address.uniform), i64.const(BigInt(address.offset + start)));
+    this.span = i32.const(end - start);
+    this.site = i32.const(context.host.addSite({ kind, space, parts: this.parts }));
+  }
+
+  emitForLanes(maskNode: Node): void {
+    const { context, access, addend } = this;
+    const wave = context.wave.get;
+    const mask = this.wide(maskNode);
+    const addressArrays = this.planned.addressWords.map((word) => this.scalars.array(word));
+    const shape = context.passLocals.take('i32');
+    const resolver = resolveLanes(context, access.space, addressArrays.length > 1);
+    const resolved = shape.tee(call(resolver, wave, addend, this.span, mask, addressArrays));
+
+    const arrays = this.parts.flatMap((part) => part.words).map((word) => this.scalars.array(word));
+    const [firstArray = []] = arrays;
+    const [lowWords = [], highWords = i32.const(0)] = addressArrays;
+    const askHost = call(
+      context.host.accessLanes(context.module),
+      wave,
+      this.site,
+      addend,
+      mask,
+      lowWords,
+      highWords,
+      firstArray,
+    );
+    const words = this.parts.flatMap(wordsOf);
+    const findAddresses = when(i32.eqz(resolved), askHost, shape.set(i32.const(Shape.scattered)));
+
+    let code: Code;
+    if (access.kind === 'load') code = either(resolved, call(gather(context, words), shape.get, firstArray), askHost);
+    else if (access.kind === 'store') code = [findAddresses, call(scatter(context, words), shape.get, mask, arrays)];
+    else code = [findAddresses, this.atomicForLanes(access, mask, arrays)];
+    context.code.push(isAllOnes(maskNode) ? code : when(i64.ne(mask, i64.const(0n)), code));
+  }
+
+  emitScalar(): void {
+    const { context, access, scalars } = this;
+    const linear = context.passLocals.take('i32');
+    const askHost = call(context.host.accessScalar(context.module), context.wave.get, this.site, this.addend);
+    context.code.push(
+      when(i32.eqz(linear.tee(call(resolveScalar(context), this.addend, this.span))), linear.set(askHost)),
+    );
+    if (access.kind === 'atomic') {
+      const operands = this.planned.operandWords.map((words) => joined(words.map((word) => scalars.value(word))));
+      const { code, oldWords } = this.atomic(access, linear, operands, i32.const(-1));
+      context.code.push(code);
+      access.parts[0].words.forEach((node, index) => scalars.define(node, oldWords[index] ?? []));
+      return;
+    }
+    for (const part of this.parts) {
+      for (const [index, word] of wordsOf(part).entries()) {
+        const node = part.words[index];
+        if (!node) throw new Error('an access has fewer words than bytes');
+        if (access.kind === 'load') scalars.define(node, scalarLoad(word)(linear.get, word.offset));
+        else context.code.push(scalarStore(word)(linear.get, word.offset, scalars.value(node)));
+      }
+    }
+  }
+
+  private wide(node: Node): Code {
+    return isWide(node) ? this.scalars.value(node) : i64.extendU(this.scalars.value(node));
+  }
+
+  private isOutsideLds(linear: Local): Code {
+    const field = (offset: number): Code => i32.load(this.context.wave.get, offset);
+    return i32.leU(field(WaveField.ldsBytes), i32.sub(linear.get, field(WaveField.ldsBase)));
+  }
+
+  private atomicForLanes(access: Atomic, mask: Code, results: readonly Code[]): Code {
+    const { passLocals, workspace } = this.context;
+    const remaining = passLocals.take('i64');
+    const offset = passLocals.take('i32');
+    const linear = passLocals.take('i32');
+    const inLane = (array: Code): Code => i32.add(array, offset.get);
+    const operands = this.planned.operandWords.map((words) =>
+      joined(words.map((word) => i32.load(inLane(this.scalars.array(word))))),
+    );
+    const { code, oldWords } = this.atomic(access, linear, operands, i32.shrU(offset.get, i32.const(2)));
+    return [
+      remaining.set(mask),
+      loopOverLanes(remaining, offset, [
+        linear.set(i32.load(offset.get, workspace.linearAddresses)),
+        code,
+        results.map((array, index) => i32.store(inLane(array), 0, oldWords[index] ?? [])),
+      ]),
+    ];
+  }
+
+  private atomic(
+    access: Atomic,
+    linear: Local,
+    operands: readonly Code[],
+    lane: Code,
+  ): { code: Code; oldWords: Code[] } {
+    const { context } = this;
+    const { bytes } = access.parts[0];
+    const integer = bytes === 8 ? i64 : i32;
+    const old = context.passLocals.take(bytes === 8 ? 'i64' : 'i32');
+    const oldWords = bytes === 8 ? [i32.wrap(old.get), highWord(old.get)] : [old.get];
+    // Lanes outside the LDS all share the host's stand-in, and each must still see zero there.
+    const clearStandIn =
+      access.space === 'lds' ? when(this.isOutsideLds(linear), i64.store(linear.get, 0, i64.const(0n))) : [];
+    const compute: Code[] = [clearStandIn, old.set(integer.load(linear.get))];
+    const updated = new Scalars({ ...context, code: compute }, this.schedule, [old.get, ...operands]).value(
+      access.update,
+    );
+    // One thread runs all the waves of a workgroup, so nothing competes for their own memories.
+    if (access.space === 'lds' || access.space === 'scratch') {
+      return { code: [compute, integer.store(linear.get, 0, updated)], oldWords };
+    }
+    const retry = new Label();
+    const refuse = call(context.host.misalignedAtomic(context.module), context.wave.get, this.site, lane);
+    const code = [
+      when(i32.and(linear.get, i32.const(bytes - 1)), refuse),
+      loop(retry, compute, branchIf(integer.ne(integer.compareExchange(linear.get, old.get, updated), old.get), retry)),
+    ];
+    return { code, oldWords };
+  }
+}
+
+/** One word as an i32, or two as an i64. */
+function joined([low = [], high]: readonly Code[]): Code {
+  return high === undefined ? low : pair(low, high);
+}

@@ -1,0 +1,141 @@
+import { Scalar } from '../../isa/registers';
+import { GLOBAL_APERTURE, WaveField } from '../layout';
+import { HostBridge } from './emit/host-bridge';
+import { Departure, emitRegion, type PlacedBlock, type RegionFunction } from './emit/region';
+import { Workspace } from './emit/workspace';
+import { type Engine, type EngineOptions, Exit } from './engine';
+import type { Step } from './flow/block-builder';
+import { findRegion, type RegionShape } from './flow/region';
+import { MemoryView } from './memory/view';
+import { optimiseRegion } from './versions';
+import { hasFusedMultiplyAdd } from './wasm/features';
+import { ModuleBuilder } from './wasm/module';
+
+/** What the instruction that starts with `words` does, at `pc` and under a value of MODE. */
+export type InstructionReader = (words: readonly number[], pc: number, mode: number) => Step;
+
+/** Large enough to hold most loops, and small enough for V8's optimising compiler to be quick. */
+const REGION_SHAPES: Record<EngineOptions['mode'], RegionShape> = {
+  fast: { instructions: 600, fused: true },
+  debug: { instructions: 160, fused: false },
+};
+
+const LONGEST_INSTRUCTION_WORDS = 5;
+
+interface Entry {
+  readonly run: RegionFunction;
+  readonly block: number;
+}
+
+export class TranslatingEngine implements Engine {
+  private readonly memory: MemoryView;
+  private readonly workspace: Workspace;
+  private readonly bridge: HostBridge;
+  /** By the value of MODE, then by address. */
+  private readonly entries = new Map<number, Map<number, Entry>>();
+  /** For each range of code, where its breakpoint flags are: a word for each word. */
+  private readonly breakpointFlags: number[];
+
+  constructor(
+    private readonly options: EngineOptions,
+    private readonly readInstruction: InstructionReader,
+  ) {
+    const { machine, memory, host, code, mode } = options;
+    this.memory = new MemoryView(memory);
+    this.workspace = new Workspace(machine.waveSize, memory, (bytes) => host.reserve(bytes));
+    this.bridge = new HostBridge(host, this.memory, this.workspace);
+    this.breakpointFlags = mode === 'debug' ? code.map(({ start, end }) => host.reserve(end - start + 4)) : [];
+  }
+
+  run(wave: number): Exit {
+    const { memory } = this;
+    const startFuel = this.fuelOf(wave);
+    for (;;) {
+      const { run, block } = this.entryFor(wave);
+      const exit = run(wave, block, startFuel);
+      if (exit === Departure.computedJump) this.followJump(wave);
+      else if (exit !== Departure.elsewhere && exit !== Exit.outOfFuel) return exit;
+
+      const fuel = this.fuelOf(wave);
+      if (fuel !== startFuel && this.hasBreakpoint(memory.word(wave + WaveField.pc))) return Exit.breakpoint;
+      if (fuel <= 0) return Exit.outOfFuel;
+    }
+  }
+
+  setBreakpoint(pc: number, enabled: boolean): void {
+    const flag = this.breakpointFlag(pc);
+    if (flag !== undefined) this.memory.setWord(flag, Number(enabled));
+  }
+
+  private fuelOf(wave: number): number {
+    return this.memory.word(wave + WaveField.fuel) | 0;
+  }
+
+  private hasBreakpoint(pc: number): boolean {
+    const flag = this.breakpointFlag(pc);
+    return flag !== undefined && this.memory.word(flag) !== 0;
+  }
+
+  private breakpointFlag(pc: number): number | undefined {
+    for (const [index, flags] of this.breakpointFlags.entries()) {
+      const range = this.options.code[index];
+      if (range && range.start <= pc && pc < range.end) return flags + pc - range.start;
+    }
+    return undefined;
+  }
+
+  /** How many whole words of code there are from `pc` on. */
+  private codeWordsAt(pc: number): number {
+    const range = this.options.code.find(({ start, end }) => start <= pc && pc < end);
+    return range && pc % 4 === 0 ? Math.floor((range.end - pc) / 4) : 0;
+  }
+
+  private followJump(wave: number): void {
+    const low = this.memory.word(this.workspace.jumpTarget);
+    const high = this.memory.word(this.workspace.jumpTarget + 4);
+    if (high !== GLOBAL_APERTURE || this.codeWordsAt(low) === 0) {
+      // An instruction that faults is not charged for.
+      this.memory.setWord(wave + WaveField.fuel, this.fuelOf(wave) + 1);
+      this.options.host.badJump(wave, (BigInt(high) << 32n) | BigInt(low));
+    }
+    this.memory.setWord(wave + WaveField.pc, low);
+  }
+
+  private entryFor(wave: number): Entry {
+    const pc = this.memory.word(wave + WaveField.pc);
+    const mode = this.memory.word(wave + WaveField.scalars + Scalar.mode * 4);
+    return (
+      this.entries.get(mode)?.get(pc) ??
+      this.translate(pc, mode) ??
+      this.options.host.fault(wave, 'the wave ran past the end of the code; is s_endpgm missing?')
+    );
+  }
+
+  private translate(pc: number, mode: number): Entry | undefined {
+    const { options, workspace } = this;
+    const region = findRegion(pc, (address) => this.readStep(address, mode), REGION_SHAPES[options.mode]);
+    if (region.length === 0) return undefined;
+    const blocks: PlacedBlock[] =
+      options.mode === 'fast'
+        ? optimiseRegion(region, workspace.waveSize)
+        : region.map((placed) => ({ ...placed, breakpointFlag: this.breakpointFlag(placed.pc) }));
+
+    const module = new ModuleBuilder();
+    const isRelaxed = !options.portable && hasFusedMultiplyAdd();
+    const main = emitRegion({ module, workspace, host: this.bridge, isRelaxed }, blocks);
+    const run = module.instantiate<RegionFunction>(main, options.memory);
+
+    const entries = this.entries.get(mode) ?? new Map<number, Entry>();
+    this.entries.set(mode, entries);
+    for (const [block, placed] of blocks.entries()) {
+      if (!entries.has(placed.pc)) entries.set(placed.pc, { run, block });
+    }
+    return entries.get(pc);
+  }
+
+  private readStep(pc: number, mode: number): Step | undefined {
+    const length = Math.min(this.codeWordsAt(pc), LONGEST_INSTRUCTION_WORDS);
+    const words = Array.from({ length }, (_, index) => this.memory.word(pc + index * 4));
+    return length === 0 ? undefined : this.readInstruction(words, pc, mode);
+  }
+}
