@@ -10,7 +10,16 @@ import type { Value } from './values/value';
 export type Definition = Operation | ((step: Step) => void);
 
 /** Gives one meaning to all the mnemonics in a list separated by spaces. */
-export type Define = (mnemonics: string, definition: Definition) => void;
+export interface Define {
+  (mnemonics: string, definition: Definition): void;
+  /** Short for giving them `operation(result, sources, compute)`. */
+  <Result extends Value, Sources extends DataType[]>(
+    mnemonics: string,
+    result: DataType<Result>,
+    sources: [...Sources],
+    compute: (...args: [...ValuesOf<Sources>, Step]) => NoInfer<Result>,
+  ): void;
+}
 
 /** A result computed from the sources in written order, whichever registers hold them. */
 export interface Operation {

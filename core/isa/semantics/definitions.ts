@@ -1,6 +1,6 @@
 /** Finds the definition of a mnemonic, and runs it for one instruction. */
 import type { Instruction } from '../instruction';
-import { type Define, type Definition, perform } from './definition';
+import { type Define, type Definition, operation, perform } from './definition';
 import type { EffectContext } from './effect';
 import { defineBitOperations } from './instructions/bits';
 import { defineComparisons } from './instructions/compare';
@@ -61,7 +61,8 @@ function definitionOf(mnemonic: string): Definition | undefined {
   return definitions.get(name);
 }
 
-function define(mnemonics: string, definition: Definition): void {
+function define(mnemonics: string, ...meaning: [Definition] | Parameters<typeof operation>): void {
+  const definition = meaning.length === 1 ? meaning[0] : operation(...meaning);
   for (const mnemonic of mnemonics.split(' ')) {
     if (definitions.has(mnemonic)) throw new Error(`${mnemonic} is defined twice`);
     definitions.set(mnemonic, definition);

@@ -15,7 +15,6 @@ import {
   trailingZeros,
 } from '../values/int-functions';
 import { apply } from '../values/value';
-import { ternary } from './integer';
 
 /** The feedback taps of `v_prng_b32`'s shift register. */
 const PRNG_TAPS = 0xc5;
@@ -42,10 +41,7 @@ function defineMoves(define: Define): void {
     writePacked(step, 'vdst', b32, [readPacked(step, 'src0', b32, 'low'), readPacked(step, 'src1', b32, 'low')]);
   });
   for (const type of [b16, b32]) {
-    define(
-      `v_cndmask_${type.name}`,
-      operation(type, [type, type], (a, b, step) => step.readLaneBit('src2').choose(b, a)),
-    );
+    define(`v_cndmask_${type.name}`, type, [type, type], (a, b, step) => step.readLaneBit('src2').choose(b, a));
     define(`v_swap_${type.name}`, swap(type));
   }
 }
@@ -100,55 +96,21 @@ type Offset = ((m0: Int) => Int) | undefined;
 
 function defineLogic(define: Define): void {
   for (const type of [b16, b32]) {
-    define(
-      `v_and_${type.name}`,
-      operation(type, [type, type], (a, b) => a.and(b)),
-    );
-    define(
-      `v_or_${type.name}`,
-      operation(type, [type, type], (a, b) => a.or(b)),
-    );
-    define(
-      `v_xor_${type.name}`,
-      operation(type, [type, type], (a, b) => a.xor(b)),
-    );
-    define(
-      `v_xnor_${type.name}`,
-      operation(type, [type, type], (a, b) => a.xor(b).not()),
-    );
-    define(
-      `v_not_${type.name}`,
-      operation(type, [type], (a) => a.not()),
-    );
-    define(
-      `v_bitop3_${type.name}`,
-      operation(type, [type, type, type], (a, b, c, step) => truthTable(step.modifier('bitop3'), [a, b, c])),
+    define(`v_and_${type.name}`, type, [type, type], (a, b) => a.and(b));
+    define(`v_or_${type.name}`, type, [type, type], (a, b) => a.or(b));
+    define(`v_xor_${type.name}`, type, [type, type], (a, b) => a.xor(b));
+    define(`v_xnor_${type.name}`, type, [type, type], (a, b) => a.xor(b).not());
+    define(`v_not_${type.name}`, type, [type], (a) => a.not());
+    define(`v_bitop3_${type.name}`, type, [type, type, type], (a, b, c, step) =>
+      truthTable(step.modifier('bitop3'), [a, b, c]),
     );
   }
-  define(
-    'v_or3_b32',
-    ternary((a, b, c) => a.or(b).or(c), b32),
-  );
-  define(
-    'v_xor3_b32',
-    ternary((a, b, c) => a.xor(b).xor(c), b32),
-  );
-  define(
-    'v_and_or_b32',
-    ternary((a, b, c) => a.and(b).or(c), b32),
-  );
-  define(
-    'v_lshl_or_b32',
-    ternary((a, b, c) => a.shl(b).or(c), b32),
-  );
-  define(
-    'v_bfi_b32',
-    ternary((mask, a, b) => mask.and(a).or(mask.not().and(b)), b32),
-  );
-  define(
-    'v_prng_b32',
-    operation(u32, [u32], (state) => state.shl(1).xor(state.bit(31).choose(int(PRNG_TAPS), 0))),
-  );
+  define('v_or3_b32', b32, [b32, b32, b32], (a, b, c) => a.or(b).or(c));
+  define('v_xor3_b32', b32, [b32, b32, b32], (a, b, c) => a.xor(b).xor(c));
+  define('v_and_or_b32', b32, [b32, b32, b32], (a, b, c) => a.and(b).or(c));
+  define('v_lshl_or_b32', b32, [b32, b32, b32], (a, b, c) => a.shl(b).or(c));
+  define('v_bfi_b32', b32, [b32, b32, b32], (mask, a, b) => mask.and(a).or(mask.not().and(b)));
+  define('v_prng_b32', u32, [u32], (state) => state.shl(1).xor(state.bit(31).choose(int(PRNG_TAPS), 0)));
 }
 
 /** The function whose results are the bits of `table`; the first input is the top bit of the row number. */
@@ -184,14 +146,8 @@ function defineShifts(define: Define): void {
     shift('lshr', bits, 'shr');
     shift('ashr', signed, 'shr');
   }
-  define(
-    'v_alignbit_b32',
-    operation(b32, [b32, b32, u16], (a, b, count) => funnelShift(a, b, count.field(0, 5))),
-  );
-  define(
-    'v_alignbyte_b32',
-    operation(b32, [b32, b32, u16], (a, b, count) => funnelShift(a, b, count.field(0, 2).mul(8))),
-  );
+  define('v_alignbit_b32', b32, [b32, b32, u16], (a, b, count) => funnelShift(a, b, count.field(0, 5)));
+  define('v_alignbyte_b32', b32, [b32, b32, u16], (a, b, count) => funnelShift(a, b, count.field(0, 2).mul(8)));
 }
 
 /** The low word of `{high, low} >> count`, for a count below 32. Staying in 32 bits is quicker to run. */
@@ -202,40 +158,26 @@ function funnelShift(high: Int, low: Int, count: Int): Int {
 
 function defineFields(define: Define): void {
   for (const type of [u32, i32]) {
-    define(
-      `v_bfe_${type.name}`,
-      operation(type, [type, u32, u32], (a, offset, width) => extractBits(a, offset.field(0, 5), width.field(0, 5))),
+    define(`v_bfe_${type.name}`, type, [type, u32, u32], (a, offset, width) =>
+      extractBits(a, offset.field(0, 5), width.field(0, 5)),
     );
   }
   for (const type of [b32, b64]) {
     const one = type === b64 ? int(1).wide : int(1);
-    define(
-      `v_bfm_${type.name} s_bfm_${type.name}`,
-      operation(type, [u32, u32], (width, offset) => lowBits(one, width).shl(offset)),
+    define(`v_bfm_${type.name} s_bfm_${type.name}`, type, [u32, u32], (width, offset) =>
+      lowBits(one, width).shl(offset),
     );
-    define(
-      `v_bfrev_${type.name} s_brev_${type.name}`,
-      operation(type, [type], (a) => reverseBits(a)),
-    );
-    const withBit = (change: (old: Int, bit: Int) => Int): Definition => {
-      return accumulating(operation(type, [u32, type], (position, old) => change(old, one.shl(position))));
+    define(`v_bfrev_${type.name} s_brev_${type.name}`, type, [type], (a) => reverseBits(a));
+    const withBit = (names: string, change: (old: Int, bit: Int) => Int): void => {
+      define(names, accumulating(operation(type, [u32, type], (position, old) => change(old, one.shl(position)))));
     };
-    define(
-      `s_bitset0_${type.name}`,
-      withBit((old, bit) => old.and(bit.not())),
-    );
-    define(
-      `s_bitset1_${type.name}`,
-      withBit((old, bit) => old.or(bit)),
-    );
+    withBit(`s_bitset0_${type.name}`, (old, bit) => old.and(bit.not()));
+    withBit(`s_bitset1_${type.name}`, (old, bit) => old.or(bit));
   }
-  define(
-    'v_perm_b32',
-    ternary((high, low, selectors) => {
-      const bytes = [0, 8, 16, 24].map((position) => selectByte(high, low, selectors.field(position, 8)));
-      return pack(8, bytes).shownAs(apply('selectBytes', pair(low, high), selectors));
-    }, b32),
-  );
+  define('v_perm_b32', b32, [b32, b32, b32], (high, low, selectors) => {
+    const bytes = [0, 8, 16, 24].map((position) => selectByte(high, low, selectors.field(position, 8)));
+    return pack(8, bytes).shownAs(apply('selectBytes', pair(low, high), selectors));
+  });
 }
 
 /** 0 to 7 pick a byte, 8 to 11 repeat the sign of a half, 12 gives 0, and the rest give 0xff. */
@@ -246,25 +188,19 @@ function selectByte(high: Int, low: Int, selector: Int): Int {
 }
 
 function defineCounts(define: Define): void {
-  const counting = (type: IntType, count: (value: Int) => Int): Definition => {
-    return operation(i32, [type], (value) => count(value));
+  const counting = (names: string, type: IntType, count: (value: Int) => Int): void => {
+    define(names, i32, [type], (value) => count(value));
   };
-  define('v_clz_i32_u32 v_ffbh_u32 s_clz_i32_u32 s_flbit_i32_b32', counting(u32, leadingZeros));
-  define('s_clz_i32_u64 s_flbit_i32_b64', counting(u64, leadingZeros));
-  define('v_cls_i32 v_ffbh_i32 s_cls_i32 s_flbit_i32', counting(i32, leadingSignBits));
-  define('s_cls_i32_i64 s_flbit_i32_i64', counting(i64, leadingSignBits));
-  define('v_ctz_i32_b32 v_ffbl_b32 s_ctz_i32_b32 s_ff1_i32_b32', counting(b32, trailingZeros));
-  define('s_ctz_i32_b64 s_ff1_i32_b64', counting(b64, trailingZeros));
+  counting('v_clz_i32_u32 v_ffbh_u32 s_clz_i32_u32 s_flbit_i32_b32', u32, leadingZeros);
+  counting('s_clz_i32_u64 s_flbit_i32_b64', u64, leadingZeros);
+  counting('v_cls_i32 v_ffbh_i32 s_cls_i32 s_flbit_i32', i32, leadingSignBits);
+  counting('s_cls_i32_i64 s_flbit_i32_i64', i64, leadingSignBits);
+  counting('v_ctz_i32_b32 v_ffbl_b32 s_ctz_i32_b32 s_ff1_i32_b32', b32, trailingZeros);
+  counting('s_ctz_i32_b64 s_ff1_i32_b64', b64, trailingZeros);
   for (const type of [b32, b64]) {
-    define(
-      `s_ff0_i32_${type.name}`,
-      counting(type, (value) => trailingZeros(value.not())),
-    );
+    counting(`s_ff0_i32_${type.name}`, type, (value) => trailingZeros(value.not()));
   }
-  define(
-    'v_bcnt_u32_b32',
-    operation(u32, [b32, u32], (bits, addend) => countOnes(bits).add(addend)),
-  );
+  define('v_bcnt_u32_b32', u32, [b32, u32], (bits, addend) => countOnes(bits).add(addend));
 
   const inHighHalf = LANE.ge(32);
   const maskedCount = (mask: Int): Definition => {

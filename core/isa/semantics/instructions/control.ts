@@ -1,6 +1,6 @@
 /** Branches, calls, barriers, traps, and the instructions that only affect timing. */
 import { Scalar } from '../../registers';
-import type { Define, Definition } from '../definition';
+import type { Define } from '../definition';
 import { scalarRegister } from '../operands/frame';
 import type { Step } from '../step';
 import { b32, b64, u32, u64 } from '../values/data-types';
@@ -48,37 +48,18 @@ function signedImmediate(step: Step): number {
 }
 
 function defineBranches(define: Define): void {
-  const branchIf = (condition: (step: Step) => Bool): Definition => {
-    return (step) => step.jump('conditionalBranch', branchTarget(step), condition(step));
+  const branchIf = (names: string, condition: (step: Step) => Bool): void => {
+    define(names, (step) => step.jump('conditionalBranch', branchTarget(step), condition(step)));
   };
   define('s_branch', (step) => step.jump('branch', branchTarget(step)));
-  define(
-    's_cbranch_scc0',
-    branchIf((step) => step.scc.not()),
-  );
-  define(
-    's_cbranch_scc1',
-    branchIf((step) => step.scc),
-  );
-  define(
-    's_cbranch_vccz',
-    branchIf((step) => step.vcc.eq(0)),
-  );
-  define(
-    's_cbranch_vccnz',
-    branchIf((step) => step.vcc.ne(0)),
-  );
-  define(
-    's_cbranch_execz',
-    branchIf((step) => step.exec.eq(0)),
-  );
-  define(
-    's_cbranch_execnz',
-    branchIf((step) => step.exec.ne(0)),
-  );
-  define(
-    's_cbranch_cdbgsys s_cbranch_cdbguser s_cbranch_cdbgsys_or_user s_cbranch_cdbgsys_and_user',
-    branchIf(() => bool(false).shownAs('debugFlag')),
+  branchIf('s_cbranch_scc0', (step) => step.scc.not());
+  branchIf('s_cbranch_scc1', (step) => step.scc);
+  branchIf('s_cbranch_vccz', (step) => step.vcc.eq(0));
+  branchIf('s_cbranch_vccnz', (step) => step.vcc.ne(0));
+  branchIf('s_cbranch_execz', (step) => step.exec.eq(0));
+  branchIf('s_cbranch_execnz', (step) => step.exec.ne(0));
+  branchIf('s_cbranch_cdbgsys s_cbranch_cdbguser s_cbranch_cdbgsys_or_user s_cbranch_cdbgsys_and_user', () =>
+    bool(false).shownAs('debugFlag'),
   );
   define('s_getpc_b64', (step) => step.write(b64, step.nextAddress));
   define('s_setpc_b64 s_rfe_b64 s_rfe_restore_b64', (step) => step.jump('indirectJump', step.read('src0', u64)));

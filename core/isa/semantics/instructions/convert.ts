@@ -91,27 +91,16 @@ function defineSingleValues(define: Define): void {
     u16,
     operation(u32, [u16], (value) => value),
   );
-  define(
-    's_cvt_hi_f32_f16',
-    operation(f32, [b32], (word, step) => quietedIfNaN(step.convert(f16.decode(word.field(16, 16), step.rules), f32))),
+  define('s_cvt_hi_f32_f16', f32, [b32], (word, step) =>
+    quietedIfNaN(step.convert(f16.decode(word.field(16, 16), step.rules), f32)),
   );
-  define(
-    'v_cvt_floor_i32_f32 v_cvt_flr_i32_f32',
-    operation(i32, [f32], (value) => truncated(i32, value.floor())),
+  define('v_cvt_floor_i32_f32 v_cvt_flr_i32_f32', i32, [f32], (value) => truncated(i32, value.floor()));
+  define('v_cvt_nearest_i32_f32 v_cvt_rpi_i32_f32', i32, [f32], (value) =>
+    truncated(i32, value.to(DOUBLE, IEEE_RULES).add(0.5).floor()),
   );
-  define(
-    'v_cvt_nearest_i32_f32 v_cvt_rpi_i32_f32',
-    operation(i32, [f32], (value) => truncated(i32, value.to(DOUBLE, IEEE_RULES).add(0.5).floor())),
-  );
-  define(
-    'v_cvt_off_f32_i4',
-    operation(f32, [b32], (bits, step) => step.convert(bits.signedField(0, 4), f32).div(16)),
-  );
+  define('v_cvt_off_f32_i4', f32, [b32], (bits, step) => step.convert(bits.signedField(0, 4), f32).div(16));
   for (const type of [i16, u16]) {
-    define(
-      `v_cvt_norm_${type.name}_f16`,
-      operation(type, [f16], (value) => normalized(type, value)),
-    );
+    define(`v_cvt_norm_${type.name}_f16`, type, [f16], (value) => normalized(type, value));
   }
 }
 
@@ -162,10 +151,7 @@ function definePairs(define: Define): void {
 
 function defineBytes(define: Define): void {
   for (const index of [0, 1, 2, 3]) {
-    define(
-      `v_cvt_f32_ubyte${index}`,
-      operation(f32, [b32], (word, step) => step.convert(word.field(8 * index, 8), f32)),
-    );
+    define(`v_cvt_f32_ubyte${index}`, f32, [b32], (word, step) => step.convert(word.field(8 * index, 8), f32));
   }
   const insertByte = operation(b32, [f32, u32, b32], (value, index, word) => {
     const low = index.field(0, 2).mul(8);
@@ -179,11 +165,8 @@ function defineBytes(define: Define): void {
     step.write(step.context.target.features.has('registerHalves') ? b16 : b32, bytes);
   });
   for (const type of [i8, u8]) {
-    define(
-      `v_ashr_pk_${type.name}_i32`,
-      operation(b16, [i32, i32, u32], (a, b, count) =>
-        pack(8, [saturate(type, a.shr(count)), saturate(type, b.shr(count))]),
-      ),
+    define(`v_ashr_pk_${type.name}_i32`, b16, [i32, i32, u32], (a, b, count) =>
+      pack(8, [saturate(type, a.shr(count)), saturate(type, b.shr(count))]),
     );
   }
 }

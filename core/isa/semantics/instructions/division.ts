@@ -11,20 +11,14 @@ import { apply, type Bool, named } from '../values/value';
 
 export function defineDivision(define: Define): void {
   for (const type of [f32, f64]) {
-    define(
-      `v_div_scale_${type.name}`,
-      operation(type, [type, type, type], (value, denominator, numerator, step) => {
-        step.writeLaneBit(isQuotientExtreme(denominator, numerator));
-        return scaleForDivision(value, denominator, numerator);
-      }),
-    );
+    define(`v_div_scale_${type.name}`, type, [type, type, type], (value, denominator, numerator, step) => {
+      step.writeLaneBit(isQuotientExtreme(denominator, numerator));
+      return scaleForDivision(value, denominator, numerator);
+    });
     const unflushed = overriding(type, { flushesInputs: false });
-    define(
-      `v_div_fmas_${type.name}`,
-      operation(unflushed, [unflushed, unflushed, unflushed], (a, b, c, step) => {
-        return a.fma(b, c).except(step.vcc.ownBit, rescaledFma(a, b, c));
-      }),
-    );
+    define(`v_div_fmas_${type.name}`, unflushed, [unflushed, unflushed, unflushed], (a, b, c, step) => {
+      return a.fma(b, c).except(step.vcc.ownBit, rescaledFma(a, b, c));
+    });
   }
   for (const type of [f16, f32, f64]) {
     const fixup = operation(type, [type, type, type], (a, b, c) => fixQuotient(a, b, c));

@@ -47,20 +47,12 @@ function defineForms(define: Define, names: string, type: FloatType, definition:
 function defineBasics(define: Define, type: FloatType): void {
   const sub = binary(type, (a, b) => a.sub(b));
   const fma = ternary(type, (a, b, c) => a.fma(b, c));
-  defineForms(
-    define,
-    'add',
-    type,
-    binary(type, (a, b) => a.add(b)),
-  );
+  const add = binary(type, (a, b) => a.add(b));
+  const mul = binary(type, (a, b) => a.mul(b));
+  defineForms(define, 'add', type, add);
   defineForms(define, 'sub', type, sub);
   defineForms(define, 'subrev', type, reversed(sub));
-  defineForms(
-    define,
-    'mul',
-    type,
-    binary(type, (a, b) => a.mul(b)),
-  );
+  defineForms(define, 'mul', type, mul);
   defineForms(define, 'fma fmaak fmamk', type, fma);
   defineForms(define, 'fmac', type, accumulating(fma));
   if (type === f16) define('v_fma_legacy_f16', fma);
@@ -94,48 +86,21 @@ const median = named('median', (a: Float, b: Float, c: Float): Float => {
 
 /** Whole parts, fractions, mantissas and exponents. */
 function defineParts(define: Define, type: FloatType): void {
-  defineForms(
-    define,
-    'floor',
-    type,
-    unary(type, (a) => a.floor()),
-  );
-  defineForms(
-    define,
-    'ceil',
-    type,
-    unary(type, (a) => a.ceil()),
-  );
-  defineForms(
-    define,
-    'trunc',
-    type,
-    unary(type, (a) => a.trunc()),
-  );
-  defineForms(
-    define,
-    'rndne',
-    type,
-    unary(type, (a) => a.roundToEven()),
-  );
+  const rounding = (name: string, round: (a: Float) => Float): void =>
+    defineForms(define, name, type, unary(type, round));
+  rounding('floor', (a) => a.floor());
+  rounding('ceil', (a) => a.ceil());
+  rounding('trunc', (a) => a.trunc());
+  rounding('rndne', (a) => a.roundToEven());
   const justBelowOne = 1 - 2 ** -(type.format.fractionBits + 1);
-  define(
-    `v_fract_${type.name}`,
-    unary(type, (a) => {
-      const fraction = a.sub(a.floor());
-      return fraction.except(fraction.gt(justBelowOne), justBelowOne).shownAs(apply('min', fraction, '1 - ulp'));
-    }),
-  );
+  define(`v_fract_${type.name}`, type, [type], (a) => {
+    const fraction = a.sub(a.floor());
+    return fraction.except(fraction.gt(justBelowOne), justBelowOne).shownAs(apply('min', fraction, '1 - ulp'));
+  });
   const exponentType = type === f16 ? i16 : i32;
-  define(
-    `v_ldexp_${type.name}`,
-    operation(type, [type, exponentType], (a, exponent) => ldexp(a, exponent)),
-  );
-  define(`v_frexp_mant_${type.name}`, unary(type, mantissaOf));
-  define(
-    `v_frexp_exp_${exponentType.name}_${type.name}`,
-    operation(exponentType, [type], (a) => exponentOf(a)),
-  );
+  define(`v_ldexp_${type.name}`, type, [type, exponentType], (a, exponent) => ldexp(a, exponent));
+  define(`v_frexp_mant_${type.name}`, type, [type], mantissaOf);
+  define(`v_frexp_exp_${exponentType.name}_${type.name}`, exponentType, [type], (a) => exponentOf(a));
 }
 
 /** Multiply-adds that round their product, and know no denormals. */
@@ -181,21 +146,18 @@ function defineGraphics(define: Define): void {
   const product: Binary = (a, b) => a.ne(0).and(b.ne(0)).choose(a.mul(b), 0);
   const mad = ternary(flushed, (a, b, c) => product(a, b).flushed.add(c));
   const fma = ternary(flushed, (a, b, c) => a.ne(0).and(b.ne(0)).choose(a.fma(b, c), c));
-  define('v_mul_legacy_f32 v_mul_dx9_zero_f32', binary(f32, product));
+  define('v_mul_legacy_f32 v_mul_dx9_zero_f32', f32, [f32, f32], product);
   define('v_mad_legacy_f32', mad);
   define('v_mac_legacy_f32', accumulating(mad));
   define('v_fma_legacy_f32 v_fma_dx9_zero_f32', fma);
   define('v_fmac_legacy_f32 v_fmac_dx9_zero_f32', accumulating(fma));
 
   const lowest = -largestFinite(SINGLE);
-  define(
-    'v_mullit_f32',
-    ternary(f32, (a, b, c) => b.gt(lowest).and(c.gt(0)).choose(product(a, b), lowest)),
-  );
+  define('v_mullit_f32', f32, [f32, f32, f32], (a, b, c) => b.gt(lowest).and(c.gt(0)).choose(product(a, b), lowest));
 
   // The face of a cube map that the vector (x, y, z) points at is that of its longest axis.
-  const cube = (byAxis: (x: Float, y: Float, z: Float) => [Float, Float, Float]): Operation => {
-    return ternary(flushed, (x, y, z) => {
+  const cube = (name: string, byAxis: (x: Float, y: Float, z: Float) => [Float, Float, Float]): void => {
+    define(name, flushed, [flushed, flushed, flushed], (x, y, z) => {
       const [ifX, ifY, ifZ] = byAxis(x, y, z);
       const isZ = z.abs().ge(x.abs()).and(z.abs().ge(y.abs()));
       return isZ.choose(ifZ, y.abs().ge(x.abs()).choose(ifY, ifX));
@@ -203,20 +165,8 @@ function defineGraphics(define: Define): void {
   };
   const face = (axis: Float, positive: number): Float => axis.lt(0).choose(axis.constant(positive + 1), positive);
   const mirrored = (axis: Float, value: Float): Float => axis.lt(0).choose(value.neg(), value);
-  define(
-    'v_cubeid_f32',
-    cube((x, y, z) => [face(x, 0), face(y, 2), face(z, 4)]),
-  );
-  define(
-    'v_cubesc_f32',
-    cube((x, _, z) => [x.lt(0).choose(z, z.neg()), x, mirrored(z, x)]),
-  );
-  define(
-    'v_cubetc_f32',
-    cube((_, y, z) => [y.neg(), mirrored(y, z), y.neg()]),
-  );
-  define(
-    'v_cubema_f32',
-    cube((x, y, z) => [x.mul(2), y.mul(2), z.mul(2)]),
-  );
+  cube('v_cubeid_f32', (x, y, z) => [face(x, 0), face(y, 2), face(z, 4)]);
+  cube('v_cubesc_f32', (x, _, z) => [x.lt(0).choose(z, z.neg()), x, mirrored(z, x)]);
+  cube('v_cubetc_f32', (_, y, z) => [y.neg(), mirrored(y, z), y.neg()]);
+  cube('v_cubema_f32', (x, y, z) => [x.mul(2), y.mul(2), z.mul(2)]);
 }

@@ -34,29 +34,14 @@ function defineSums(define: Define): void {
     define(`v_pk_add_${type.name}`, packed(add));
     define(`v_pk_sub_${type.name}`, packed(sub));
   }
-  define(
-    'v_add3_u32',
-    ternary((a, b, c) => a.add(b).add(c)),
-  );
-  define(
-    'v_xad_u32',
-    ternary((a, b, c) => a.xor(b).add(c)),
-  );
-  define(
-    'v_lshl_add_u32',
-    ternary((a, b, c) => a.shl(b).add(c)),
-  );
-  define(
-    'v_add_lshl_u32',
-    ternary((a, b, c) => a.add(b).shl(c)),
-  );
-  define(
-    'v_lshl_add_u64',
-    operation(u64, [u64, u32, u64], (a, b, c) => {
-      const count = b.field(0, 3);
-      return a.shl(count.le(4).choose(count, 0)).add(c);
-    }),
-  );
+  define('v_add3_u32', u32, [u32, u32, u32], (a, b, c) => a.add(b).add(c));
+  define('v_xad_u32', u32, [u32, u32, u32], (a, b, c) => a.xor(b).add(c));
+  define('v_lshl_add_u32', u32, [u32, u32, u32], (a, b, c) => a.shl(b).add(c));
+  define('v_add_lshl_u32', u32, [u32, u32, u32], (a, b, c) => a.add(b).shl(c));
+  define('v_lshl_add_u64', u64, [u64, u32, u64], (a, b, c) => {
+    const count = b.field(0, 3);
+    return a.shl(count.le(4).choose(count, 0)).add(c);
+  });
 }
 
 function defineCarries(define: Define): void {
@@ -75,8 +60,8 @@ function defineCarries(define: Define): void {
   const chained = (compute: typeof add): Operation => {
     return operation(u32, [u32, u32], (a, b, step) => compute(a, b, step, step.readLaneBit('src2')));
   };
-  define('v_add_co_u32', operation(u32, [u32, u32], add));
-  define('v_sub_co_u32', operation(u32, [u32, u32], sub));
+  define('v_add_co_u32', u32, [u32, u32], add);
+  define('v_sub_co_u32', u32, [u32, u32], sub);
   define('v_subrev_co_u32', reversed(operation(u32, [u32, u32], sub)));
   define('v_add_co_ci_u32 v_addc_co_u32', chained(add));
   define('v_sub_co_ci_u32 v_subb_co_u32', chained(sub));
@@ -87,28 +72,21 @@ function defineProducts(define: Define): void {
   const lowHalf = operation(u16, [u16, u16], (a, b, step) => (step.clamps ? saturate(u16, a.mul(b)) : a.mul(b)));
   define('v_mul_lo_u16', lowHalf);
   define('v_pk_mul_lo_u16', packed(lowHalf));
-  define(
-    'v_mul_lo_u32 v_mul_lo_i32 s_mul_i32',
-    operation(u32, [u32, u32], (a, b) => a.mul(b)),
-  );
+  define('v_mul_lo_u32 v_mul_lo_i32 s_mul_i32', u32, [u32, u32], (a, b) => a.mul(b));
 
   for (const [short, medium, word, wide] of [
     [u16, u24, u32, u64],
     [i16, i24, i32, i64],
   ] as const) {
     const highWord = (a: Int, b: Int): Int => a.mulWide(b).high;
-    define(`v_mul_hi_${word.name} s_mul_hi_${word.name}`, operation(word, [word, word], highWord));
-    define(`v_mul_hi_${word.name}_${medium.name}`, operation(word, [medium, medium], highWord));
-    define(
-      `v_mul_${word.name}_${medium.name}`,
-      operation(word, [medium, medium], (a, b, step) => (step.clamps ? saturateToWord(a.mulWide(b)) : a.mul(b))),
+    define(`v_mul_hi_${word.name} s_mul_hi_${word.name}`, word, [word, word], highWord);
+    define(`v_mul_hi_${word.name}_${medium.name}`, word, [medium, medium], highWord);
+    define(`v_mul_${word.name}_${medium.name}`, word, [medium, medium], (a, b, step) =>
+      step.clamps ? saturateToWord(a.mulWide(b)) : a.mul(b),
     );
-    define(
-      `v_mad_${word.name}_${medium.name}`,
-      operation(word, [medium, medium, word], (a, b, c, step) => {
-        return step.clamps ? saturateToWord(a.mulWide(b).add(c.wide)) : a.mul(b).add(c);
-      }),
-    );
+    define(`v_mad_${word.name}_${medium.name}`, word, [medium, medium, word], (a, b, c, step) => {
+      return step.clamps ? saturateToWord(a.mulWide(b).add(c.wide)) : a.mul(b).add(c);
+    });
     const shortMad = (result: IntType): Operation => {
       return operation(result, [short, short, result], (a, b, c, step) => sum(result, a.mul(b), c, step));
     };
@@ -140,23 +118,11 @@ function defineExtremes(define: Define): void {
     define(`v_max_${type.name}`, max);
     define(`v_pk_min_${type.name}`, packed(min));
     define(`v_pk_max_${type.name}`, packed(max));
-    define(
-      `v_min3_${type.name}`,
-      ternary((a, b, c) => a.min(b).min(c), type),
-    );
-    define(
-      `v_max3_${type.name}`,
-      ternary((a, b, c) => a.max(b).max(c), type),
-    );
-    define(
-      `v_minmax_${type.name}`,
-      ternary((a, b, c) => a.min(b).max(c), type),
-    );
-    define(
-      `v_maxmin_${type.name}`,
-      ternary((a, b, c) => a.max(b).min(c), type),
-    );
-    define(`v_med3_${type.name}`, ternary(median, type));
+    define(`v_min3_${type.name}`, type, [type, type, type], (a, b, c) => a.min(b).min(c));
+    define(`v_max3_${type.name}`, type, [type, type, type], (a, b, c) => a.max(b).max(c));
+    define(`v_minmax_${type.name}`, type, [type, type, type], (a, b, c) => a.min(b).max(c));
+    define(`v_maxmin_${type.name}`, type, [type, type, type], (a, b, c) => a.max(b).min(c));
+    define(`v_med3_${type.name}`, type, [type, type, type], median);
   }
 }
 
@@ -188,12 +154,12 @@ function defineDistances(define: Define): void {
   define('v_mqsad_u32_u8', slidingDistances(ofMaskedBytes, u32));
   define(
     'v_lerp_u8',
-    ternary(
-      named('averageBytes', (a: Int, b: Int, roundUp: Int) => {
-        const average = (low: number): Int => a.field(low, 8).add(b.field(low, 8)).add(roundUp.field(low, 1)).shr(1);
-        return pack(8, [0, 8, 16, 24].map(average));
-      }),
-    ),
+    u32,
+    [u32, u32, u32],
+    named('averageBytes', (a: Int, b: Int, roundUp: Int) => {
+      const average = (low: number): Int => a.field(low, 8).add(b.field(low, 8)).add(roundUp.field(low, 1)).shr(1);
+      return pack(8, [0, 8, 16, 24].map(average));
+    }),
   );
 }
 
@@ -215,10 +181,6 @@ function slidingDistances(distance: Distance, type: IntType): (step: Step) => vo
 
 function halvesOfSource2(step: Step): Int[] {
   return step.read('src2', b64).words.flatMap((word) => [word.field(0, 16), word.field(16, 16)]);
-}
-
-export function ternary(compute: (a: Int, b: Int, c: Int) => Int, type = u32): Operation {
-  return operation(type, [type, type, type], (a, b, c) => compute(a, b, c));
 }
 
 /** `a + b`, which saturates under `clamp`. */

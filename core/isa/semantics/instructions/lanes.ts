@@ -1,7 +1,7 @@
 /** Instructions that move values between lanes. */
 import type { OperandRole } from '../../instruction';
 import { Scalar } from '../../registers';
-import { type Define, type Definition, operation } from '../definition';
+import type { Define, Definition } from '../definition';
 import { exchange, type ExchangeRules, routeFrom, selectedRoute } from '../operands/dpp';
 import { isSelected } from '../operands/sources';
 import type { Step } from '../step';
@@ -17,14 +17,8 @@ const ZERO_FROM_INACTIVE: ExchangeRules = { fetchesInactive: false, fillsWithZer
 const Swizzle = { quads: 0x8000, rotate: 0xc000, fft: 0xe000 } as const;
 
 export function defineLaneMoves(define: Define): void {
-  define(
-    'v_readlane_b32',
-    operation(b32, [b32, u32], (value, lane) => value.inLane(lane)),
-  );
-  define(
-    'v_readfirstlane_b32',
-    operation(b32, [b32], (value, step) => value.inLane(firstActiveLane(step))),
-  );
+  define('v_readlane_b32', b32, [b32, u32], (value, lane) => value.inLane(lane));
+  define('v_readfirstlane_b32', b32, [b32], (value, step) => value.inLane(firstActiveLane(step)));
   define('v_writelane_b32', (step) => {
     const [value, lane] = [step.read('src0', b32), step.read('src1', u32)];
     step.setWord('vdst', 0, value, LANE.eq(lane.and(step.context.waveSize - 1)));

@@ -1,6 +1,6 @@
 /** Integer instructions of the scalar ALU, most of which also set SCC. */
 import { Scalar } from '../../registers';
-import { accumulating, type Define, type Definition, type Operation, operation } from '../definition';
+import { accumulating, type Define, type Definition, operation } from '../definition';
 import type { Step } from '../step';
 import { b32, b64, i8, i16, i32, i64, type IntType, u32, u64 } from '../values/data-types';
 import { type Int, intOf, pack, pair } from '../values/int';
@@ -38,138 +38,98 @@ export function defineScalarOperations(define: Define): void {
   defineFields(define);
 }
 
-/** SCC tells whether the result is not zero. */
-function testing(original: Operation): Operation {
-  return {
-    ...original,
-    compute(sources, step) {
-      const result = original.compute(sources, step) as Int;
-      step.setScc(result.ne(0));
-      return result;
-    },
+/** Gives a `define` for instructions whose SCC tells whether the result is not zero. */
+function tester(define: Define): (names: string, result: IntType, sources: IntType[], compute: Binary) => void {
+  return (names, result, sources, compute) => {
+    define(names, {
+      result,
+      sources,
+      compute(values, step) {
+        const value = compute(...(values as [Int, Int]));
+        step.setScc(value.ne(0));
+        return value;
+      },
+    });
   };
 }
 
 function defineArithmetic(define: Define): void {
-  const flagged = (type: IntType, compute: (a: Int, b: Int, step: Step) => [Int, Bool]): Operation => {
-    return operation(type, [type, type], (a, b, step) => {
+  const defineTested = tester(define);
+  const flagged = (names: string, type: IntType, compute: (a: Int, b: Int, step: Step) => [Int, Bool]): void => {
+    define(names, type, [type, type], (a, b, step) => {
       const [result, flag] = compute(a, b, step);
       step.setScc(flag);
       return result;
     });
   };
-  define(
-    's_add_u32 s_add_co_u32',
-    flagged(u32, (a, b) => [a.add(b), carryOf(a.add(b), a, b)]),
-  );
-  define(
-    's_sub_u32 s_sub_co_u32',
-    flagged(u32, (a, b) => [a.sub(b), borrowOf(a, b)]),
-  );
-  define(
-    's_add_i32 s_add_co_i32',
-    flagged(i32, (a, b) => [a.add(b), addOverflows(a, b)]),
-  );
-  define(
-    's_sub_i32 s_sub_co_i32',
-    flagged(i32, (a, b) => [a.sub(b), subOverflows(a, b)]),
-  );
-  define(
-    's_addc_u32 s_add_co_ci_u32',
-    flagged(u32, (a, b, { scc }) => {
-      const sum = a.add(b).add(intOf(scc));
-      return [sum, carryOf(sum, a, b, scc)];
-    }),
-  );
-  define(
-    's_subb_u32 s_sub_co_ci_u32',
-    flagged(u32, (a, b, { scc }) => [a.sub(b).sub(intOf(scc)), borrowOf(a, b, scc)]),
-  );
+  flagged('s_add_u32 s_add_co_u32', u32, (a, b) => [a.add(b), carryOf(a.add(b), a, b)]);
+  flagged('s_sub_u32 s_sub_co_u32', u32, (a, b) => [a.sub(b), borrowOf(a, b)]);
+  flagged('s_add_i32 s_add_co_i32', i32, (a, b) => [a.add(b), addOverflows(a, b)]);
+  flagged('s_sub_i32 s_sub_co_i32', i32, (a, b) => [a.sub(b), subOverflows(a, b)]);
+  flagged('s_addc_u32 s_add_co_ci_u32', u32, (a, b, { scc }) => {
+    const sum = a.add(b).add(intOf(scc));
+    return [sum, carryOf(sum, a, b, scc)];
+  });
+  flagged('s_subb_u32 s_sub_co_ci_u32', u32, (a, b, { scc }) => [a.sub(b).sub(intOf(scc)), borrowOf(a, b, scc)]);
   for (const count of [1, 2, 3, 4]) {
-    define(
-      `s_lshl${count}_add_u32`,
-      flagged(u32, (a, b) => [a.shl(count).add(b), a.wide.shl(count).add(b.wide).high.ne(0)]),
-    );
+    flagged(`s_lshl${count}_add_u32`, u32, (a, b) => [a.shl(count).add(b), a.wide.shl(count).add(b.wide).high.ne(0)]);
   }
   for (const type of [u32, i32]) {
-    define(
-      `s_min_${type.name}`,
-      flagged(type, (a, b) => [a.min(b), a.lt(b)]),
-    );
-    define(
-      `s_max_${type.name}`,
-      flagged(type, (a, b, { context }) => [a.max(b), context.target.generation === 'gfx12' ? a.ge(b) : a.gt(b)]),
-    );
+    flagged(`s_min_${type.name}`, type, (a, b) => [a.min(b), a.lt(b)]);
+    flagged(`s_max_${type.name}`, type, (a, b, { context }) => [
+      a.max(b),
+      context.target.generation === 'gfx12' ? a.ge(b) : a.gt(b),
+    ]);
   }
   const abs = named('abs', (value: Int) => value.max(value.neg()));
-  define('s_abs_i32', testing(operation(i32, [i32], (a) => abs(a))));
-  define('s_absdiff_i32', testing(operation(i32, [i32, i32], (a, b) => abs(a.sub(b)))));
-  define(
-    's_add_nc_u64',
-    operation(u64, [u64, u64], (a, b) => a.add(b)),
-  );
-  define(
-    's_sub_nc_u64',
-    operation(u64, [u64, u64], (a, b) => a.sub(b)),
-  );
-  define(
-    's_mul_u64',
-    operation(u64, [u64, u64], (a, b) => a.mul(b)),
-  );
+  defineTested('s_abs_i32', i32, [i32], (a) => abs(a));
+  defineTested('s_absdiff_i32', i32, [i32, i32], (a, b) => abs(a.sub(b)));
+  define('s_add_nc_u64', u64, [u64, u64], (a, b) => a.add(b));
+  define('s_sub_nc_u64', u64, [u64, u64], (a, b) => a.sub(b));
+  define('s_mul_u64', u64, [u64, u64], (a, b) => a.mul(b));
 }
 
 /** The SOPK forms, whose other input is a 16-bit constant. */
 function defineWithConstant(define: Define): void {
-  const updating = (compute: (old: Int, constant: Int, step: Step) => Int): Definition => {
-    return accumulating(operation(i32, [i32], (old, step) => compute(old, step.read('simm', i16), step)));
+  const updating = (names: string, compute: (old: Int, constant: Int, step: Step) => Int): void => {
+    define(names, accumulating(operation(i32, [i32], (old, step) => compute(old, step.read('simm', i16), step))));
   };
   define('s_movk_i32', (step) => step.write(i32, step.read('simm', i16)));
-  define(
-    's_cmovk_i32',
-    updating((old, constant, step) => step.scc.choose(constant, old)),
-  );
-  define(
-    's_mulk_i32',
-    updating((old, constant) => old.mul(constant)),
-  );
-  define(
-    's_addk_i32 s_addk_co_i32',
-    updating((old, constant, step) => {
-      step.setScc(addOverflows(old, constant));
-      return old.add(constant);
-    }),
-  );
+  updating('s_cmovk_i32', (old, constant, step) => step.scc.choose(constant, old));
+  updating('s_mulk_i32', (old, constant) => old.mul(constant));
+  updating('s_addk_i32 s_addk_co_i32', (old, constant, step) => {
+    step.setScc(addOverflows(old, constant));
+    return old.add(constant);
+  });
 }
 
 function defineLogic(define: Define): void {
+  const defineTested = tester(define);
   for (const type of [b32, b64]) {
     for (const [names, compute] of Object.entries(LOGIC)) {
       for (const name of names.split(' ')) {
-        define(`s_${name}_${type.name}`, testing(operation(type, [type, type], compute)));
+        defineTested(`s_${name}_${type.name}`, type, [type, type], compute);
         define(`s_${name}_saveexec_${type.name}`, updatingExec(type, compute, 'old'));
         define(`s_${name}_wrexec_${type.name}`, updatingExec(type, compute, 'new'));
       }
     }
-    define(`s_not_${type.name}`, testing(operation(type, [type], (a) => a.not())));
-    define(
-      `s_cselect_${type.name}`,
-      operation(type, [type, type], (a, b, step) => step.scc.choose(a, b)),
-    );
+    defineTested(`s_not_${type.name}`, type, [type], (a) => a.not());
+    define(`s_cselect_${type.name}`, type, [type, type], (a, b, step) => step.scc.choose(a, b));
     define(
       `s_cmov_${type.name}`,
       accumulating(operation(type, [type, type], (a, old, step) => step.scc.choose(a, old))),
     );
-    define(`s_lshl_${type.name}`, testing(operation(type, [type, u32], (a, count) => a.shl(count))));
-    define(`s_lshr_${type.name}`, testing(operation(type, [type, u32], (a, count) => a.shr(count))));
-    define(`s_bcnt0_i32_${type.name}`, testing(operation(i32, [type], (a) => countOnes(a.not()))));
-    define(`s_bcnt1_i32_${type.name}`, testing(operation(i32, [type], (a) => countOnes(a))));
-    define(`s_wqm_${type.name}`, testing(operation(type, [type], (a) => wholeQuads(a))));
-    define(`s_quadmask_${type.name}`, testing(operation(type, [type], (a) => bitPerQuad(a))));
+    defineTested(`s_lshl_${type.name}`, type, [type, u32], (a, count) => a.shl(count));
+    defineTested(`s_lshr_${type.name}`, type, [type, u32], (a, count) => a.shr(count));
+    defineTested(`s_bcnt0_i32_${type.name}`, i32, [type], (a) => countOnes(a.not()));
+    defineTested(`s_bcnt1_i32_${type.name}`, i32, [type], (a) => countOnes(a));
+    defineTested(`s_wqm_${type.name}`, type, [type], (a) => wholeQuads(a));
+    defineTested(`s_quadmask_${type.name}`, type, [type], (a) => bitPerQuad(a));
     define(`s_bitcmp0_${type.name}`, (step) => step.setScc(step.read('src0', type).bit(step.read('src1', u32)).not()));
     define(`s_bitcmp1_${type.name}`, (step) => step.setScc(step.read('src0', type).bit(step.read('src1', u32))));
   }
   for (const type of [i32, i64]) {
-    define(`s_ashr_${type.name}`, testing(operation(type, [type, u32], (a, count) => a.shr(count))));
+    defineTested(`s_ashr_${type.name}`, type, [type, u32], (a, count) => a.shr(count));
   }
 }
 
@@ -185,35 +145,25 @@ function updatingExec(type: IntType, compute: Binary, saved: 'old' | 'new'): Def
 }
 
 function defineFields(define: Define): void {
+  const defineTested = tester(define);
   for (const type of [u32, i32, u64, i64]) {
-    const extract = operation(type, [type, u32], (value, field) => {
+    defineTested(`s_bfe_${type.name}`, type, [type, u32], (value, field) => {
       const [offset, width] = [field.field(0, Math.log2(type.bits)), field.field(16, 7)];
       const bits = extractBits(value, offset, width);
       return width.lt(type.bits).choose(bits, value.shr(offset)).shownAs(bits.formula);
     });
-    define(`s_bfe_${type.name}`, testing(extract));
   }
-  define(
-    's_sext_i32_i8',
-    operation(i32, [i8], (a) => a),
-  );
-  define(
-    's_sext_i32_i16',
-    operation(i32, [i16], (a) => a),
-  );
+  define('s_sext_i32_i8', i32, [i8], (a) => a);
+  define('s_sext_i32_i16', i32, [i16], (a) => a);
   for (const [first, firstLow] of Object.entries({ l: 0, h: 16 })) {
     for (const [second, secondLow] of Object.entries({ l: 0, h: 16 })) {
-      define(
-        `s_pack_${first}${second}_b32_b16`,
-        operation(b32, [b32, b32], (a, b) => pack(16, [a.field(firstLow, 16), b.field(secondLow, 16)])),
+      define(`s_pack_${first}${second}_b32_b16`, b32, [b32, b32], (a, b) =>
+        pack(16, [a.field(firstLow, 16), b.field(secondLow, 16)]),
       );
     }
   }
-  define(
-    's_bitreplicate_b64_b32',
-    operation(b64, [b32], (a) =>
-      pair(doubled(a.field(0, 16)), doubled(a.field(16, 16))).shownAs(apply('doubleEachBit', a)),
-    ),
+  define('s_bitreplicate_b64_b32', b64, [b32], (a) =>
+    pair(doubled(a.field(0, 16)), doubled(a.field(16, 16))).shownAs(apply('doubleEachBit', a)),
   );
 }
 

@@ -1,5 +1,5 @@
 /** The approximate instructions. Each result here lies within the error that hardware allows itself. */
-import { type Define, operation } from '../definition';
+import type { Define } from '../definition';
 import { f16, f32, f64, flushing, overriding, u32 } from '../values/data-types';
 import type { Float } from '../values/float';
 import { DOUBLE, SINGLE, smallestNormal } from '../values/float-format';
@@ -25,13 +25,10 @@ export function defineTranscendentals(define: Define): void {
     define(`v_sin_${type.name}`, unary(type, sine));
     define(`v_cos_${type.name}`, unary(type, cosine));
   }
-  define(
-    'v_trig_preop_f64',
-    operation(f64, [overriding(f64, { flushesInputs: false }), u32], (angle, segment) => {
-      const bits = angle.throughHost(twoOverPiSegment, angle.biasedExponent, segment.field(0, 5));
-      return bits.shownAs(apply('segmentOfTwoOverPi', angle, segment));
-    }),
-  );
+  define('v_trig_preop_f64', f64, [overriding(f64, { flushesInputs: false }), u32], (angle, segment) => {
+    const bits = angle.throughHost(twoOverPiSegment, angle.biasedExponent, segment.field(0, 5));
+    return bits.shownAs(apply('segmentOfTwoOverPi', angle, segment));
+  });
 }
 
 function reciprocal(a: Float): Float {
