@@ -22,7 +22,32 @@ export interface Operand {
   readonly neg: boolean;
   readonly abs: boolean;
   readonly sext: boolean;
+  /** How an `immediate` value is written. */
+  readonly notation?: ImmediateNotation | undefined;
 }
+
+export type ImmediateNotation =
+  /** Decimal while it is small, then hex. */
+  | 'number'
+  /** Left out when it is 0. */
+  | 'optionalNumber'
+  | 'hex'
+  | 'unsignedHex'
+  /** A signed byte offset. */
+  | 'offset'
+  /** A signed count of words from the next instruction. */
+  | 'branch'
+  | 'hwreg'
+  | 'sendmsg'
+  | 'waitcnt'
+  | 'depctr'
+  | 'delay'
+  | 'version'
+  | 'gprIndexMode'
+  /** The attribute's number times 4, plus its channel. */
+  | 'attribute'
+  | 'parameter'
+  | 'exportTarget';
 
 /**
  * What an operand is for, whichever bit field holds it. Results are always `vdst` or `sdst`

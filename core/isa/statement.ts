@@ -13,7 +13,6 @@ export interface Statement<Reference = unknown> {
   readonly mnemonic: string;
   readonly mnemonicSpan: Span;
   readonly operands: readonly WrittenOperand<Reference>[];
-  /** In any order. */
   readonly modifiers: readonly WrittenModifier[];
   /** The Y half of a VOPD pair. */
   readonly dual?: Statement<Reference>;
@@ -58,6 +57,8 @@ export interface Call extends Span {
 export interface EncodeOptions {
   /** A single register stands for the tuple that starts there, and `vcc` or `exec` for its low half, as needed. */
   readonly widenRegisters?: boolean;
+  /** Modifiers must come in LLVM's order. */
+  readonly orderedModifiers?: boolean;
 }
 
 export type EncodeResult<Reference = unknown> = Encoded<Reference> | { readonly error: EncodeError };

@@ -26,6 +26,12 @@ export type Feature =
   | 'scopeCacheBits'
   /** Atomic f32 additions in device memory keep denormals. */
   | 'denormalFloatAtomics'
+  /** DPP works on 64-bit operands, with `row_newbcast`. */
+  | 'wideDpp'
+  /** A scratch access may have neither a VGPR nor an SGPR in its address. */
+  | 'scratchWithoutAddress'
+  /** A scratch access may have both. */
+  | 'scratchWithBothAddresses'
   /** 16-bit operands can name a half of a register: `v0.l`, `v0.h`. */
   | 'registerHalves'
   /** Two compute units form a workgroup processor and can share their LDS. */

@@ -25,11 +25,17 @@ const GCN5: Family = {
 };
 const VEGA20 = extend(GCN5, ['sramecc']);
 const CDNA1 = extend(VEGA20, ['agprs']);
-const CDNA2 = extend(CDNA1, ['unifiedVectorFile', 'alignedVectorTuples', 'packedWorkItemIds'], {
+const CDNA2 = extend(CDNA1, ['unifiedVectorFile', 'alignedVectorTuples', 'wideDpp', 'packedWorkItemIds'], {
   vgprFile: { size: 512, granule: 8 },
   wavesPerSimd: 8,
 });
-const CDNA3 = extend(CDNA2, ['architectedFlatScratch', 'denormalFloatAtomics', 'scopeCacheBits']);
+const CDNA3 = extend(CDNA2, [
+  'architectedFlatScratch',
+  'denormalFloatAtomics',
+  'scopeCacheBits',
+  'scratchWithoutAddress',
+  'scratchWithBothAddresses',
+]);
 const CDNA4 = extend(CDNA3, [], { ldsBytes: 160 * 1024, ldsGranuleBytes: 1280 });
 
 const RDNA: Family = {
@@ -50,13 +56,22 @@ const RDNA: Family = {
 const RDNA1 = extend(RDNA, ['xnack'], {
   vgprFile: { size: 512, granule: 4 },
   wavesPerSimd: 20,
-  separateImageAddresses: 5,
 });
-const RDNA2 = RDNA;
+const RDNA2 = extend(RDNA, ['scratchWithoutAddress']);
 const RDNA3: Family = {
-  ...extend(RDNA, ['packedWorkItemIds', 'architectedFlatScratch', 'denormalFloatAtomics', 'registerHalves'], {
-    separateImageAddresses: 5,
-  }),
+  ...extend(
+    RDNA2,
+    [
+      'scratchWithBothAddresses',
+      'packedWorkItemIds',
+      'architectedFlatScratch',
+      'registerHalves',
+      'denormalFloatAtomics',
+    ],
+    {
+      separateImageAddresses: 5,
+    },
+  ),
   generation: 'gfx11',
 };
 const RDNA3_LARGE = extend(RDNA3, [], { vgprFile: { size: 768, granule: 12 } });

@@ -1,0 +1,120 @@
+/** Encodes operands that are numbers: inline constants, literals and immediates. */
+import { constantWidth, encodeConstant } from '../constants';
+import { signedRange } from '../families/family';
+import { familyOf } from '../families/families';
+import { type Field, writeField } from '../formats/field';
+import type { ImmediateNotation } from '../instruction';
+import type { OperandSpec } from '../opcode';
+import { LITERAL_CODE } from '../operand-codes';
+import { refuse, requireRange } from '../refusal';
+import type { WrittenOperand, WrittenValue } from '../statement';
+import { GPR_INDEX_MODES, isNamedNotation, valueOfName } from '../symbolic/immediates';
+import { hex } from '../wording';
+import { type Draft, nameOf } from './draft';
+import { describeAccepted, describeRole } from './operand-wording';
+
+type WrittenNumber<Reference> = Extract<WrittenValue<Reference>, { kind: 'integer' | 'float' | 'reference' }>;
+
+/** Whether `neg` and `abs` go into the number itself, because the encoding has no bits for them. */
+export function foldsSign(spec: OperandSpec, { value }: WrittenOperand): boolean {
+  const isNumber = value.kind === 'float' || (value.kind === 'integer' && constantWidth(spec.constantType) < 64);
+  return isNumber && spec.accepts.has('literal') && spec.flags.neg === undefined && /f\d/.test(spec.type);
+}
+
+/** Returns the operand code, and records the literal if it takes one. */
+export function placeConstant<Reference>(
+  draft: Draft<Reference>,
+  spec: OperandSpec,
+  written: WrittenOperand<Reference>,
+  number: WrittenNumber<Reference>,
+): number {
+  if (number.kind === 'reference') {
+    requireLiteralAllowed(draft, spec, written, 'a value that is not known yet needs a literal');
+    useLiteral(draft, written, undefined);
+    draft.shared.fixups.push({ kind: 'literal', reference: number.reference, start: written.start, end: written.end });
+    return LITERAL_CODE;
+  }
+
+  const folds = foldsSign(spec, written);
+  const constant = { value: number.value, neg: folds && written.neg === true, abs: folds && written.abs === true };
+  const encoded = encodeConstant(constant, spec.constantType);
+  if (typeof encoded === 'string') refuse(written, 'range', encoded);
+  const { inlineCode, literal } = encoded;
+  const wantsLiteral = number.forceLiteral === true && literal !== undefined && spec.accepts.has('literal');
+  if (inlineCode !== undefined && spec.accepts.has('inline') && !wantsLiteral) return inlineCode;
+
+  requireLiteralAllowed(draft, spec, written, 'this is no inline constant (-16 to 64, ±0.5, ±1.0, ±2.0, ±4.0, 1/2π)');
+  if (literal === undefined) refuse(written, 'range', 'this number does not fit in a literal, which has 32 bits');
+  useLiteral(draft, written, literal);
+  return LITERAL_CODE;
+}
+
+export function placeImmediate<Reference>(
+  draft: Draft<Reference>,
+  spec: OperandSpec,
+  field: Field,
+  written: WrittenOperand<Reference>,
+): void {
+  const { value, start, end } = written;
+  const { notation = 'number' } = spec;
+  const what = `${describeRole(spec)} of ${draft.opcode.mnemonic}`;
+  if (isNamedNotation(notation)) {
+    const name = value.kind === 'name' || value.kind === 'special' ? value.name : 'this';
+    writeField(field, draft.words, valueOfName(written, name, notation, draft.machine.target));
+  } else if (value.kind === 'integer') {
+    const [lowest, highest] = immediateRange(draft, notation, field);
+    writeField(
+      field,
+      draft.words,
+      requireRange(written, what, Number(BigInt.asIntN(64, value.value)), lowest, highest),
+    );
+  } else if (value.kind === 'reference' && notation === 'branch') {
+    draft.shared.fixups.push({ kind: 'branch', reference: value.reference, start, end });
+  } else {
+    const expected = notation === 'branch' ? 'a label or an integer' : 'an integer';
+    refuse(written, 'operand', `${what} must be ${expected}${value.kind === 'reference' ? ' that is known here' : ''}`);
+  }
+}
+
+function immediateRange(
+  { opcode, machine }: Draft,
+  notation: ImmediateNotation,
+  field: Field,
+): readonly [number, number] {
+  const highest = 2 ** field.width - 1;
+  switch (notation) {
+    case 'offset':
+      return familyOf(opcode).offsetRange?.(opcode, machine.target) ?? [0, highest];
+    case 'gprIndexMode':
+      return [0, 2 ** GPR_INDEX_MODES.size - 1];
+    case 'unsignedHex':
+    case 'optionalNumber':
+    case 'hwreg':
+    case 'sendmsg':
+      return [0, highest];
+    default:
+      return [signedRange(field.width)[0], highest];
+  }
+}
+
+function requireLiteralAllowed(draft: Draft, spec: OperandSpec, written: WrittenOperand, reason: string): void {
+  if (spec.accepts.has('literal')) return;
+  const { opcode, machine } = draft;
+  const what = `${describeRole(spec)} of ${nameOf(opcode)}`;
+  if (!spec.accepts.has('inline'))
+    refuse(written, 'operand', `${what} must be ${describeAccepted(spec)}, not a number`);
+  const isLongWithoutLiterals = opcode.format.startsWith('VOP3') && machine.target.generation === 'gfx9';
+  const rule = isLongWithoutLiterals
+    ? `${opcode.format} takes no literal on ${machine.target.name}`
+    : `${what} takes no literal`;
+  refuse(written, 'literal', `${reason}, and ${rule}: put it in a register first`);
+}
+
+function useLiteral({ shared }: Draft, { start, end }: WrittenOperand, word: number | undefined): void {
+  const earlier = shared.literal;
+  if (earlier !== undefined && (word === undefined || earlier.word !== word)) {
+    const other = earlier.word === undefined ? '' : ` and ${hex(earlier.word)} is one already`;
+    refuse({ start, end }, 'literal', `an instruction has room for one literal${other}: put this one in a register`);
+  }
+  shared.literal = { start, end, word };
+}

@@ -1,0 +1,42 @@
+/** An export has a bit for each source that isn't `off`. With `compr`, two registers hold the four channels. */
+import type { Encoding, OperandSpec } from '../opcode';
+import { type Family, getField, setField, writtenWithRole } from './family';
+
+const CHANNELS = ['src0', 'src1', 'src2', 'src3'] as const;
+
+export const EXPORT: Family = {
+  mayBeOff: CHANNELS,
+
+  registerCount(spec, encoding) {
+    return spec.role === 'exportTarget' ? undefined : Number(isEnabled(spec, encoding));
+  },
+
+  read(spec, encoding) {
+    if (spec.role === 'exportTarget' || !encoding.modifiers.compr || !isEnabled(spec, encoding)) return undefined;
+    return { kind: 'vector', index: getField(encoding, `vsrc${channelOf(spec) >> 1}`), count: 1 };
+  },
+
+  explain: (_spec, { modifiers }) => (modifiers.compr ? 'with compr the sources come in pairs' : undefined),
+
+  finish(encoding, placed) {
+    const isOn = CHANNELS.map((role) => writtenWithRole(placed, role)?.value.kind !== 'off');
+    const enabled = encoding.modifiers.compr ? [isOn[0], isOn[0], isOn[2], isOn[2]] : isOn;
+    setField(
+      encoding,
+      'en',
+      enabled.reduce((mask, on, channel) => mask | (Number(on) << channel), 0),
+    );
+    if (!encoding.modifiers.compr) return;
+    setField(encoding, 'vsrc1', getField(encoding, 'vsrc2'));
+    setField(encoding, 'vsrc2', 0);
+    setField(encoding, 'vsrc3', 0);
+  },
+};
+
+function channelOf(spec: OperandSpec): number {
+  return CHANNELS.findIndex((role) => role === spec.role);
+}
+
+function isEnabled(spec: OperandSpec, encoding: Encoding): boolean {
+  return ((getField(encoding, 'en') >> channelOf(spec)) & 1) === 1;
+}

@@ -1,0 +1,163 @@
+/** Learns what each operand of a specimen accepts, by offering LLVM one thing after another in its place. */
+import { type Field, readField } from '../../core/isa/formats/field';
+import type { ImmediateNotation, OperandType } from '../../core/isa/instruction';
+import { assembleLine, changed, disassembleLine, PROBE_LITERAL, roundTrip, type Specimen } from './specimen';
+
+export interface OperandFacts {
+  /** A field's name, or `vcc` or `literal` for operands that have none. */
+  readonly field: string;
+  readonly count: number;
+  readonly wave64Count: number;
+  /** In the letters of core/isa/tables/signature.ts. */
+  readonly accepts: string;
+  readonly notation?: ImmediateNotation;
+  /** What LLVM takes a constant to be. It can't tell `f32` from `b32`, so both are `b32` here. */
+  readonly constants?: OperandType;
+}
+
+const INLINE_ONE_POINT_ZERO = 242;
+
+/** These errors come from rules about the whole instruction, so the operand itself was accepted. */
+const RULE_BROKEN = /constant bus|one unique literal/;
+
+const NOTATIONS: readonly (readonly [RegExp, ImmediateNotation])[] = [
+  [/^hwreg/, 'hwreg'],
+  [/^sendmsg/, 'sendmsg'],
+  [/^(vm|exp|lgkm)cnt/, 'waitcnt'],
+  [/^depctr/, 'depctr'],
+  [/^instid/, 'delay'],
+  [/^UC_VERSION/, 'version'],
+  [/^gpr_idx/, 'gprIndexMode'],
+  [/^attr/, 'attribute'],
+  [/^p[12]?0$/, 'parameter'],
+  [/^(mrt|pos)/, 'exportTarget'],
+];
+
+/** Values that make each symbolic operand show its names. */
+const TELLING_VALUES = [1, 4, 0x80, 0xfffe];
+
+export function operandFacts(specimen: Specimen, inWave64: readonly string[]): Promise<OperandFacts[]> {
+  return Promise.all(
+    specimen.line.operands.map(async (text, index): Promise<OperandFacts> => {
+      const field = specimen.fields[index];
+      const counts = { count: registerCount(text), wave64Count: registerCount(inWave64[index] ?? text) };
+      if (field === undefined) return { ...counts, ...(await fieldlessFacts(specimen, index, text)) };
+      const isConstantSource = field.name === 'ssrc0' && text === '1';
+      if (!isConstantSource && !/^\[?[vsa][[\d]|^null$/.test(text)) {
+        return { ...counts, field: field.name, accepts: '', notation: await notationOf(specimen, index, field) };
+      }
+      const accepts = await acceptedBy(specimen, index, field, counts.count);
+      const constants = accepts.includes('i') ? await constantType(specimen, index, field, counts.count) : undefined;
+      return { ...counts, field: field.name, accepts, constants };
+    }),
+  );
+}
+
+function registerCount(text: string): number {
+  const [, first, last] = /^[vsa]\[(\d+):(\d+)]/.exec(text) ?? [];
+  return first === undefined ? 1 : Number(last) - Number(first) + 1;
+}
+
+function offer(specimen: Specimen, index: number, text: string): Promise<readonly number[] | string> {
+  return assembleLine(specimen, { ...specimen.line, operands: specimen.line.operands.with(index, text) });
+}
+
+async function isAccepted(specimen: Specimen, index: number, text: string): Promise<boolean> {
+  const result = await offer(specimen, index, text);
+  return typeof result !== 'string' || RULE_BROKEN.test(result);
+}
+
+async function fieldlessFacts(
+  specimen: Specimen,
+  index: number,
+  text: string,
+): Promise<Pick<OperandFacts, 'field' | 'accepts' | 'constants'>> {
+  const { line, format } = specimen;
+  if (text.startsWith('vcc')) {
+    const operands = line.operands.filter((operand) => !operand.startsWith('vcc'));
+    const isOptional = typeof (await assembleLine(specimen, { ...line, operands })) !== 'string';
+    return { field: 'vcc', accepts: isOptional ? 's?' : 's' };
+  }
+  if (text === 'off') return { field: format.fields.has('addr') ? 'addr' : 'vaddr', accepts: 'v' };
+  if (Number(text) !== PROBE_LITERAL) throw new Error(`no field of ${format.name} holds ${text} in ${line.name}`);
+  const isWide = await isAccepted(specimen, index, '0x12345678');
+  return { field: 'literal', accepts: 'l', constants: isWide ? 'b32' : 'f16' };
+}
+
+async function notationOf(specimen: Specimen, index: number, field: Field): Promise<ImmediateNotation> {
+  const lines = await Promise.all(
+    TELLING_VALUES.map((value) => disassembleLine(specimen, changed(specimen.words, field, value))),
+  );
+  const texts = lines.map((line) => line?.operands[index] ?? '');
+  const symbolic = NOTATIONS.find(([pattern]) => texts.some((text) => pattern.test(text)));
+  if (symbolic !== undefined) return symbolic[1];
+  if (field.name === 'offset') return 'offset';
+  if (texts[0] === '0x1') return (await isAccepted(specimen, index, '-1')) ? 'hex' : 'unsignedHex';
+  if (texts.at(-1) !== '65534') return 'number';
+  return (await isAccepted(specimen, index, 'label')) ? 'branch' : 'optionalNumber';
+}
+
+async function acceptedBy(specimen: Specimen, index: number, field: Field, count: number): Promise<string> {
+  const text = specimen.line.operands[index] ?? '';
+  const tuple = (file: string): string => (count === 1 ? `${file}16` : `${file}[16:${15 + count}]`);
+  const offers = Object.entries({
+    s: tuple('s'),
+    m: 'm0',
+    x: count === 1 ? 'exec_lo' : 'exec',
+    n: 'null',
+    r: 'src_scc',
+    d: 'src_lds_direct',
+    i: '1',
+    l: String(PROBE_LITERAL),
+  });
+  const { fields } = specimen.format;
+  const holdsOnlyVectors = /^\[?[va]/.test(text) && field.width < 9 && !fields.has(`${field.name}.scalar`);
+  // LLVM takes `src_scc` even for a field that is too narrow for its code, and then encodes another register.
+  const canHold = (letter: string): boolean => !holdsOnlyVectors && (letter !== 'r' || field.width > 7);
+  const modified = fields.has(`${field.name}.neg`) ? { N: `-${text}`, A: `|${text}|`, S: `sext(${text})` } : {};
+  const letters = await Promise.all([
+    vectorFiles(specimen, index, field),
+    ...offers.map(async ([letter, offered]) =>
+      canHold(letter) && (await isAccepted(specimen, index, offered)) ? letter : '',
+    ),
+    ...Object.entries(modified).map(async ([letter, offered]) => {
+      const words = await offer(specimen, index, offered);
+      return typeof words !== 'string' && words.join() !== specimen.words.join() ? letter : '';
+    }),
+  ]);
+  return letters.join('') + (/\.[lh]$/.test(text) ? 'H' : '');
+}
+
+/** Several operands may share one bit for "AGPR", so this goes through the disassembler, which changes them all. */
+async function vectorFiles(specimen: Specimen, index: number, field: Field): Promise<string> {
+  const lines = [specimen.line];
+  const selector = specimen.format.fields.get(`${field.name}.acc`);
+  if (selector !== undefined) {
+    const flipped = changed(specimen.words, selector, readField(selector, specimen.words) ^ 1);
+    const line = await roundTrip(specimen, flipped, selector);
+    if (line?.operands.length === specimen.line.operands.length) lines.push(line);
+  }
+  const isUsed = (file: string): boolean => lines.some((line) => line.operands[index]?.replace('[', '')[0] === file);
+  return ['v', 'a'].filter(isUsed).join('');
+}
+
+/** The bit pattern that LLVM turns into the inline constant 1.0 gives the type away. */
+async function constantType(specimen: Specimen, index: number, field: Field, count: number): Promise<OperandType> {
+  const isOne = async (bits: string): Promise<boolean> => {
+    const words = await offer(specimen, index, bits);
+    return typeof words !== 'string' && readField(field, words) === INLINE_ONE_POINT_ZERO;
+  };
+  const [isDouble, isSingle, isHalf, isBrain, takesWord, takesFraction] = await Promise.all([
+    isOne('0x3ff0000000000000'),
+    isOne('0x3f800000'),
+    isOne('0x3c00'),
+    isOne('0x3f80'),
+    isAccepted(specimen, index, '0x12345678'),
+    isAccepted(specimen, index, '1.5'),
+  ]);
+  if (isDouble) return takesFraction ? 'f64' : 'b64';
+  if (isHalf) return takesWord ? 'pk_f16' : 'f16';
+  if (isBrain) return takesWord ? 'pk_bf16' : 'bf16';
+  if (isSingle) return count === 2 ? 'pk_b32' : 'b32';
+  return 'b16';
+}
