@@ -1,0 +1,19 @@
+/** `npm run bench`: prints the tables of docs/performance.md. It needs LLVM 22 and an otherwise idle machine. */
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { Command } from 'commander';
+import { benchSimulator, type SimulatorOptions } from './simulator';
+
+const folder = mkdtempSync(join(tmpdir(), 'lanewise-bench-'));
+process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
+
+const program = new Command('npm run bench --');
+program
+  .command('simulator', { isDefault: true })
+  .description('kernels against the same C as a scalar host loop')
+  .option('--target <name>', 'the GPU to compile for', 'gfx1201')
+  .option('--threads <count>', 'threads for the simulator', '1')
+  .option('--only <names...>', 'just these kernels')
+  .action((options: SimulatorOptions) => benchSimulator(folder, options));
+await program.parseAsync();

@@ -1,0 +1,22 @@
+import { execFileSync } from 'node:child_process';
+import { join } from 'node:path';
+
+export const CLI = join(import.meta.dirname, '..', 'dist', 'cli.js');
+
+export function lanewise(...args: string[]): void {
+  execFileSync(process.execPath, [CLI, ...args], { stdio: 'pipe', maxBuffer: 1 << 28 });
+}
+
+/** In milliseconds. The best of several rounds, since other work on the machine only ever adds time. */
+export function bestTime(action: () => void, rounds = 3): number {
+  const times = Array.from({ length: rounds }, () => {
+    const start = performance.now();
+    action();
+    return performance.now() - start;
+  });
+  return Math.min(...times);
+}
+
+export function geometricMean(values: readonly number[]): number {
+  return Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
+}
