@@ -7,6 +7,7 @@ const common: BuildOptions = { bundle: true, platform: 'node', target: 'node20',
 /** Programs that Node starts: each becomes dist/NAME.js. */
 const programs: Record<string, string> = {
   cli: 'cli/main.ts',
+  'simulator-worker': 'core/simulator/threads/worker.ts',
 };
 
 rmSync('dist', { recursive: true, force: true });

@@ -1,0 +1,125 @@
+/** Runs a dispatch to its end in slices, between which it looks at the clock and lets the process answer. */
+import { availableParallelism } from 'node:os';
+import { setImmediate, setTimeout } from 'node:timers/promises';
+import { UserError } from '../support/errors';
+import { countOf } from '../support/wording';
+import type { DeadlockWatch } from './deadlock-watch';
+import type { Dispatch } from './dispatch';
+import { describePositions, positionsOf } from './reports';
+import { Scheduler, SLICE_FUEL } from './scheduler';
+import type { WorkerPool } from './threads/pool';
+import { SharedGrid } from './threads/shared-grid';
+
+export interface RunOptions {
+  /** The most to use, this one included. By default, one for each core. */
+  readonly threads?: number;
+  readonly timeoutSeconds?: number;
+  readonly signal?: AbortSignal;
+  /** Called many times a second during a long run, with numbers of workgroups. */
+  readonly progress?: (finished: number, total: number) => void;
+}
+
+/** How long this thread works before it lets events in. */
+const BUSY_MILLISECONDS = 10;
+const IDLE_MILLISECONDS = 1;
+
+/** A worker takes about half this long to start and to translate the kernel again. */
+const WORTH_A_WORKER_MILLISECONDS = 100;
+
+/** Proving a deadlock takes a look at all memory, so it waits until a run has been spinning for this long. */
+const SUSPICIOUS_MILLISECONDS = 3000;
+
+/** Throws a `UserError` unless every wave ends. */
+export async function runDispatch(dispatch: Dispatch, options: RunOptions = {}): Promise<void> {
+  const run = new Run(dispatch, options);
+  try {
+    while (await run.advance()) run.reportProgress();
+  } finally {
+    await run.close();
+  }
+}
+
+class Run {
+  private readonly started = performance.now();
+  private readonly grid: SharedGrid;
+  private readonly scheduler: Scheduler;
+  private pool: WorkerPool | undefined;
+  private deadlockWatch: DeadlockWatch | undefined;
+  private lastSignOfLife = this.started;
+
+  constructor(
+    private readonly dispatch: Dispatch,
+    private readonly options: RunOptions,
+  ) {
+    this.grid = SharedGrid.create(dispatch.plan.workgroupCount);
+    this.scheduler = new Scheduler(dispatch, undefined, () => this.pool?.takeReturnedStretch() ?? this.grid.claim());
+  }
+
+  /** Works for a moment, and says whether there is more to do. */
+  async advance(): Promise<boolean> {
+    const isBusy = this.work();
+    if (!isBusy && !this.pool?.isBusy) return false;
+    await (isBusy ? setImmediate() : setTimeout(IDLE_MILLISECONDS));
+    this.pool?.throwIfFailed();
+    const { signal, timeoutSeconds = Number.POSITIVE_INFINITY } = this.options;
+    if (signal?.aborted) await this.stopEarly('interrupted');
+    if (performance.now() - this.started > timeoutSeconds * 1000) {
+      await this.stopEarly(`timeout: the kernel was still running after ${timeoutSeconds} s`);
+    }
+    await this.startWorkersIfWorthwhile();
+    await this.checkForDeadlock();
+    return true;
+  }
+
+  reportProgress(): void {
+    this.options.progress?.(this.finishedCount, this.dispatch.plan.workgroupCount);
+  }
+
+  async close(): Promise<void> {
+    await this.pool?.close();
+  }
+
+  private get finishedCount(): number {
+    return this.scheduler.finishedCount + this.grid.finishedByWorkers;
+  }
+
+  private work(): boolean {
+    const until = performance.now() + BUSY_MILLISECONDS;
+    do {
+      const stop = this.scheduler.run(SLICE_FUEL);
+      if (stop.kind === 'deadlock') throw new UserError(stop.message);
+      if (stop.kind === 'finished') return false;
+    } while (performance.now() < until);
+    return true;
+  }
+
+  private async startWorkersIfWorthwhile(): Promise<void> {
+    const { unclaimedCount } = this.grid;
+    if (this.pool !== undefined || this.options.threads === 1 || unclaimedCount === 0) return;
+    const millisecondsPerGroup = (performance.now() - this.started) / Math.max(1, this.finishedCount);
+    if (millisecondsPerGroup * unclaimedCount < WORTH_A_WORKER_MILLISECONDS) return;
+    const { WorkerPool } = await import('./threads/pool');
+    const workers = Math.min((this.options.threads ?? availableParallelism()) - 1, unclaimedCount);
+    this.pool = new WorkerPool(this.scheduler, this.grid, workers);
+  }
+
+  private async checkForDeadlock(): Promise<void> {
+    if (!this.scheduler.isSpinning || this.pool?.isBusy) {
+      this.lastSignOfLife = performance.now();
+      this.deadlockWatch = undefined;
+    }
+    if (performance.now() - this.lastSignOfLife < SUSPICIOUS_MILLISECONDS) return;
+    const { DeadlockWatch } = await import('./deadlock-watch');
+    this.deadlockWatch ??= new DeadlockWatch(this.scheduler, this.dispatch.plan.workgroupCount - this.finishedCount);
+    const report = this.deadlockWatch.check();
+    if (report !== undefined) throw new UserError(report);
+  }
+
+  private async stopEarly(reason: string): Promise<never> {
+    const elsewhere = (await this.pool?.stop()) ?? [];
+    const { plan, options } = this.dispatch;
+    const heading = `${reason}, with ${this.finishedCount} of ${countOf(plan.workgroupCount, 'workgroup')} finished`;
+    const lines = describePositions([...positionsOf(this.scheduler.resident), ...elsewhere], options.describePlace);
+    throw new UserError([heading, ...lines].join('\n'));
+  }
+}

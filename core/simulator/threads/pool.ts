@@ -1,0 +1,111 @@
+/** Worker threads that share a grid with the main thread's scheduler. */
+import { setTimeout } from 'node:timers/promises';
+import { Worker } from 'node:worker_threads';
+import { UserError } from '../../support/errors';
+import { adoptGroup } from '../checkpoint';
+import { formatNote, type WavePosition } from '../reports';
+import type { Scheduler, Stretch } from '../scheduler';
+import type { WorkerMessage, WorkerStart } from './messages';
+import type { SharedGrid } from './shared-grid';
+
+interface Member {
+  readonly worker: Worker;
+  readonly hasBegun: Int32Array;
+  isOver: boolean;
+}
+
+/** The build puts threads/worker.ts beside the bundle that holds this file. */
+const WORKER_FILE = './simulator-worker.js';
+
+/** Each takes about 20 MB, and device memory for its own translated code and waves. */
+const MOST_WORKERS = 63;
+
+export class WorkerPool {
+  private readonly members: Member[];
+  private readonly returnedStretches: Stretch[] = [];
+  private readonly positions: WavePosition[] = [];
+  private failure: Error | undefined;
+
+  constructor(
+    private readonly scheduler: Scheduler,
+    private readonly grid: SharedGrid,
+    size: number,
+  ) {
+    this.members = Array.from({ length: Math.min(size, MOST_WORKERS) }, () => this.startWorker());
+  }
+
+  /** Whether a worker may still hold workgroups. */
+  get isBusy(): boolean {
+    return this.members.some(({ hasBegun, isOver }) => !isOver && Atomics.load(hasBegun, 0) !== 0);
+  }
+
+  /** Workgroups that a worker claimed and never started. */
+  takeReturnedStretch(): Stretch | undefined {
+    return this.returnedStretches.pop();
+  }
+
+  throwIfFailed(): void {
+    if (this.failure !== undefined) throw this.failure;
+  }
+
+  /** Lets each worker end its slice, and says where their waves are. */
+  async stop(): Promise<readonly WavePosition[]> {
+    this.grid.askToStop();
+    while (this.isBusy) await setTimeout(1);
+    return this.positions;
+  }
+
+  async close(): Promise<void> {
+    this.grid.askToStop();
+    await Promise.all(this.members.map(({ worker }) => worker.terminate()));
+  }
+
+  private startWorker(): Member {
+    const { memory, plan, options } = this.scheduler.dispatch;
+    const hasBegun = new Int32Array(new SharedArrayBuffer(4));
+    const start: WorkerStart = {
+      memory: memory.shared,
+      plan,
+      mode: options.mode,
+      gridSlots: this.grid.slots,
+      hasBegun,
+    };
+    const worker = new Worker(new URL(WORKER_FILE, import.meta.url), { workerData: start });
+    const member = { worker, hasBegun, isOver: false };
+    const fail = (error: unknown): void => {
+      member.isOver = true;
+      this.failure ??= error instanceof Error ? error : new Error(String(error));
+    };
+    worker.on('error', fail);
+    worker.on('message', (message: WorkerMessage) => {
+      try {
+        member.isOver = message.kind !== 'warning' && message.kind !== 'export';
+        this.receive(message);
+      } catch (error) {
+        fail(error);
+      }
+    });
+    return member;
+  }
+
+  private receive(message: WorkerMessage): void {
+    const { dispatch } = this.scheduler;
+    const { listener, describePlace } = dispatch.options;
+    switch (message.kind) {
+      case 'warning':
+        return dispatch.host.warnOfOverRead(() => message.note);
+      case 'export':
+        return listener.export(message.wave, message.record);
+      case 'fault':
+        throw new UserError(formatNote(message.note, 'fault', describePlace));
+      case 'refusal':
+        throw new UserError(message.message);
+      case 'stopped':
+        this.positions.push(...message.positions);
+        return;
+      case 'done':
+        for (const group of message.groups) adoptGroup(this.scheduler, group);
+        if (message.unstarted.start < message.unstarted.end) this.returnedStretches.push(message.unstarted);
+    }
+  }
+}

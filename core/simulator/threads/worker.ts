@@ -1,0 +1,56 @@
+/** The program of a worker thread: it runs workgroups until the grid has none left. */
+import { parentPort, workerData } from 'node:worker_threads';
+import { targetNamed } from '../../isa/targets';
+import { UserError } from '../../support/errors';
+import { packGroup } from '../checkpoint';
+import { DeviceMemory } from '../device-memory';
+import { Dispatch } from '../dispatch';
+import type { DispatchListener } from '../host';
+import { KernelFault, positionsOf } from '../reports';
+import { Scheduler, SLICE_FUEL } from '../scheduler';
+import type { WorkerMessage, WorkerOutcome, WorkerStart } from './messages';
+import { SharedGrid } from './shared-grid';
+
+const listener: DispatchListener = {
+  warning: (_text, note) => post({ kind: 'warning', note }),
+  export({ group: { x, y, z }, index }, record) {
+    post({ kind: 'export', wave: { group: { x, y, z }, index }, record });
+  },
+};
+
+try {
+  post(work(workerData));
+} catch (error) {
+  if (!(error instanceof UserError)) throw error;
+  post(
+    error instanceof KernelFault ? { kind: 'fault', note: error.note } : { kind: 'refusal', message: error.message },
+  );
+}
+
+function work({ memory, plan, mode, gridSlots, hasBegun }: WorkerStart): WorkerOutcome {
+  // Tables are kept by target, so it must be this thread's own object and not a copy.
+  const machine = { ...plan.machine, target: targetNamed(plan.machine.target.name) };
+  const dispatch = new Dispatch(
+    new DeviceMemory(memory),
+    { ...plan, machine },
+    { mode, listener, describePlace: String },
+  );
+  const grid = new SharedGrid(gridSlots, plan.workgroupCount);
+  const scheduler = new Scheduler(dispatch, undefined, () => grid.claim());
+  Atomics.store(hasBegun, 0, 1);
+
+  while (!grid.isStopping) {
+    const finishedBefore = scheduler.finishedCount;
+    const stop = scheduler.run(SLICE_FUEL);
+    grid.addFinished(scheduler.finishedCount - finishedBefore);
+    if (stop.kind !== 'paused' || scheduler.isSpinning) {
+      const unstarted = { start: scheduler.state.nextGroup, end: scheduler.state.endGroup };
+      return { kind: 'done', groups: scheduler.resident.map(packGroup), unstarted };
+    }
+  }
+  return { kind: 'stopped', positions: positionsOf(scheduler.resident) };
+}
+
+function post(message: WorkerMessage): void {
+  parentPort?.postMessage(message);
+}
