@@ -31,3 +31,10 @@ export interface Fix {
 export function describePlace(place: Pick<SourceRange, 'file' | 'line'>): string {
   return `${place.file}:${place.line + 1}`;
 }
+
+/** As a compiler prints it, with a line for each related place. */
+export function formatDiagnostic({ range, severity, message, code, related = [] }: Diagnostic): string {
+  const at = (place: SourceRange): string => `${describePlace(place)}:${place.column + 1}`;
+  const notes = related.map((note) => `\n  ${at(note.range)}: note: ${note.message}`);
+  return `${at(range)}: ${severity}: ${message} [${code}]${notes.join('')}`;
+}

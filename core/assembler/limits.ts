@@ -1,0 +1,16 @@
+/** How far a source file may expand. Real kernels stay far below; past these comes an error at once. */
+export const Limit = {
+  /** Macros, repeats and includes inside each other. */
+  expansionDepth: 200,
+  /** Lines that macros, repeats and includes produce in all. */
+  expandedLines: 10_000_000,
+  /** Characters that macro arguments produce in all. */
+  expandedCharacters: 200_000_000,
+  instructions: 2_000_000,
+  /** Brackets and operators inside each other, and symbols defined through each other. */
+  expressionDepth: 500,
+  /** Bytes in all sections together. */
+  outputBytes: 2 ** 28,
+  sections: 60_000,
+  diagnostics: 20_000,
+} as const;
