@@ -3,11 +3,13 @@
 import { Command, CommanderError } from 'commander';
 import { UsageError, UserError } from '../core/support/errors';
 import { description, version } from '../package.json';
+import { addRunCommand } from './run-command';
 
 const EXIT_FAULT = 1;
 const EXIT_WRONG_CALL = 2;
 
 const program = new Command('lanewise').description(description).version(version).exitOverride();
+addRunCommand(program);
 
 // A reader such as `head` may close the pipe early; that is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

@@ -9,9 +9,9 @@ export interface ElementType {
   /** The bits of a float's significand, the hidden one included. Integers have none. */
   readonly precision?: number;
   /** 64-bit integers are read as `bigint`. */
-  read(view: DataView, offset: number): number | bigint;
+  readonly read: (view: DataView, offset: number) => number | bigint;
   /** Integers wrap, and floats round to nearest. */
-  write(view: DataView, offset: number, value: number | bigint): void;
+  readonly write: (view: DataView, offset: number, value: number | bigint) => void;
 }
 
 const write8: ElementType['write'] = (view, offset, value) => view.setUint8(offset, Number(value));

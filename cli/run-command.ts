@@ -1,0 +1,47 @@
+/** The options of `lanewise run`. The launch keys are flags too, described by the launch schema. */
+import { type Command, Option } from 'commander';
+import { getDescription } from 'valibot';
+import { launchSchema } from '../core/launch/schema';
+
+export type RunFlags = Partial<Record<FlagKey | 'configuration', string>> & { sanitize?: boolean };
+
+export type FlagKey = keyof typeof LAUNCH_FLAGS;
+
+/** The form of each flag's value. Target, wave size, include paths and defines are source options. */
+export const LAUNCH_FLAGS = {
+  kernel: 'name',
+  grid: 'x,y,z',
+  block: 'x,y,z',
+  buffers: 'json',
+  args: 'json',
+  registers: 'json',
+  sharedMemory: 'number',
+  stackSize: 'number',
+  seed: 'number',
+  timeout: 'number',
+  threads: 'number',
+  cwd: 'name',
+} as const;
+
+export const FLAG_KEYS = Object.keys(LAUNCH_FLAGS) as readonly FlagKey[];
+
+export function flagOf(key: FlagKey): string {
+  return `--${key.replaceAll(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+}
+
+export function addRunCommand(program: Command): void {
+  const command = program
+    .command('run')
+    .description('run a kernel in the simulator')
+    .argument('<file>', 'a launch (.json), assembly or a code object')
+    .argument('[arguments...]', 'for a whole HIP program, which this version does not run')
+    .option('--configuration <name>', 'The configuration to take from a launch.json that has several.')
+    .addOption(new Option('--sanitize').hideHelp());
+  for (const key of FLAG_KEYS) {
+    command.option(`${flagOf(key)} <${LAUNCH_FLAGS[key]}>`, getDescription(launchSchema.entries[key].wrapped));
+  }
+  command.action(async (file: string, programArgs: string[], flags: RunFlags) => {
+    const { run } = await import('./run');
+    await run(file, programArgs, flags);
+  });
+}

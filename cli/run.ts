@@ -1,0 +1,79 @@
+/** `lanewise run`. */
+import { resolve } from 'node:path';
+import { parseJson, readLaunchFile } from '../core/launch/launch-file';
+import { loadProgram } from '../core/launch/program';
+import { runLaunch } from '../core/launch/run';
+import { isPlainObject, type Launch, parseLaunch } from '../core/launch/schema';
+import { UsageError } from '../core/support/errors';
+import { ProgressBar } from './progress-bar';
+import { FLAG_KEYS, type FlagKey, flagOf, LAUNCH_FLAGS, type RunFlags } from './run-command';
+
+type Settings = Record<string, unknown>;
+
+export async function run(file: string, programArgs: readonly string[], flags: RunFlags): Promise<void> {
+  const launch = await launchOf(file, programArgs, flags);
+  const program = loadProgram(launch);
+  const interruption = new AbortController();
+  // A second Ctrl-C finds no listener, and ends the process at once.
+  process.once('SIGINT', () => interruption.abort());
+  const bar = new ProgressBar();
+  const printer = (stream: NodeJS.WriteStream) => (text: string) => {
+    bar.hide();
+    stream.write(`${text}\n`);
+  };
+  try {
+    await runLaunch(launch, program, {
+      output: printer(process.stdout),
+      message: printer(process.stderr),
+      progress: (finished, total) => bar.update(finished, total),
+      signal: interruption.signal,
+    });
+  } finally {
+    bar.hide();
+  }
+}
+
+async function launchOf(file: string, programArgs: readonly string[], flags: RunFlags): Promise<Launch> {
+  const isLaunchFile = /\.jsonc?$/i.test(file);
+  if (!isLaunchFile && flags.configuration !== undefined) throw new UsageError('--configuration needs a launch.json');
+  const program = flags.cwd === undefined ? file : resolve(file);
+  const written = isLaunchFile ? await readLaunchFile(file, flags.configuration) : { program };
+  const flagged = { ...(await settingsOf(flags)), ...(programArgs.length > 0 && { programArgs }) };
+  return parseLaunch(overlay(written, flagged));
+}
+
+async function settingsOf(flags: RunFlags): Promise<Settings> {
+  const settings: Settings = { sanitize: flags.sanitize };
+  for (const key of FLAG_KEYS) {
+    const text = flags[key];
+    if (text !== undefined) settings[key] = await parseFlag(key, text);
+  }
+  return settings;
+}
+
+/** What is not a number stays text, for the schema to refuse in its own words. */
+async function parseFlag(key: FlagKey, text: string): Promise<unknown> {
+  const toNumber = (part: string): unknown => (part.trim() === '' || Number.isNaN(Number(part)) ? part : Number(part));
+  switch (LAUNCH_FLAGS[key]) {
+    case 'name':
+      return text;
+    case 'number':
+      return toNumber(text);
+    case 'x,y,z':
+      return text.replaceAll(/[[\]]/g, '').split(',').map(toNumber);
+    case 'json':
+      return parseJson(text, flagOf(key));
+  }
+}
+
+/** Flags replace a file's keys, but add to its include paths, defines, buffers and registers. */
+function overlay(written: Settings, flagged: Settings): Settings {
+  const merged = { ...written };
+  for (const [key, value] of Object.entries(flagged)) {
+    const old = written[key];
+    if (isPlainObject(old) && isPlainObject(value)) merged[key] = { ...old, ...value };
+    else if (key === 'includePaths' && Array.isArray(old) && Array.isArray(value)) merged[key] = [...value, ...old];
+    else if (value !== undefined) merged[key] = value;
+  }
+  return merged;
+}

@@ -1,0 +1,40 @@
+/** Names an instruction for a message. */
+import type { PlacedInstruction } from '../assembler/assembly';
+import { decode } from '../isa/decode';
+import { printInstruction } from '../isa/print';
+import type { Machine } from '../isa/target';
+import { wordsOf } from '../object/bytes';
+import { describePlace } from '../support/diagnostic';
+import type { Program } from './program';
+
+const LONGEST_INSTRUCTION_BYTES = 20;
+
+/** `address` is one in the code object. Source gives `file:line`; a code object a symbol, an offset and the text. */
+export function describeInstructionAt(program: Program, machine: Machine, address: number): string {
+  const instructions = program.assembly?.instructions ?? [];
+  const placed = instructions.findLast((candidate) => candidate.address <= address && candidate.size > 0);
+  if (placed === undefined) return describeInObject(program, machine, address);
+  const place = describeInSource(placed);
+  return address < placed.address + placed.size ? place : `after ${place}`;
+}
+
+function describeInSource({ range, site, call, origin }: PlacedInstruction): string {
+  const details = [
+    ...(call === undefined ? [] : [`in ${call.name} at ${describePlace(range)}`]),
+    ...(origin === undefined || origin.line === 0 ? [] : [`compiled from ${origin.file}:${origin.line}`]),
+  ];
+  return details.length === 0 ? describePlace(site) : `${describePlace(site)} (${details.join(', ')})`;
+}
+
+function describeInObject({ path, object }: Program, machine: Machine, address: number): string {
+  const segment = object.segments.findLast((candidate) => candidate.executable && candidate.address <= address);
+  if (segment === undefined) return `${path}: 0x${address.toString(16)}`;
+  const symbol = object.symbols.findLast(
+    (candidate) => candidate.type !== 'section' && segment.address <= candidate.address && candidate.address <= address,
+  );
+  const { name, address: start } = symbol ?? segment;
+  const offset = address - segment.address;
+  const instruction = decode(machine, wordsOf(segment.bytes.subarray(offset, offset + LONGEST_INSTRUCTION_BYTES)), 0);
+  const text = instruction === undefined ? '' : ` (${printInstruction(instruction, machine)})`;
+  return `${path}: ${name}+0x${(address - start).toString(16)}${text}`;
+}

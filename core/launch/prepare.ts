@@ -1,0 +1,88 @@
+/** Puts a launch on a fresh device, ready for its first wave. */
+import { DeviceMemory } from '../simulator/device-memory';
+import { Dispatch, type DispatchOptions } from '../simulator/dispatch';
+import type { DispatchListener } from '../simulator/host';
+import { placeImage } from '../simulator/image';
+import { planDispatch } from '../simulator/plan';
+import { type Dimensions, volume } from '../simulator/request';
+import { UsageError } from '../support/errors';
+import { declaredArgumentsOf, layOutArguments } from './arguments';
+import { addressesOf, createBuffers, type DeviceBuffer } from './buffers';
+import { chooseKernel, type EntryPoint } from './entry-points';
+import { describeInstructionAt } from './places';
+import type { Program } from './program';
+import { parseRegisterSettings } from './registers';
+import { findDestinations } from './save';
+import type { Launch } from './schema';
+import { setupOf } from './setup';
+
+export interface PreparedLaunch {
+  readonly launch: Launch;
+  readonly program: Program;
+  readonly entryPoint: EntryPoint;
+  readonly memory: DeviceMemory;
+  /** The linear address of the code object's address 0. */
+  readonly imageStart: number;
+  readonly buffers: ReadonlyMap<string, DeviceBuffer>;
+  readonly dispatch: Dispatch;
+}
+
+export interface PrepareOptions {
+  readonly mode: DispatchOptions['mode'];
+  readonly listener: Pick<DispatchListener, 'export'> & { warning(text: string): void };
+}
+
+/** What LLVM assumes of a call that it can't see into, and a cache line more, so that lanes' stacks don't collide. */
+const DEFAULT_STACK_BYTES = 16384 + 64;
+
+export function prepareLaunch(launch: Launch, program: Program, { mode, listener }: PrepareOptions): PreparedLaunch {
+  const entryPoint = chooseKernel(program, launch.kernel);
+  const setup = setupOf(launch, program, entryPoint);
+  const block = toDimensions(
+    launch.block ?? entryPoint.kernel?.metadata?.requiredWorkgroupSize ?? [setup.machine.waveSize],
+  );
+  checkBlock(block, entryPoint);
+
+  const memory = new DeviceMemory();
+  const image = placeImage(memory, program.object);
+  const buffers = createBuffers(launch, memory);
+  findDestinations(buffers);
+  const addresses = addressesOf(buffers);
+  const { bytes, dynamicLdsBytes, warning } = layOutArguments(launch, entryPoint, addresses);
+  if (warning !== undefined) listener.warning(warning);
+
+  const plan = planDispatch(memory, {
+    ...setup,
+    image,
+    version: program.object.version,
+    entry: entryPoint.entry,
+    descriptorAddress: entryPoint.kernel?.descriptorAddress,
+    declaredArguments: declaredArgumentsOf(entryPoint),
+    explicitArguments: bytes,
+    grid: toDimensions(launch.grid ?? []),
+    block,
+    dynamicLdsBytes,
+    stackBytes: launch.stackSize ?? DEFAULT_STACK_BYTES,
+    registers: parseRegisterSettings(launch.registers ?? {}, setup.machine, addresses),
+  });
+  const describePlace = (pc: number): string => describeInstructionAt(program, setup.machine, pc - image.start);
+  const dispatch = new Dispatch(memory, plan, { mode, listener, describePlace });
+  return { launch, program, entryPoint, memory, imageStart: image.start, buffers, dispatch };
+}
+
+export function toDimensions([x = 1, y = 1, z = 1]: readonly number[]): Dimensions {
+  return [x, y, z];
+}
+
+/** Compiled code counts on these limits, and a real runtime refuses to break them. */
+function checkBlock(block: Dimensions, { kernel, plainName }: EntryPoint): void {
+  const required = kernel?.metadata?.requiredWorkgroupSize;
+  if (required !== undefined && toDimensions(required).some((size, axis) => size !== block[axis])) {
+    throw new UsageError(`block: it is [${block.join(', ')}], but ${plainName} requires [${required.join(', ')}]`);
+  }
+  const most = kernel?.metadata?.maxFlatWorkgroupSize;
+  if (most !== undefined && most > 0 && volume(block) > most) {
+    const limit = `${plainName} takes at most ${most} (.max_flat_workgroup_size), and no kernel more than 1024`;
+    throw new UsageError(`block: it has ${volume(block)} work-items, but ${limit}`);
+  }
+}

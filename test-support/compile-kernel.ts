@@ -1,0 +1,14 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { llvm, scratchFolder } from './tools';
+
+/** Compiles C for the GPU and returns the path of the code object, or with `-S` that of the assembly. */
+export function compileKernel(source: string, target: string, flags: string[] = ['-O2']) {
+  const folder = scratchFolder();
+  const input = join(folder, 'kernel.c');
+  const output = join(folder, flags.includes('-S') ? 'kernel.s' : 'kernel.hsaco');
+  writeFileSync(input, source);
+  const forGpu = ['--target=amdgcn-amd-amdhsa', `-mcpu=${target}`, '-nogpulib', '-fvisibility=protected'];
+  llvm('clang', [...forGpu, ...flags, input, '-o', output]);
+  return output;
+}
