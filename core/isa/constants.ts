@@ -68,7 +68,8 @@ export function encodeConstant(constant: WrittenConstant, type: OperandType): Co
   const { value } = constant;
   const format = floatFormatOf(type);
   const width = constantWidth(type);
-  if (typeof value === 'number' && !isRepresentable(value, format)) return `${value} is outside the range of ${format}`;
+  const range = type === 'b16' ? 'f16' : format;
+  if (typeof value === 'number' && !isRepresentable(value, range)) return `${value} is outside the range of ${range}`;
   if (typeof value === 'bigint' && !fitsIn(value, width)) return `${value} does not fit in ${width} bits`;
 
   const signWidth = typeof value === 'number' ? FLOAT_FORMATS[format].bits : width;

@@ -96,10 +96,19 @@ function printValue({ value, notation }: Operand, type: OperandType, { target }:
 
 /** In a form that assembles to the same word again. */
 function printLiteral(word: number, type: OperandType): string {
-  const isNegative16 = type === 'b16' && word >= 0xffff_8000;
-  const value = isNegative16 ? word | 0 : constantWidth(type) === 16 ? word & 0xffff : word;
-  const encoded = encodeConstant({ value: BigInt(value), neg: false, abs: false }, type);
-  return typeof encoded === 'string' || encoded.inlineCode === undefined ? hex(value) : `lit(${hex(value)})`;
+  if (type === 'b16' && word > 0xffff) return printWideLiteral(word);
+  const encoded = encodeConstant({ value: BigInt(word), neg: false, abs: false }, type);
+  return typeof encoded === 'string' || encoded.inlineCode === undefined ? hex(word) : `lit(${hex(word)})`;
+}
+
+/** A 16-bit integer operand gets a literal with high bits from a negative number or from a float. */
+function printWideLiteral(word: number): string {
+  const [float = 0] = new Float32Array(Uint32Array.of(word).buffer);
+  const value = Number.isFinite(float) ? float : BigInt(word | 0);
+  const encoded = encodeConstant({ value, neg: false, abs: false }, 'b16');
+  if (typeof encoded === 'string') return hex(word);
+  const text = typeof value === 'bigint' ? hex(word | 0) : Object.is(value, -0) ? '-0.0' : value.toExponential(8);
+  return encoded.inlineCode === undefined ? text : `lit(${text})`;
 }
 
 function printFixedLiteral(word: number, { format }: Opcode): string {

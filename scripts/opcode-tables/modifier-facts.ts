@@ -1,11 +1,14 @@
 /** Learns which modifiers a specimen takes, and which bits LLVM sets when none is written. */
 import { type Field, readField } from '../../core/isa/formats/field';
-import { BIT_LIST_MODIFIERS, modifierOfField, modifierSpelled } from '../../core/isa/modifiers/names';
+import { BIT_LIST_MODIFIERS, isCacheBit, modifierOfField, modifierSpelled } from '../../core/isa/modifiers/names';
 import type { OperandFacts } from './operand-facts';
 import { assembleLine, changed, type Line, roundTrip, type Specimen } from './specimen';
 
 /** Some opcodes exist only with one of these set. */
 const SOMETIMES_REQUIRED = ['gds', 'lds', 'glc', 'sc0', 'th'];
+
+/** The SDWA selects start at 6 and 7 crashes LLVM, and only its second bit tells a wide `index_key` from a narrow one. */
+const FLIPS_SECOND_BIT = /^((dst|src\d)_sel|index_key)$/;
 
 /** Fields that the encoder computes from operands. */
 const DERIVED_FIELDS = ['op', 'imm', 'en', 'nsa', 'vaddr1', 'vaddr2', 'vaddr3', 'vaddr4'];
@@ -13,9 +16,28 @@ const DERIVED_FIELDS = ['op', 'imm', 'en', 'nsa', 'vaddr1', 'vaddr2', 'vaddr3', 
 /** Words of a signature: `clamp`, `gds!`, `op_sel[0,1,3]`, and then defaults such as `row_mask=15`. */
 export async function modifierFacts(specimen: Specimen, operands: readonly OperandFacts[]): Promise<string[]> {
   const fields = [...specimen.format.fields.values()].filter((field) => modifierOfField(field.name) !== undefined);
-  const words = await Promise.all(fields.map((field) => describeModifier(specimen, field)));
-  const taken = fields.filter((_, index) => words[index] !== undefined);
-  return [...words.filter((word) => word !== undefined), ...(await defaultsOf(specimen, operands, taken))];
+  const described = await Promise.all(
+    fields.map(async (field) => ({ field, word: await describeModifier(specimen, field) })),
+  );
+  const found = described.flatMap(({ field, word }) => (word === undefined ? [] : [{ field, word }]));
+  // Of several places for one modifier, the first that works counts.
+  const taken = found.filter(
+    ({ field }, index) =>
+      found.findIndex((other) => modifierOfField(other.field.name) === modifierOfField(field.name)) === index,
+  );
+  const defaults = await defaultsOf(
+    specimen,
+    operands,
+    taken.map(({ field }) => field),
+  );
+  return [...inPrintedOrder(taken.map(({ word }) => word)), ...defaults];
+}
+
+/** An `lds` that is part of the instruction comes before the cache bits, unlike an optional one. */
+function inPrintedOrder(words: readonly string[]): readonly string[] {
+  const position = words.findIndex(isCacheBit);
+  if (position < 0 || !words.includes('lds!')) return words;
+  return words.filter((word) => word !== 'lds!').toSpliced(position, 0, 'lds!');
 }
 
 function textOf(line: Line | undefined, field: Field): string | undefined {
@@ -28,8 +50,7 @@ function flip(specimen: Specimen, field: Field, bit: number): Promise<Line | und
 
 async function describeModifier(specimen: Specimen, field: Field): Promise<string | undefined> {
   if (BIT_LIST_MODIFIERS.includes(field.name)) return describeBitList(specimen, field);
-  // The SDWA selects start at 6, and 7 crashes LLVM.
-  const flipped = await flip(specimen, field, /^(dst|src\d)_sel/.test(field.name) ? 1 : 0);
+  const flipped = await flip(specimen, field, FLIPS_SECOND_BIT.test(field.name) ? 1 : 0);
   if (textOf(specimen.line, field) !== undefined) {
     return flipped === undefined && SOMETIMES_REQUIRED.includes(field.name) ? `${field.name}!` : field.name;
   }

@@ -16,6 +16,7 @@ export interface OperandFacts {
 }
 
 const INLINE_ONE_POINT_ZERO = 242;
+const SCC_CODE = 253;
 
 /** These errors come from rules about the whole instruction, so the operand itself was accepted. */
 const RULE_BROKEN = /constant bus|one unique literal/;
@@ -99,46 +100,76 @@ async function notationOf(specimen: Specimen, index: number, field: Field): Prom
 
 async function acceptedBy(specimen: Specimen, index: number, field: Field, count: number): Promise<string> {
   const text = specimen.line.operands[index] ?? '';
-  const tuple = (file: string): string => (count === 1 ? `${file}16` : `${file}[16:${15 + count}]`);
-  const offers = Object.entries({
-    s: tuple('s'),
-    m: 'm0',
-    x: count === 1 ? 'exec_lo' : 'exec',
-    n: 'null',
-    r: 'src_scc',
-    d: 'src_lds_direct',
-    i: '1',
-    l: String(PROBE_LITERAL),
-  });
   const { fields } = specimen.format;
   const holdsOnlyVectors = /^\[?[va]/.test(text) && field.width < 9 && !fields.has(`${field.name}.scalar`);
-  // LLVM takes `src_scc` even for a field that is too narrow for its code, and then encodes another register.
-  const canHold = (letter: string): boolean => !holdsOnlyVectors && (letter !== 'r' || field.width > 7);
-  const modified = fields.has(`${field.name}.neg`) ? { N: `-${text}`, A: `|${text}|`, S: `sext(${text})` } : {};
   const letters = await Promise.all([
     vectorFiles(specimen, index, field),
-    ...offers.map(async ([letter, offered]) =>
-      canHold(letter) && (await isAccepted(specimen, index, offered)) ? letter : '',
-    ),
-    ...Object.entries(modified).map(async ([letter, offered]) => {
-      const words = await offer(specimen, index, offered);
-      return typeof words !== 'string' && words.join() !== specimen.words.join() ? letter : '';
-    }),
+    holdsOnlyVectors ? '' : scalarClasses(specimen, index, field, count),
+    fields.has(`${field.name}.neg`) ? sourceModifiers(specimen, index, text) : '',
   ]);
   return letters.join('') + (/\.[lh]$/.test(text) ? 'H' : '');
 }
 
+async function scalarClasses(specimen: Specimen, index: number, field: Field, count: number): Promise<string> {
+  const offers: [letter: string, text: string, code?: number][] = [
+    ['s', count === 1 ? 's16' : `s[16:${15 + count}]`],
+    ['m', 'm0'],
+    ['x', count === 1 ? 'exec_lo' : 'exec'],
+    ['n', 'null'],
+    // LLVM takes this even where it has no room for the code, and then encodes another register.
+    ['r', 'src_scc', SCC_CODE],
+    ['d', 'src_lds_direct'],
+    ['i', '1'],
+  ];
+  // LLVM takes a few literals beside DPP, and then leaves them out of the code.
+  if (specimen.format.extension === undefined) offers.push(['l', String(PROBE_LITERAL)]);
+  const variants = await variantsOf(specimen, index);
+  const letters = offers.map(async ([letter, text, code]) => {
+    const results = await Promise.all(variants.map((variant) => offer(variant.specimen, variant.index, text)));
+    const isKept = (words: readonly number[]): boolean => code === undefined || readField(field, words) === code;
+    return results.some((result) => (typeof result === 'string' ? RULE_BROKEN.test(result) : isKept(result)))
+      ? letter
+      : '';
+  });
+  return (await Promise.all(letters)).join('');
+}
+
+async function sourceModifiers(specimen: Specimen, index: number, text: string): Promise<string> {
+  const letters = Object.entries({ N: `-${text}`, A: `|${text}|`, S: `sext(${text})` }).map(
+    async ([letter, offered]) => {
+      const words = await offer(specimen, index, offered);
+      return typeof words !== 'string' && words.join() !== specimen.words.join() ? letter : '';
+    },
+  );
+  return (await Promise.all(letters)).join('');
+}
+
 /** Several operands may share one bit for "AGPR", so this goes through the disassembler, which changes them all. */
 async function vectorFiles(specimen: Specimen, index: number, field: Field): Promise<string> {
-  const lines = [specimen.line];
+  const texts = [specimen.line.operands[index]];
   const selector = specimen.format.fields.get(`${field.name}.acc`);
   if (selector !== undefined) {
-    const flipped = changed(specimen.words, selector, readField(selector, specimen.words) ^ 1);
-    const line = await roundTrip(specimen, flipped, selector);
-    if (line?.operands.length === specimen.line.operands.length) lines.push(line);
+    for (const variant of await variantsOf(specimen, index)) {
+      const flipped = changed(variant.specimen.words, selector, readField(selector, specimen.words) ^ 1);
+      const line = await roundTrip(specimen, flipped, selector);
+      if (line?.operands.length === variant.specimen.line.operands.length) texts.push(line.operands[variant.index]);
+    }
   }
-  const isUsed = (file: string): boolean => lines.some((line) => line.operands[index]?.replace('[', '')[0] === file);
-  return ['v', 'a'].filter(isUsed).join('');
+  return ['v', 'a'].filter((file) => texts.some((text) => text?.replace('[', '')[0] === file)).join('');
+}
+
+/** A flat instruction loses its destination with `lds` or without `glc`, and then LLVM may allow more elsewhere. */
+async function variantsOf(specimen: Specimen, index: number): Promise<{ specimen: Specimen; index: number }[]> {
+  const variants = [{ specimen, index }];
+  const { fields } = specimen.format;
+  for (const field of fields.has('seg') && index > 0 ? [fields.get('lds'), fields.get('glc')] : []) {
+    if (field === undefined) continue;
+    const words = changed(specimen.words, field, readField(field, specimen.words) ^ 1);
+    const line = await roundTrip(specimen, words, field);
+    if (line?.operands.length !== specimen.line.operands.length - 1) continue;
+    variants.push({ specimen: { ...specimen, words, line }, index: index - 1 });
+  }
+  return variants;
 }
 
 /** The bit pattern that LLVM turns into the inline constant 1.0 gives the type away. */

@@ -43,6 +43,8 @@ const OPERAND_FIELDS = [
 /** Far enough apart for the widest matrix operands, and low enough to have 16-bit halves. */
 const PROBE_REGISTERS: Partial<Record<string, number>> = { vdst: 32, src0: 64, src1: 96, vsrc1: 96, src2: 112 };
 const PROBE_SGPR = 16;
+/** Not 16, because `a16` is also a modifier. */
+const OTHER_PROBE_REGISTER = 20;
 const FIRST_VGPR_CODE = 256;
 const NULL_CODE = 124;
 const INLINE_ONE_CODE = 129;
@@ -135,7 +137,7 @@ async function fillOperands(start: Specimen): Promise<Specimen | undefined> {
 
 /** Which operand a field holds, and the values that suit it: a VGPR first, then an SGPR, then a constant. */
 async function locateOperand(start: Specimen, field: Field): Promise<Place[]> {
-  const register = PROBE_REGISTERS[field.name] ?? PROBE_SGPR;
+  const register = PROBE_REGISTERS[field.name] ?? OTHER_PROBE_REGISTER;
   const isAnySource = field.width === 9 && field.name.includes('src') && field.name !== 'srsrc';
   const values = isAnySource ? [FIRST_VGPR_CODE + register, PROBE_SGPR] : [register];
   if (field.name === 'sdst' && start.format.name === 'SOPK') values.push(NULL_CODE);

@@ -4,7 +4,7 @@ import { signedRange } from '../families/family';
 import { familyOf } from '../families/families';
 import { type Field, writeField } from '../formats/field';
 import type { ImmediateNotation } from '../instruction';
-import type { OperandSpec } from '../opcode';
+import type { Opcode, OperandSpec } from '../opcode';
 import { LITERAL_CODE } from '../operand-codes';
 import { refuse, requireRange } from '../refusal';
 import type { WrittenOperand, WrittenValue } from '../statement';
@@ -15,10 +15,14 @@ import { describeAccepted, describeRole } from './operand-wording';
 
 type WrittenNumber<Reference> = Extract<WrittenValue<Reference>, { kind: 'integer' | 'float' | 'reference' }>;
 
+const HIGHEST_PREFETCH_LENGTH = 31;
+const NOT_INLINE = 'this is no inline constant (-16 to 64, ±0.5, ±1.0, ±2.0, ±4.0, 1/2π)';
+
 /** Whether `neg` and `abs` go into the number itself, because the encoding has no bits for them. */
-export function foldsSign(spec: OperandSpec, { value }: WrittenOperand): boolean {
+export function foldsSign({ mnemonic, format }: Opcode, spec: OperandSpec, { value }: WrittenOperand): boolean {
   const isNumber = value.kind === 'float' || (value.kind === 'integer' && constantWidth(spec.constantType) < 64);
-  return isNumber && spec.accepts.has('literal') && spec.flags.neg === undefined && /f\d/.test(spec.type);
+  const takesFloats = /^b?f\d/.test(spec.type) || mnemonic === 'v_cndmask_b32';
+  return isNumber && takesFloats && /^VOP[12C]$/.test(format) && spec.accepts.has('literal');
 }
 
 /** Returns the operand code, and records the literal if it takes one. */
@@ -35,15 +39,14 @@ export function placeConstant<Reference>(
     return LITERAL_CODE;
   }
 
-  const folds = foldsSign(spec, written);
+  const folds = foldsSign(draft.opcode, spec, written);
   const constant = { value: number.value, neg: folds && written.neg === true, abs: folds && written.abs === true };
   const encoded = encodeConstant(constant, spec.constantType);
   if (typeof encoded === 'string') refuse(written, 'range', encoded);
   const { inlineCode, literal } = encoded;
-  const wantsLiteral = number.forceLiteral === true && literal !== undefined && spec.accepts.has('literal');
-  if (inlineCode !== undefined && spec.accepts.has('inline') && !wantsLiteral) return inlineCode;
+  if (inlineCode !== undefined && spec.accepts.has('inline') && !number.forceLiteral) return inlineCode;
 
-  requireLiteralAllowed(draft, spec, written, 'this is no inline constant (-16 to 64, ±0.5, ±1.0, ±2.0, ±4.0, 1/2π)');
+  requireLiteralAllowed(draft, spec, written, number.forceLiteral ? 'lit() asks for a literal' : NOT_INLINE);
   if (literal === undefined) refuse(written, 'range', 'this number does not fit in a literal, which has 32 bits');
   useLiteral(draft, written, literal);
   return LITERAL_CODE;
@@ -82,6 +85,7 @@ function immediateRange(
   field: Field,
 ): readonly [number, number] {
   const highest = 2 ** field.width - 1;
+  if (field.name === 'sdata') return [0, machine.target.generation === 'gfx12' ? HIGHEST_PREFETCH_LENGTH : highest];
   switch (notation) {
     case 'offset':
       return familyOf(opcode).offsetRange?.(opcode, machine.target) ?? [0, highest];

@@ -98,7 +98,7 @@ function joinList<Reference>(
 function placeSourceModifiers(draft: Draft, spec: OperandSpec, written: WrittenOperand): void {
   if (!written.neg && !written.abs && !written.sext) return;
   for (const name of ['neg', 'abs', 'sext'] as const) {
-    if (!written[name] || (name !== 'sext' && foldsSign(spec, written))) continue;
+    if (!written[name] || (name !== 'sext' && foldsSign(draft.opcode, spec, written))) continue;
     const flag = spec.flags[name];
     if (flag === undefined) {
       const advice = name === 'neg' && modifierNamed(draft.opcode, 'neg_lo') ? ': use neg_lo and neg_hi' : '';
@@ -170,11 +170,13 @@ function vectorNumber(draft: Draft, spec: OperandSpec, written: WrittenOperand, 
   return register.half === 'high' ? number + HIGH_HALF_BIT : number;
 }
 
-function placeHalf({ words }: Draft, flag: Field, written: WrittenOperand, { half }: Vector): void {
-  if (half === 'high') writeField(flag, words, 1);
-  if (half === 'low' && readField(flag, words) === 1) {
-    refuse(written, 'modifier', 'op_sel selects the high half of this operand, but it is written .l');
+function placeHalf({ words, modifiers }: Draft, flag: Field, written: WrittenOperand, { half }: Vector): void {
+  if (half === undefined) return;
+  const bit = Number(half === 'high');
+  if (modifiers.op_sel && readField(flag, words) !== bit) {
+    refuse(written, 'modifier', `this names the ${half} half, but op_sel selects the other`);
   }
+  writeField(flag, words, bit);
 }
 
 function refuseOtherThanVcc({ opcode, machine }: Draft, spec: OperandSpec, written: WrittenOperand): never {

@@ -82,6 +82,7 @@ function busKey({ role, value, type }: Operand, { mnemonic }: Instruction, { tar
   if (!role.startsWith('src')) return undefined;
   switch (value.kind) {
     case 'scalar':
+      if (value.index === Scalar.vccLo && READS_VCC_UNSEEN.test(mnemonic)) return undefined;
       // The lane to write may come from m0 without using the bus.
       return mnemonic === 'v_writelane_b32' && role === 'src1' && value.index === Scalar.m0
         ? undefined

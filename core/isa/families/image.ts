@@ -2,12 +2,11 @@ import { type Field, parseField, readField, writeField } from '../formats/field'
 import { type Encoding, modifierNamed, type OperandSpec } from '../opcode';
 import { refuse } from '../refusal';
 import type { Statement, WrittenOperand } from '../statement';
-import { counted } from '../wording';
+import { counted, hex } from '../wording';
 import { type Family, getField, setField, writtenWithRole } from './family';
 import { addressEntries, addressLength, DIMENSIONS } from './image-address';
 
 const GATHERED_TEXELS = 4;
-const ATOMIC_MASKS = [0x1, 0x3, 0xf];
 
 /** Older assemblers had no tuples of 5 to 7 registers, so such an address may still be written as 8. */
 const PADDED_ADDRESS = { shortest: 5, length: 8 };
@@ -115,8 +114,14 @@ function checkMaskAndDimension({ opcode, modifiers }: Encoding, statement: State
   const dmask = modifiers.dmask ?? 0;
   const spanOf = (name: string): Statement['mnemonicSpan'] =>
     statement.modifiers.find((modifier) => modifier.name === name) ?? statement.mnemonicSpan;
-  if (opcode.access === 'atomic' && !ATOMIC_MASKS.includes(dmask)) {
-    refuse(spanOf('dmask'), 'modifier', 'an image atomic needs dmask:0x1, dmask:0x3 or dmask:0xf');
+  const [narrow, wide] = mnemonic.includes('cmpswap') ? [0x3, 0xf] : [0x1, 0x3];
+  const isSingleWithStatus = dmask === 0x1 && modifiers.tfe === 1;
+  if (opcode.access === 'atomic' && dmask !== narrow && dmask !== wide && !isSingleWithStatus) {
+    refuse(
+      spanOf('dmask'),
+      'modifier',
+      `${mnemonic} needs dmask:${hex(narrow)} for 32 bits or dmask:${hex(wide)} for 64`,
+    );
   }
   if (mnemonic.includes('gather4') && (dmask === 0 || (dmask & (dmask - 1)) !== 0)) {
     refuse(spanOf('dmask'), 'modifier', `${mnemonic} gathers one channel, so dmask must have exactly one bit set`);

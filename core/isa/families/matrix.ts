@@ -21,7 +21,7 @@ export const MATRIX: Family = {
   },
 
   finish({ opcode }, placed) {
-    if (!opcode.mnemonic.startsWith('v_mfma')) return;
+    if (!opcode.mnemonic.startsWith('v_mfma') || opcode.mnemonic.endsWith('f8f6f4')) return;
     const result = writtenWithRole(placed, 'vdst')?.value;
     const addend = writtenWithRole(placed, 'src2');
     const count = opcode.operands[0]?.counts[64] ?? 0;

@@ -27,8 +27,8 @@ export const SCALAR_MEMORY: Family = {
     const { start, end } = written;
     return {
       ...statement,
-      operands: operands.with(position, { start, end, value: { kind: 'off' } }),
-      modifiers: [{ start, end, name: 'offset', value: Number(written.value.value) }, ...modifiers],
+      operands: operands.with(position, { ...written, value: { kind: 'off' } }),
+      modifiers: [{ start, end, name: 'offset', value: Number(BigInt.asIntN(64, written.value.value)) }, ...modifiers],
     };
   },
 

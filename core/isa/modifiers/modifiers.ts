@@ -41,9 +41,10 @@ const BIT_LIST: ModifierSyntax = {
       return refuse(written, 'modifier', `entry ${position + 1} of ${written.name} must be 0 for ${opcode.mnemonic}`);
     }, defaultValue);
   },
-  print(value, { name, bits, defaultValue }) {
+  print(value, { name, bits, defaultValue }, { opcode }) {
     const entries = (packed: number): string => bits.map((bit) => (bit === undefined ? 0 : (packed >> bit) & 1)).join();
-    return entries(value) === entries(defaultValue) ? '' : `${name}:[${entries(value)}]`;
+    const isAlwaysPrinted = opcode.format === 'VOP3PX2' && name === 'op_sel_hi';
+    return entries(value) === entries(defaultValue) && !isAlwaysPrinted ? '' : `${name}:[${entries(value)}]`;
   },
 };
 

@@ -676,7 +676,7 @@ VOP1
      98 v_sat_pk_u8_i16
 
 VOP1
-  plain sdst@vdst:b32/sxn src0:b32/vd
+  plain sdst@vdst:b32/sxnr src0:b32/vd
       2 v_readfirstlane_b32
 
 VOP1
@@ -1082,7 +1082,7 @@ VOPC
     255 v_cmpx_tru_f16
 
 VOP3
-  plain _e64 sdst@vdst:laneMask/smxn src0:f32/vsmxnrdilNA src1:f32/vsmxnrilNA clamp
+  plain _e64 sdst@vdst:laneMask/smxnr src0:f32/vsmxnrdilNA src1:f32/vsmxnrilNA clamp
       0 v_cmp_f_f32
       1 v_cmp_lt_f32
       2 v_cmp_eq_f32
@@ -1120,7 +1120,7 @@ VOP3
      31 v_cmpx_tru_f32
 
 VOP3
-  plain _e64 sdst@vdst:laneMask/smxn src0:f64*2/vsxnrilNA src1:f64*2/vsxnrilNA clamp
+  plain _e64 sdst@vdst:laneMask/smxnr src0:f64*2/vsxnrilNA src1:f64*2/vsxnrilNA clamp
      32 v_cmp_f_f64
      33 v_cmp_lt_f64
      34 v_cmp_eq_f64
@@ -1158,7 +1158,7 @@ VOP3
      63 v_cmpx_tru_f64
 
 VOP3
-  plain _e64 sdst@vdst:laneMask/smxn src0:b32/vsmxnrdil src1:b32/vsmxnril
+  plain _e64 sdst@vdst:laneMask/smxnr src0:b32/vsmxnrdil src1:b32/vsmxnril
     128 v_cmp_f_i32
     129 v_cmp_lt_i32
     130 v_cmp_eq_i32
@@ -1177,11 +1177,11 @@ VOP3
     199 v_cmp_t_u32
 
 VOP3
-  plain _e64 sdst@vdst:laneMask/smxn src0:f32/vsmxnrdilNA src1:b32/vsmxnril
+  plain _e64 sdst@vdst:laneMask/smxnr src0:f32/vsmxnrdilNA src1:b32/vsmxnril
     136 v_cmp_class_f32
 
 VOP3
-  plain _e64 sdst@vdst:laneMask/smxn src0:b16/vsmxnrdil src1:b16/vsmxnril
+  plain _e64 sdst@vdst:laneMask/smxnr src0:b16/vsmxnrdil src1:b16/vsmxnril
     137 v_cmp_lt_i16
     138 v_cmp_eq_i16
     139 v_cmp_le_i16
@@ -1196,7 +1196,7 @@ VOP3
     174 v_cmp_ge_u16
 
 VOP3
-  plain _e64 sdst@vdst:laneMask/smxn src0:f16/vsmxnrdilNA src1:b32/vsmxnril
+  plain _e64 sdst@vdst:laneMask/smxnr src0:f16/vsmxnrdilNA src1:b32/vsmxnril
     143 v_cmp_class_f16
 
 VOP3
@@ -1242,7 +1242,7 @@ VOP3
     159 v_cmpx_class_f16
 
 VOP3
-  plain _e64 sdst@vdst:laneMask/smxn src0:b64*2/vsxnril src1:b64*2/vsxnril
+  plain _e64 sdst@vdst:laneMask/smxnr src0:b64*2/vsxnril src1:b64*2/vsxnril
     160 v_cmp_f_i64
     161 v_cmp_lt_i64
     162 v_cmp_eq_i64
@@ -1261,7 +1261,7 @@ VOP3
     231 v_cmp_t_u64
 
 VOP3
-  plain _e64 sdst@vdst:laneMask/smxn src0:f64*2/vsxnrilNA src1:b32/vsmxnril
+  plain _e64 sdst@vdst:laneMask/smxnr src0:f64*2/vsxnrilNA src1:b32/vsmxnril
     168 v_cmp_class_f64
 
 VOP3
@@ -1288,7 +1288,7 @@ VOP3
     184 v_cmpx_class_f64
 
 VOP3
-  plain _e64 sdst@vdst:laneMask/smxn src0:f16/vsmxnrdilNA src1:f16/vsmxnrilNA clamp
+  plain _e64 sdst@vdst:laneMask/smxnr src0:f16/vsmxnrdilNA src1:f16/vsmxnrilNA clamp
     200 v_cmp_f_f16
     201 v_cmp_lt_f16
     202 v_cmp_eq_f16
@@ -1728,7 +1728,7 @@ VOP3
     858 v_interp_p2_f16
 
 VOP3
-  plain sdst@vdst:b32/sxn src0:b32/vd src1:b32/smxnri
+  plain sdst@vdst:b32/sxnr src0:b32/vd src1:b32/smxnri
     864 v_readlane_b32
 
 VOP3
@@ -2394,7 +2394,7 @@ SCRATCH
      37 scratch_load_short_d16_hi
 
 GLOBAL
-  plain vdst:words/v vaddr@addr:words/v saddr:words*2/s offset glc slc dlc lds
+  plain vdst:words/v vaddr@addr:words/v saddr:words*2/sxn offset glc slc dlc lds
       8 global_load_ubyte
       9 global_load_sbyte
      10 global_load_ushort

@@ -592,7 +592,7 @@ VOP1
      66 v_movreld_b32
 
 VOP1
-  plain sdst@vdst:b32/sxn src0:b32/v
+  plain sdst@vdst:b32/sxnr src0:b32/v
       2 v_readfirstlane_b32
 
 VOP1
@@ -1016,10 +1016,10 @@ VOPC
     255 v_cmpx_class_f64
 
 VOP3 only gfx1100
-  plain _e64 sdst@vdst:laneMask/smxn src0:f16/vsmxnrilNAH src1:f16/vsmxnrilNAH op_sel[0,1,-] clamp
-  dpp16 _e64_dpp sdst@vdst:laneMask/smxn src0:f16/vNAH src1:f16/vNAH op_sel[0,1] clamp dpp_ctrl row_mask bank_mask
+  plain _e64 sdst@vdst:laneMask/smxnr src0:f16/vsmxnrilNAH src1:f16/vsmxnrilNAH op_sel[0,1,-] clamp
+  dpp16 _e64_dpp sdst@vdst:laneMask/smxnr src0:f16/vNAH src1:f16/vNAH op_sel[0,1] clamp dpp_ctrl row_mask bank_mask
     bound_ctrl fi row_mask=15 bank_mask=15
-  dpp8 _e64_dpp sdst@vdst:laneMask/smxn src0:f16/vNAH src1:f16/vNAH op_sel[0,1] clamp dpp8 fi
+  dpp8 _e64_dpp sdst@vdst:laneMask/smxnr src0:f16/vNAH src1:f16/vNAH op_sel[0,1] clamp dpp8 fi
       0 v_cmp_f_f16
       1 v_cmp_lt_f16
       2 v_cmp_eq_f16
@@ -1038,10 +1038,10 @@ VOP3 only gfx1100
      15 v_cmp_t_f16
 
 VOP3 only gfx1100
-  plain _e64 sdst@vdst:laneMask/smxn src0:f32/vsmxnrilNA src1:f32/vsmxnrilNA clamp
-  dpp16 _e64_dpp sdst@vdst:laneMask/smxn src0:f32/vNA src1:f32/vNA clamp dpp_ctrl row_mask bank_mask bound_ctrl fi
+  plain _e64 sdst@vdst:laneMask/smxnr src0:f32/vsmxnrilNA src1:f32/vsmxnrilNA clamp
+  dpp16 _e64_dpp sdst@vdst:laneMask/smxnr src0:f32/vNA src1:f32/vNA clamp dpp_ctrl row_mask bank_mask bound_ctrl fi
     row_mask=15 bank_mask=15
-  dpp8 _e64_dpp sdst@vdst:laneMask/smxn src0:f32/vNA src1:f32/vNA clamp dpp8 fi
+  dpp8 _e64_dpp sdst@vdst:laneMask/smxnr src0:f32/vNA src1:f32/vNA clamp dpp8 fi
      16 v_cmp_f_f32
      17 v_cmp_lt_f32
      18 v_cmp_eq_f32
@@ -1060,7 +1060,7 @@ VOP3 only gfx1100
      31 v_cmp_t_f32
 
 VOP3
-  plain _e64 sdst@vdst:laneMask/smxn src0:f64*2/vsxnrilNA src1:f64*2/vsxnrilNA clamp
+  plain _e64 sdst@vdst:laneMask/smxnr src0:f64*2/vsxnrilNA src1:f64*2/vsxnrilNA clamp
      32 v_cmp_f_f64
      33 v_cmp_lt_f64
      34 v_cmp_eq_f64
@@ -1079,10 +1079,10 @@ VOP3
      47 v_cmp_t_f64
 
 VOP3 only gfx1100
-  plain _e64 sdst@vdst:laneMask/smxn src0:b16/vsmxnrilH src1:b16/vsmxnrilH op_sel[0,1,-]
-  dpp16 _e64_dpp sdst@vdst:laneMask/smxn src0:b16/vH src1:b16/vH op_sel[0,1] dpp_ctrl row_mask bank_mask bound_ctrl fi
+  plain _e64 sdst@vdst:laneMask/smxnr src0:b16/vsmxnrilH src1:b16/vsmxnrilH op_sel[0,1,-]
+  dpp16 _e64_dpp sdst@vdst:laneMask/smxnr src0:b16/vH src1:b16/vH op_sel[0,1] dpp_ctrl row_mask bank_mask bound_ctrl fi
     row_mask=15 bank_mask=15
-  dpp8 _e64_dpp sdst@vdst:laneMask/smxn src0:b16/vH src1:b16/vH op_sel[0,1] dpp8 fi
+  dpp8 _e64_dpp sdst@vdst:laneMask/smxnr src0:b16/vH src1:b16/vH op_sel[0,1] dpp8 fi
      49 v_cmp_lt_i16
      50 v_cmp_eq_i16
      51 v_cmp_le_i16
@@ -1097,10 +1097,10 @@ VOP3 only gfx1100
      62 v_cmp_ge_u16
 
 VOP3 only gfx1100
-  plain _e64 sdst@vdst:laneMask/smxn src0:b32/vsmxnril src1:b32/vsmxnril
-  dpp16 _e64_dpp sdst@vdst:laneMask/smxn src0:b32/v src1:b32/v dpp_ctrl row_mask bank_mask bound_ctrl fi row_mask=15
+  plain _e64 sdst@vdst:laneMask/smxnr src0:b32/vsmxnril src1:b32/vsmxnril
+  dpp16 _e64_dpp sdst@vdst:laneMask/smxnr src0:b32/v src1:b32/v dpp_ctrl row_mask bank_mask bound_ctrl fi row_mask=15
     bank_mask=15
-  dpp8 _e64_dpp sdst@vdst:laneMask/smxn src0:b32/v src1:b32/v dpp8 fi
+  dpp8 _e64_dpp sdst@vdst:laneMask/smxnr src0:b32/v src1:b32/v dpp8 fi
      64 v_cmp_f_i32
      65 v_cmp_lt_i32
      66 v_cmp_eq_i32
@@ -1119,7 +1119,7 @@ VOP3 only gfx1100
      79 v_cmp_t_u32
 
 VOP3
-  plain _e64 sdst@vdst:laneMask/smxn src0:b64*2/vsxnril src1:b64*2/vsxnril
+  plain _e64 sdst@vdst:laneMask/smxnr src0:b64*2/vsxnril src1:b64*2/vsxnril
      80 v_cmp_f_i64
      81 v_cmp_lt_i64
      82 v_cmp_eq_i64
@@ -1138,21 +1138,21 @@ VOP3
      95 v_cmp_t_u64
 
 VOP3 only gfx1100
-  plain _e64 sdst@vdst:laneMask/smxn src0:f16/vsmxnrilNAH src1:f16/vsmxnrilNAH op_sel[0,1,-]
-  dpp16 _e64_dpp sdst@vdst:laneMask/smxn src0:f16/vNAH src1:f16/vNAH op_sel[0,1] dpp_ctrl row_mask bank_mask bound_ctrl
+  plain _e64 sdst@vdst:laneMask/smxnr src0:f16/vsmxnrilNAH src1:f16/vsmxnrilNAH op_sel[0,1,-]
+  dpp16 _e64_dpp sdst@vdst:laneMask/smxnr src0:f16/vNAH src1:f16/vNAH op_sel[0,1] dpp_ctrl row_mask bank_mask bound_ctrl
     fi row_mask=15 bank_mask=15
-  dpp8 _e64_dpp sdst@vdst:laneMask/smxn src0:f16/vNAH src1:f16/vNAH op_sel[0,1] dpp8 fi
+  dpp8 _e64_dpp sdst@vdst:laneMask/smxnr src0:f16/vNAH src1:f16/vNAH op_sel[0,1] dpp8 fi
     125 v_cmp_class_f16
 
 VOP3 only gfx1100
-  plain _e64 sdst@vdst:laneMask/smxn src0:f32/vsmxnrilNA src1:b32/vsmxnril
-  dpp16 _e64_dpp sdst@vdst:laneMask/smxn src0:f32/vNA src1:b32/v dpp_ctrl row_mask bank_mask bound_ctrl fi row_mask=15
+  plain _e64 sdst@vdst:laneMask/smxnr src0:f32/vsmxnrilNA src1:b32/vsmxnril
+  dpp16 _e64_dpp sdst@vdst:laneMask/smxnr src0:f32/vNA src1:b32/v dpp_ctrl row_mask bank_mask bound_ctrl fi row_mask=15
     bank_mask=15
-  dpp8 _e64_dpp sdst@vdst:laneMask/smxn src0:f32/vNA src1:b32/v dpp8 fi
+  dpp8 _e64_dpp sdst@vdst:laneMask/smxnr src0:f32/vNA src1:b32/v dpp8 fi
     126 v_cmp_class_f32
 
 VOP3
-  plain _e64 sdst@vdst:laneMask/smxn src0:f64*2/vsxnrilNA src1:b32/vsmxnril
+  plain _e64 sdst@vdst:laneMask/smxnr src0:f64*2/vsxnrilNA src1:b32/vsmxnril
     127 v_cmp_class_f64
 
 VOP3 only gfx1100
@@ -1844,7 +1844,7 @@ VOP3
     830 v_ashrrev_i64
 
 VOP3
-  plain sdst@vdst:b32/sxn src0:b32/v src1:b32/smxnri
+  plain sdst@vdst:b32/sxnr src0:b32/v src1:b32/smxnri
     864 v_readlane_b32
 
 VOP3
@@ -1852,10 +1852,10 @@ VOP3
     865 v_writelane_b32
 
 VOP3 only gfx1150
-  plain _e64 sdst@vdst:laneMask/smxn src0:f16/vsmxnrilNAH src1:f16/vsmxnrilNAH op_sel[0,1,-] clamp
-  dpp16 _e64_dpp sdst@vdst:laneMask/smxn src0:f16/vNAH src1:f16/vsmxnriNAH op_sel[0,1] clamp dpp_ctrl row_mask bank_mask
-    bound_ctrl fi row_mask=15 bank_mask=15
-  dpp8 _e64_dpp sdst@vdst:laneMask/smxn src0:f16/vNAH src1:f16/vsmxnriNAH op_sel[0,1] clamp dpp8 fi
+  plain _e64 sdst@vdst:laneMask/smxnr src0:f16/vsmxnrilNAH src1:f16/vsmxnrilNAH op_sel[0,1,-] clamp
+  dpp16 _e64_dpp sdst@vdst:laneMask/smxnr src0:f16/vNAH src1:f16/vsmxnriNAH op_sel[0,1] clamp dpp_ctrl row_mask
+    bank_mask bound_ctrl fi row_mask=15 bank_mask=15
+  dpp8 _e64_dpp sdst@vdst:laneMask/smxnr src0:f16/vNAH src1:f16/vsmxnriNAH op_sel[0,1] clamp dpp8 fi
       0 v_cmp_f_f16
       1 v_cmp_lt_f16
       2 v_cmp_eq_f16
@@ -1874,10 +1874,10 @@ VOP3 only gfx1150
      15 v_cmp_t_f16
 
 VOP3 only gfx1150
-  plain _e64 sdst@vdst:laneMask/smxn src0:f32/vsmxnrilNA src1:f32/vsmxnrilNA clamp
-  dpp16 _e64_dpp sdst@vdst:laneMask/smxn src0:f32/vNA src1:f32/vsmxnriNA clamp dpp_ctrl row_mask bank_mask bound_ctrl fi
-    row_mask=15 bank_mask=15
-  dpp8 _e64_dpp sdst@vdst:laneMask/smxn src0:f32/vNA src1:f32/vsmxnriNA clamp dpp8 fi
+  plain _e64 sdst@vdst:laneMask/smxnr src0:f32/vsmxnrilNA src1:f32/vsmxnrilNA clamp
+  dpp16 _e64_dpp sdst@vdst:laneMask/smxnr src0:f32/vNA src1:f32/vsmxnriNA clamp dpp_ctrl row_mask bank_mask bound_ctrl
+    fi row_mask=15 bank_mask=15
+  dpp8 _e64_dpp sdst@vdst:laneMask/smxnr src0:f32/vNA src1:f32/vsmxnriNA clamp dpp8 fi
      16 v_cmp_f_f32
      17 v_cmp_lt_f32
      18 v_cmp_eq_f32
@@ -1896,10 +1896,10 @@ VOP3 only gfx1150
      31 v_cmp_t_f32
 
 VOP3 only gfx1150
-  plain _e64 sdst@vdst:laneMask/smxn src0:b16/vsmxnrilH src1:b16/vsmxnrilH op_sel[0,1,-]
-  dpp16 _e64_dpp sdst@vdst:laneMask/smxn src0:b16/vH src1:b16/vsmxnriH op_sel[0,1] dpp_ctrl row_mask bank_mask
+  plain _e64 sdst@vdst:laneMask/smxnr src0:b16/vsmxnrilH src1:b16/vsmxnrilH op_sel[0,1,-]
+  dpp16 _e64_dpp sdst@vdst:laneMask/smxnr src0:b16/vH src1:b16/vsmxnriH op_sel[0,1] dpp_ctrl row_mask bank_mask
     bound_ctrl fi row_mask=15 bank_mask=15
-  dpp8 _e64_dpp sdst@vdst:laneMask/smxn src0:b16/vH src1:b16/vsmxnriH op_sel[0,1] dpp8 fi
+  dpp8 _e64_dpp sdst@vdst:laneMask/smxnr src0:b16/vH src1:b16/vsmxnriH op_sel[0,1] dpp8 fi
      49 v_cmp_lt_i16
      50 v_cmp_eq_i16
      51 v_cmp_le_i16
@@ -1914,10 +1914,10 @@ VOP3 only gfx1150
      62 v_cmp_ge_u16
 
 VOP3 only gfx1150
-  plain _e64 sdst@vdst:laneMask/smxn src0:b32/vsmxnril src1:b32/vsmxnril
-  dpp16 _e64_dpp sdst@vdst:laneMask/smxn src0:b32/v src1:b32/vsmxnri dpp_ctrl row_mask bank_mask bound_ctrl fi
+  plain _e64 sdst@vdst:laneMask/smxnr src0:b32/vsmxnril src1:b32/vsmxnril
+  dpp16 _e64_dpp sdst@vdst:laneMask/smxnr src0:b32/v src1:b32/vsmxnri dpp_ctrl row_mask bank_mask bound_ctrl fi
     row_mask=15 bank_mask=15
-  dpp8 _e64_dpp sdst@vdst:laneMask/smxn src0:b32/v src1:b32/vsmxnri dpp8 fi
+  dpp8 _e64_dpp sdst@vdst:laneMask/smxnr src0:b32/v src1:b32/vsmxnri dpp8 fi
      64 v_cmp_f_i32
      65 v_cmp_lt_i32
      66 v_cmp_eq_i32
@@ -1936,17 +1936,17 @@ VOP3 only gfx1150
      79 v_cmp_t_u32
 
 VOP3 only gfx1150
-  plain _e64 sdst@vdst:laneMask/smxn src0:f16/vsmxnrilNAH src1:f16/vsmxnrilNAH op_sel[0,1,-]
-  dpp16 _e64_dpp sdst@vdst:laneMask/smxn src0:f16/vNAH src1:f16/vsmxnriNAH op_sel[0,1] dpp_ctrl row_mask bank_mask
+  plain _e64 sdst@vdst:laneMask/smxnr src0:f16/vsmxnrilNAH src1:f16/vsmxnrilNAH op_sel[0,1,-]
+  dpp16 _e64_dpp sdst@vdst:laneMask/smxnr src0:f16/vNAH src1:f16/vsmxnriNAH op_sel[0,1] dpp_ctrl row_mask bank_mask
     bound_ctrl fi row_mask=15 bank_mask=15
-  dpp8 _e64_dpp sdst@vdst:laneMask/smxn src0:f16/vNAH src1:f16/vsmxnriNAH op_sel[0,1] dpp8 fi
+  dpp8 _e64_dpp sdst@vdst:laneMask/smxnr src0:f16/vNAH src1:f16/vsmxnriNAH op_sel[0,1] dpp8 fi
     125 v_cmp_class_f16
 
 VOP3 only gfx1150
-  plain _e64 sdst@vdst:laneMask/smxn src0:f32/vsmxnrilNA src1:b32/vsmxnril
-  dpp16 _e64_dpp sdst@vdst:laneMask/smxn src0:f32/vNA src1:b32/vsmxnri dpp_ctrl row_mask bank_mask bound_ctrl fi
+  plain _e64 sdst@vdst:laneMask/smxnr src0:f32/vsmxnrilNA src1:b32/vsmxnril
+  dpp16 _e64_dpp sdst@vdst:laneMask/smxnr src0:f32/vNA src1:b32/vsmxnri dpp_ctrl row_mask bank_mask bound_ctrl fi
     row_mask=15 bank_mask=15
-  dpp8 _e64_dpp sdst@vdst:laneMask/smxn src0:f32/vNA src1:b32/vsmxnri dpp8 fi
+  dpp8 _e64_dpp sdst@vdst:laneMask/smxnr src0:f32/vNA src1:b32/vsmxnri dpp8 fi
     126 v_cmp_class_f32
 
 VOP3 only gfx1150

@@ -224,14 +224,14 @@ SOP1
      77 s_sendmsg_rtn_b64
 
 SOP1
-  plain src0@ssrc0:b32/mnri
+  plain src0@ssrc0:b32/mni
      78 s_barrier_signal
      79 s_barrier_signal_isfirst
      81 s_barrier_init
      82 s_barrier_join
 
 SOP1
-  plain sdst:b16/smxnil src0@ssrc0:b32/mnri
+  plain sdst:b16/smxnil src0@ssrc0:b32/mni
      80 s_get_barrier_state
 
 SOP1
@@ -618,7 +618,7 @@ VOP1
      66 v_movreld_b32
 
 VOP1
-  plain sdst@vdst:b32/sxn src0:b32/v
+  plain sdst@vdst:b32/sxnr src0:b32/v
       2 v_readfirstlane_b32
 
 VOP1
@@ -1026,10 +1026,10 @@ VOPC
     255 v_cmpx_class_f64
 
 VOP3
-  plain _e64 sdst@vdst:laneMask/smxn src0:f16/vsmxnrilNAh src1:f16/vsmxnrilNAh op_sel[0,1,-]? clamp
-  dpp16 _e64_dpp sdst@vdst:laneMask/smxn src0:f16/vNAh src1:f16/vsmxnriNAh op_sel[0,1]? clamp dpp_ctrl row_mask
+  plain _e64 sdst@vdst:laneMask/smxnr src0:f16/vsmxnrilNAh src1:f16/vsmxnrilNAh op_sel[0,1,-]? clamp
+  dpp16 _e64_dpp sdst@vdst:laneMask/smxnr src0:f16/vNAh src1:f16/vsmxnriNAh op_sel[0,1]? clamp dpp_ctrl row_mask
     bank_mask bound_ctrl fi row_mask=15 bank_mask=15
-  dpp8 _e64_dpp sdst@vdst:laneMask/smxn src0:f16/vNAh src1:f16/vsmxnriNAh op_sel[0,1]? clamp dpp8 fi
+  dpp8 _e64_dpp sdst@vdst:laneMask/smxnr src0:f16/vNAh src1:f16/vsmxnriNAh op_sel[0,1]? clamp dpp8 fi
       1 v_cmp_lt_f16
       2 v_cmp_eq_f16
       3 v_cmp_le_f16
@@ -1046,10 +1046,10 @@ VOP3
      14 v_cmp_nlt_f16
 
 VOP3
-  plain _e64 sdst@vdst:laneMask/smxn src0:f32/vsmxnrilNA src1:f32/vsmxnrilNA clamp
-  dpp16 _e64_dpp sdst@vdst:laneMask/smxn src0:f32/vNA src1:f32/vsmxnriNA clamp dpp_ctrl row_mask bank_mask bound_ctrl fi
-    row_mask=15 bank_mask=15
-  dpp8 _e64_dpp sdst@vdst:laneMask/smxn src0:f32/vNA src1:f32/vsmxnriNA clamp dpp8 fi
+  plain _e64 sdst@vdst:laneMask/smxnr src0:f32/vsmxnrilNA src1:f32/vsmxnrilNA clamp
+  dpp16 _e64_dpp sdst@vdst:laneMask/smxnr src0:f32/vNA src1:f32/vsmxnriNA clamp dpp_ctrl row_mask bank_mask bound_ctrl
+    fi row_mask=15 bank_mask=15
+  dpp8 _e64_dpp sdst@vdst:laneMask/smxnr src0:f32/vNA src1:f32/vsmxnriNA clamp dpp8 fi
      17 v_cmp_lt_f32
      18 v_cmp_eq_f32
      19 v_cmp_le_f32
@@ -1066,7 +1066,7 @@ VOP3
      30 v_cmp_nlt_f32
 
 VOP3
-  plain _e64 sdst@vdst:laneMask/smxn src0:f64*2/vsxnrilNA src1:f64*2/vsxnrilNA clamp
+  plain _e64 sdst@vdst:laneMask/smxnr src0:f64*2/vsxnrilNA src1:f64*2/vsxnrilNA clamp
      33 v_cmp_lt_f64
      34 v_cmp_eq_f64
      35 v_cmp_le_f64
@@ -1083,10 +1083,10 @@ VOP3
      46 v_cmp_nlt_f64
 
 VOP3
-  plain _e64 sdst@vdst:laneMask/smxn src0:b16/vsmxnrilh src1:b16/vsmxnrilh op_sel[0,1,-]?
-  dpp16 _e64_dpp sdst@vdst:laneMask/smxn src0:b16/vh src1:b16/vsmxnrih op_sel[0,1]? dpp_ctrl row_mask bank_mask
+  plain _e64 sdst@vdst:laneMask/smxnr src0:b16/vsmxnrilh src1:b16/vsmxnrilh op_sel[0,1,-]?
+  dpp16 _e64_dpp sdst@vdst:laneMask/smxnr src0:b16/vh src1:b16/vsmxnrih op_sel[0,1]? dpp_ctrl row_mask bank_mask
     bound_ctrl fi row_mask=15 bank_mask=15
-  dpp8 _e64_dpp sdst@vdst:laneMask/smxn src0:b16/vh src1:b16/vsmxnrih op_sel[0,1]? dpp8 fi
+  dpp8 _e64_dpp sdst@vdst:laneMask/smxnr src0:b16/vh src1:b16/vsmxnrih op_sel[0,1]? dpp8 fi
      49 v_cmp_lt_i16
      50 v_cmp_eq_i16
      51 v_cmp_le_i16
@@ -1101,10 +1101,10 @@ VOP3
      62 v_cmp_ge_u16
 
 VOP3
-  plain _e64 sdst@vdst:laneMask/smxn src0:b32/vsmxnril src1:b32/vsmxnril
-  dpp16 _e64_dpp sdst@vdst:laneMask/smxn src0:b32/v src1:b32/vsmxnri dpp_ctrl row_mask bank_mask bound_ctrl fi
+  plain _e64 sdst@vdst:laneMask/smxnr src0:b32/vsmxnril src1:b32/vsmxnril
+  dpp16 _e64_dpp sdst@vdst:laneMask/smxnr src0:b32/v src1:b32/vsmxnri dpp_ctrl row_mask bank_mask bound_ctrl fi
     row_mask=15 bank_mask=15
-  dpp8 _e64_dpp sdst@vdst:laneMask/smxn src0:b32/v src1:b32/vsmxnri dpp8 fi
+  dpp8 _e64_dpp sdst@vdst:laneMask/smxnr src0:b32/v src1:b32/vsmxnri dpp8 fi
      65 v_cmp_lt_i32
      66 v_cmp_eq_i32
      67 v_cmp_le_i32
@@ -1119,7 +1119,7 @@ VOP3
      78 v_cmp_ge_u32
 
 VOP3
-  plain _e64 sdst@vdst:laneMask/smxn src0:b64*2/vsxnril src1:b64*2/vsxnril
+  plain _e64 sdst@vdst:laneMask/smxnr src0:b64*2/vsxnril src1:b64*2/vsxnril
      81 v_cmp_lt_i64
      82 v_cmp_eq_i64
      83 v_cmp_le_i64
@@ -1134,21 +1134,21 @@ VOP3
      94 v_cmp_ge_u64
 
 VOP3
-  plain _e64 sdst@vdst:laneMask/smxn src0:f16/vsmxnrilNAh src1:f16/vsmxnrilNAh op_sel[0,1,-]?
-  dpp16 _e64_dpp sdst@vdst:laneMask/smxn src0:f16/vNAh src1:f16/vsmxnriNAh op_sel[0,1]? dpp_ctrl row_mask bank_mask
+  plain _e64 sdst@vdst:laneMask/smxnr src0:f16/vsmxnrilNAh src1:f16/vsmxnrilNAh op_sel[0,1,-]?
+  dpp16 _e64_dpp sdst@vdst:laneMask/smxnr src0:f16/vNAh src1:f16/vsmxnriNAh op_sel[0,1]? dpp_ctrl row_mask bank_mask
     bound_ctrl fi row_mask=15 bank_mask=15
-  dpp8 _e64_dpp sdst@vdst:laneMask/smxn src0:f16/vNAh src1:f16/vsmxnriNAh op_sel[0,1]? dpp8 fi
+  dpp8 _e64_dpp sdst@vdst:laneMask/smxnr src0:f16/vNAh src1:f16/vsmxnriNAh op_sel[0,1]? dpp8 fi
     125 v_cmp_class_f16
 
 VOP3
-  plain _e64 sdst@vdst:laneMask/smxn src0:f32/vsmxnrilNA src1:b32/vsmxnril
-  dpp16 _e64_dpp sdst@vdst:laneMask/smxn src0:f32/vNA src1:b32/vsmxnri dpp_ctrl row_mask bank_mask bound_ctrl fi
+  plain _e64 sdst@vdst:laneMask/smxnr src0:f32/vsmxnrilNA src1:b32/vsmxnril
+  dpp16 _e64_dpp sdst@vdst:laneMask/smxnr src0:f32/vNA src1:b32/vsmxnri dpp_ctrl row_mask bank_mask bound_ctrl fi
     row_mask=15 bank_mask=15
-  dpp8 _e64_dpp sdst@vdst:laneMask/smxn src0:f32/vNA src1:b32/vsmxnri dpp8 fi
+  dpp8 _e64_dpp sdst@vdst:laneMask/smxnr src0:f32/vNA src1:b32/vsmxnri dpp8 fi
     126 v_cmp_class_f32
 
 VOP3
-  plain _e64 sdst@vdst:laneMask/smxn src0:f64*2/vsxnrilNA src1:b32/vsmxnril
+  plain _e64 sdst@vdst:laneMask/smxnr src0:f64*2/vsxnrilNA src1:b32/vsmxnril
     127 v_cmp_class_f64
 
 VOP3
@@ -1725,7 +1725,7 @@ VOP3
     615 v_dot2_bf16_bf16
 
 VOP3
-  plain sdst@vdst:f32/smn src0:f32/smxnrilNA clamp omod
+  plain sdst@vdst:f32/smnr src0:f32/smxnrilNA clamp omod
     640 v_s_exp_f32
     642 v_s_log_f32
     644 v_s_rcp_f32
@@ -1733,7 +1733,7 @@ VOP3
     648 v_s_sqrt_f32
 
 VOP3
-  plain sdst@vdst:f16/smn src0:f16/smxnrilNA clamp omod
+  plain sdst@vdst:f16/smnr src0:f16/smxnrilNA clamp omod
     641 v_s_exp_f16
     643 v_s_log_f16
     645 v_s_rcp_f16
@@ -1874,7 +1874,7 @@ VOP3
     834 v_maximum_f64
 
 VOP3
-  plain sdst@vdst:b32/sxn src0:b32/v src1:b32/smxnri
+  plain sdst@vdst:b32/sxnr src0:b32/v src1:b32/smxnri
     864 v_readlane_b32
 
 VOP3
@@ -2036,23 +2036,23 @@ VOP3P
      73 v_wmma_f32_16x16x16_bf8_bf8
 
 VOP3P
-  plain vdst:words*8,4/v src0:words*4,2/v src1:words*8,4/v src2:words/v index_key neg_lo[0,1,-] neg_hi[0,1,-]
+  plain vdst:words*8,4/v src0:words*4,2/v src1:words*8,4/v src2:words/v index_key.narrow neg_lo[0,1,-] neg_hi[0,1,-]
     op_sel_hi=7
      80 v_swmmac_f32_16x16x32_f16
      81 v_swmmac_f32_16x16x32_bf16
 
 VOP3P
-  plain vdst:words*4,2/v src0:words*4,2/v src1:words*8,4/v src2:words/v index_key neg_lo[0,1,-] neg_hi[0,1,-]
+  plain vdst:words*4,2/v src0:words*4,2/v src1:words*8,4/v src2:words/v index_key.narrow neg_lo[0,1,-] neg_hi[0,1,-]
     op_sel_hi=7
      82 v_swmmac_f16_16x16x32_f16
      83 v_swmmac_bf16_16x16x32_bf16
 
 VOP3P
-  plain vdst:words*8,4/v src0:words*2,1/v src1:words*4,2/v src2:words/v index_key neg_lo[0,1,-] clamp op_sel_hi=7
+  plain vdst:words*8,4/v src0:words*2,1/v src1:words*4,2/v src2:words/v index_key.narrow neg_lo[0,1,-] clamp op_sel_hi=7
      84 v_swmmac_i32_16x16x32_iu8
 
 VOP3P
-  plain vdst:words*8,4/v src0:words/v src1:words*2,1/v src2:words/v index_key neg_lo[0,1,-] clamp op_sel_hi=7
+  plain vdst:words*8,4/v src0:words/v src1:words*2,1/v src2:words/v index_key.narrow neg_lo[0,1,-] clamp op_sel_hi=7
      85 v_swmmac_i32_16x16x32_iu4
 
 VOP3P
@@ -2060,7 +2060,7 @@ VOP3P
      86 v_swmmac_i32_16x16x64_iu4
 
 VOP3P
-  plain vdst:words*8,4/v src0:words*2,1/v src1:words*4,2/v src2:words/v index_key op_sel_hi=7
+  plain vdst:words*8,4/v src0:words*2,1/v src1:words*4,2/v src2:words/v index_key.narrow op_sel_hi=7
      87 v_swmmac_f32_16x16x32_fp8_fp8
      88 v_swmmac_f32_16x16x32_fp8_bf8
      89 v_swmmac_f32_16x16x32_bf8_fp8

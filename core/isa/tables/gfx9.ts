@@ -817,7 +817,7 @@ VOP1 only gfx900 gfx904 gfx906 gfx908 gfx9-generic
      79 v_sat_pk_u8_i16
 
 VOP1 only gfx900 gfx904 gfx906 gfx908 gfx9-generic
-  plain sdst@vdst:b32/sx src0:b32/vd
+  plain sdst@vdst:b32/sxr src0:b32/vd
       2 v_readfirstlane_b32
 
 VOP1 only gfx900 gfx904 gfx906 gfx908 gfx9-generic
@@ -965,7 +965,7 @@ VOP1 only gfx90a gfx942 gfx950 gfx9-4-generic
      79 v_sat_pk_u8_i16
 
 VOP1 only gfx90a gfx942 gfx950 gfx9-4-generic
-  plain sdst@vdst:b32/sx src0:b32/v
+  plain sdst@vdst:b32/sxr src0:b32/v
       2 v_readfirstlane_b32
 
 VOP1 only gfx90a gfx942 gfx950 gfx9-4-generic
@@ -1522,22 +1522,22 @@ VOPC only gfx90a gfx942 gfx950 gfx9-4-generic
     223 v_cmpx_t_u32
 
 VOP3 only gfx900 gfx904 gfx906 gfx908 gfx9-generic
-  plain _e64 sdst@vdst:laneMask/sx src0:f32/vsmxrdiNA src1:b32/vsmxri
+  plain _e64 sdst@vdst:laneMask/sxr src0:f32/vsmxrdiNA src1:b32/vsmxri
      16 v_cmp_class_f32
      17 v_cmpx_class_f32
 
 VOP3
-  plain _e64 sdst@vdst:laneMask/sx src0:f64*2/vsxriNA src1:b32/vsmxri
+  plain _e64 sdst@vdst:laneMask/sxr src0:f64*2/vsxriNA src1:b32/vsmxri
      18 v_cmp_class_f64
      19 v_cmpx_class_f64
 
 VOP3 only gfx900 gfx904 gfx906 gfx908 gfx9-generic
-  plain _e64 sdst@vdst:laneMask/sx src0:f16/vsmxrdiNA src1:b32/vsmxri
+  plain _e64 sdst@vdst:laneMask/sxr src0:f16/vsmxrdiNA src1:b32/vsmxri
      20 v_cmp_class_f16
      21 v_cmpx_class_f16
 
 VOP3 only gfx900 gfx904 gfx906 gfx908 gfx9-generic
-  plain _e64 sdst@vdst:laneMask/sx src0:f16/vsmxrdiNA src1:f16/vsmxriNA clamp
+  plain _e64 sdst@vdst:laneMask/sxr src0:f16/vsmxrdiNA src1:f16/vsmxriNA clamp
      32 v_cmp_f_f16
      33 v_cmp_lt_f16
      34 v_cmp_eq_f16
@@ -1572,7 +1572,7 @@ VOP3 only gfx900 gfx904 gfx906 gfx908 gfx9-generic
      63 v_cmpx_tru_f16
 
 VOP3 only gfx900 gfx904 gfx906 gfx908 gfx9-generic
-  plain _e64 sdst@vdst:laneMask/sx src0:f32/vsmxrdiNA src1:f32/vsmxriNA clamp
+  plain _e64 sdst@vdst:laneMask/sxr src0:f32/vsmxrdiNA src1:f32/vsmxriNA clamp
      64 v_cmp_f_f32
      65 v_cmp_lt_f32
      66 v_cmp_eq_f32
@@ -1607,7 +1607,7 @@ VOP3 only gfx900 gfx904 gfx906 gfx908 gfx9-generic
      95 v_cmpx_tru_f32
 
 VOP3
-  plain _e64 sdst@vdst:laneMask/sx src0:f64*2/vsxriNA src1:f64*2/vsxriNA clamp
+  plain _e64 sdst@vdst:laneMask/sxr src0:f64*2/vsxriNA src1:f64*2/vsxriNA clamp
      96 v_cmp_f_f64
      97 v_cmp_lt_f64
      98 v_cmp_eq_f64
@@ -1642,7 +1642,7 @@ VOP3
     127 v_cmpx_tru_f64
 
 VOP3 only gfx900 gfx904 gfx906 gfx908 gfx9-generic
-  plain _e64 sdst@vdst:laneMask/sx src0:b16/vsmxrdi src1:b16/vsmxri
+  plain _e64 sdst@vdst:laneMask/sxr src0:b16/vsmxrdi src1:b16/vsmxri
     160 v_cmp_f_i16
     161 v_cmp_lt_i16
     162 v_cmp_eq_i16
@@ -1677,7 +1677,7 @@ VOP3 only gfx900 gfx904 gfx906 gfx908 gfx9-generic
     191 v_cmpx_t_u16
 
 VOP3 only gfx900 gfx904 gfx906 gfx908 gfx9-generic
-  plain _e64 sdst@vdst:laneMask/sx src0:b32/vsmxrdi src1:b32/vsmxri
+  plain _e64 sdst@vdst:laneMask/sxr src0:b32/vsmxrdi src1:b32/vsmxri
     192 v_cmp_f_i32
     193 v_cmp_lt_i32
     194 v_cmp_eq_i32
@@ -1712,7 +1712,7 @@ VOP3 only gfx900 gfx904 gfx906 gfx908 gfx9-generic
     223 v_cmpx_t_u32
 
 VOP3
-  plain _e64 sdst@vdst:laneMask/sx src0:b64*2/vsxri src1:b64*2/vsxri
+  plain _e64 sdst@vdst:laneMask/sxr src0:b64*2/vsxri src1:b64*2/vsxri
     224 v_cmp_f_i64
     225 v_cmp_lt_i64
     226 v_cmp_eq_i64
@@ -2115,7 +2115,7 @@ VOP3 only gfx900 gfx904 gfx906 gfx908 gfx9-generic
     630 v_interp_p2_legacy_f16
 
 VOP3 only gfx900 gfx904 gfx906 gfx908 gfx9-generic
-  plain vdst:f16/v src0@src1:f16/vNA attribute@attr:attribute src1@src2:f16/vNA op_sel[0,-,2,3] high clamp
+  plain vdst:f16/v src0@src1:f16/vNA attribute@attr:attribute src1@src2:f16/vNA high op_sel[0,-,2,3] clamp
     631 v_interp_p2_f16
 
 VOP3
@@ -2145,7 +2145,7 @@ VOP3 only gfx900 gfx904 gfx906 gfx908 gfx9-generic
     648 v_ldexp_f32
 
 VOP3 only gfx900 gfx904 gfx906 gfx908 gfx9-generic
-  plain sdst@vdst:b32/sx src0:b32/vd src1:b32/smxri
+  plain sdst@vdst:b32/sxr src0:b32/vd src1:b32/smxri
     649 v_readlane_b32
 
 VOP3
@@ -2217,17 +2217,17 @@ VOP3 only gfx908
     316 v_pk_fmac_f16
 
 VOP3 only gfx90a gfx942 gfx950 gfx9-4-generic
-  plain _e64 sdst@vdst:laneMask/sx src0:f32/vsmxriNA src1:b32/vsmxri
+  plain _e64 sdst@vdst:laneMask/sxr src0:f32/vsmxriNA src1:b32/vsmxri
      16 v_cmp_class_f32
      17 v_cmpx_class_f32
 
 VOP3 only gfx90a gfx942 gfx950 gfx9-4-generic
-  plain _e64 sdst@vdst:laneMask/sx src0:f16/vsmxriNA src1:b32/vsmxri
+  plain _e64 sdst@vdst:laneMask/sxr src0:f16/vsmxriNA src1:b32/vsmxri
      20 v_cmp_class_f16
      21 v_cmpx_class_f16
 
 VOP3 only gfx90a gfx942 gfx950 gfx9-4-generic
-  plain _e64 sdst@vdst:laneMask/sx src0:f16/vsmxriNA src1:f16/vsmxriNA clamp
+  plain _e64 sdst@vdst:laneMask/sxr src0:f16/vsmxriNA src1:f16/vsmxriNA clamp
      32 v_cmp_f_f16
      33 v_cmp_lt_f16
      34 v_cmp_eq_f16
@@ -2262,7 +2262,7 @@ VOP3 only gfx90a gfx942 gfx950 gfx9-4-generic
      63 v_cmpx_tru_f16
 
 VOP3 only gfx90a gfx942 gfx950 gfx9-4-generic
-  plain _e64 sdst@vdst:laneMask/sx src0:f32/vsmxriNA src1:f32/vsmxriNA clamp
+  plain _e64 sdst@vdst:laneMask/sxr src0:f32/vsmxriNA src1:f32/vsmxriNA clamp
      64 v_cmp_f_f32
      65 v_cmp_lt_f32
      66 v_cmp_eq_f32
@@ -2297,7 +2297,7 @@ VOP3 only gfx90a gfx942 gfx950 gfx9-4-generic
      95 v_cmpx_tru_f32
 
 VOP3 only gfx90a gfx942 gfx950 gfx9-4-generic
-  plain _e64 sdst@vdst:laneMask/sx src0:b16/vsmxri src1:b16/vsmxri
+  plain _e64 sdst@vdst:laneMask/sxr src0:b16/vsmxri src1:b16/vsmxri
     160 v_cmp_f_i16
     161 v_cmp_lt_i16
     162 v_cmp_eq_i16
@@ -2332,7 +2332,7 @@ VOP3 only gfx90a gfx942 gfx950 gfx9-4-generic
     191 v_cmpx_t_u16
 
 VOP3 only gfx90a gfx942 gfx950 gfx9-4-generic
-  plain _e64 sdst@vdst:laneMask/sx src0:b32/vsmxri src1:b32/vsmxri
+  plain _e64 sdst@vdst:laneMask/sxr src0:b32/vsmxri src1:b32/vsmxri
     192 v_cmp_f_i32
     193 v_cmp_lt_i32
     194 v_cmp_eq_i32
@@ -2676,7 +2676,7 @@ VOP3 only gfx90a gfx942 gfx950 gfx9-4-generic
     648 v_ldexp_f32
 
 VOP3 only gfx90a gfx942 gfx950 gfx9-4-generic
-  plain sdst@vdst:b32/sx src0:b32/v src1:b32/smxri
+  plain sdst@vdst:b32/sxr src0:b32/v src1:b32/smxri
     649 v_readlane_b32
 
 VOP3 only gfx90a gfx942 gfx950 gfx9-4-generic
@@ -3444,7 +3444,7 @@ DS only gfx900 gfx904 gfx906 gfx908 gfx9-generic
      55 ds_read2_b32
      56 ds_read2st64_b32
 
-DS
+DS only gfx900 gfx904 gfx906 gfx908 gfx9-generic
   plain vdst:words/v vaddr@addr:words/v data0:words/v offset
      62 ds_permute_b32
      63 ds_bpermute_b32
@@ -3557,7 +3557,7 @@ DS
     154 ds_gws_sema_v
     156 ds_gws_sema_p
 
-DS
+DS only gfx900 gfx904 gfx906 gfx908 gfx9-generic
   plain data0@addr:words/v offset gds!
     153 ds_gws_init
     155 ds_gws_sema_br
@@ -3590,7 +3590,7 @@ DS only gfx900 gfx904 gfx906 gfx908 gfx9-generic
     255 ds_read_b128
 
 DS only gfx90a gfx942 gfx950 gfx9-4-generic
-  plain vaddr@addr:words/v data0:words/v offset
+  plain vaddr@addr:words/v data0:words/va offset
       0 ds_add_u32
       1 ds_sub_u32
       2 ds_rsub_u32
@@ -3613,22 +3613,22 @@ DS only gfx90a gfx942 gfx950 gfx9-4-generic
      85 ds_write_b16_d16_hi
 
 DS only gfx90a gfx942 gfx950 gfx9-4-generic
-  plain vaddr@addr:words/v data0:words/v data1:words/v offset
+  plain vaddr@addr:words/v data0:words/va data1:words/va offset
      12 ds_mskor_b32
      16 ds_cmpst_b32
      17 ds_cmpst_f32
 
 DS only gfx90a gfx942 gfx950 gfx9-4-generic
-  plain vaddr@addr:words/v data0:words/v data1:words/v offset0 offset1
+  plain vaddr@addr:words/v data0:words/va data1:words/va offset0 offset1
      14 ds_write2_b32
      15 ds_write2st64_b32
 
 DS only gfx90a gfx942 gfx950 gfx9-4-generic
-  plain data0:words/v offset
+  plain data0:words/va offset
      29 ds_write_addtid_b32
 
 DS only gfx90a gfx942 gfx950 gfx9-4-generic
-  plain vdst:words/v vaddr@addr:words/v data0:words/v offset
+  plain vdst:words/va vaddr@addr:words/v data0:words/va offset
      32 ds_add_rtn_u32
      33 ds_sub_rtn_u32
      34 ds_rsub_rtn_u32
@@ -3645,16 +3645,18 @@ DS only gfx90a gfx942 gfx950 gfx9-4-generic
      50 ds_min_rtn_f32
      51 ds_max_rtn_f32
      53 ds_add_rtn_f32
+     62 ds_permute_b32
+     63 ds_bpermute_b32
 
 DS only gfx90a gfx942 gfx950 gfx9-4-generic
-  plain vdst:words/v vaddr@addr:words/v data0:words/v data1:words/v offset
+  plain vdst:words/va vaddr@addr:words/v data0:words/va data1:words/va offset
      44 ds_mskor_rtn_b32
      48 ds_cmpst_rtn_b32
      49 ds_cmpst_rtn_f32
      52 ds_wrap_rtn_b32
 
 DS only gfx90a gfx942 gfx950 gfx9-4-generic
-  plain vdst:words*2/v vaddr@addr:words/v data0:words/v data1:words/v offset0 offset1
+  plain vdst:words*2/va vaddr@addr:words/v data0:words/va data1:words/va offset0 offset1
      46 ds_wrxchg2_rtn_b32
      47 ds_wrxchg2st64_rtn_b32
 
@@ -3749,6 +3751,12 @@ DS only gfx90a gfx942 gfx950 gfx9-4-generic
     120 ds_read2st64_b64
 
 DS only gfx90a gfx942 gfx950 gfx9-4-generic
+  plain data0@addr:words/va offset gds!
+    153 ds_gws_init
+    155 ds_gws_sema_br
+    157 ds_gws_barrier
+
+DS only gfx90a gfx942 gfx950 gfx9-4-generic
   plain vdst:words/va offset
     182 ds_read_addtid_b32
     189 ds_consume
@@ -3771,12 +3779,12 @@ DS only gfx90a gfx942 gfx950 gfx9-4-generic
     255 ds_read_b128
 
 DS only gfx942 gfx950 gfx9-4-generic
-  plain vaddr@addr:words/v data0:words/v offset
+  plain vaddr@addr:words/v data0:words/va offset
      23 ds_pk_add_f16
      24 ds_pk_add_bf16
 
 DS only gfx942 gfx950 gfx9-4-generic
-  plain vdst:words/v vaddr@addr:words/v data0:words/v offset
+  plain vdst:words/va vaddr@addr:words/v data0:words/va offset
     183 ds_pk_add_rtn_f16
     184 ds_pk_add_rtn_bf16
 
@@ -3884,7 +3892,7 @@ MUBUF only gfx900 gfx904 gfx906 gfx908 gfx9-generic
      38 buffer_load_format_d16_hi_x
 
 MUBUF only gfx900 gfx904 gfx906 gfx908 gfx9-generic
-  plain resource@srsrc:words*4/s soffset:b32/smxri offset glc slc lds!
+  plain resource@srsrc:words*4/s soffset:b32/smxri offset lds! glc slc
      61 buffer_store_lds_dword
 
 MUBUF only gfx900 gfx904 gfx906 gfx908 gfx90a gfx9-generic
@@ -3898,7 +3906,7 @@ MUBUF only gfx908
      78 buffer_atomic_pk_add_f16
 
 MUBUF only gfx90a
-  plain vdst@vdata:words/v vaddr:words/v resource@srsrc:words*4/s soffset:b32/smxri idxen offen offset glc slc scc lds
+  plain vdst@vdata:words/va vaddr:words/v resource@srsrc:words*4/s soffset:b32/smxri idxen offen offset glc slc scc lds
       0 buffer_load_format_x
      16 buffer_load_ubyte
      17 buffer_load_sbyte
@@ -3924,7 +3932,7 @@ MUBUF only gfx90a
      23 buffer_load_dwordx4
 
 MUBUF only gfx90a
-  plain data0@vdata:words/v vaddr:words/v resource@srsrc:words*4/s soffset:b32/smxri idxen offen offset glc slc scc
+  plain data0@vdata:words/va vaddr:words/v resource@srsrc:words*4/s soffset:b32/smxri idxen offen offset glc slc scc
       4 buffer_store_format_x
      12 buffer_store_format_d16_x
      13 buffer_store_format_d16_xy
@@ -3979,7 +3987,7 @@ MUBUF only gfx90a
      97 buffer_atomic_cmpswap_x2
 
 MUBUF only gfx90a
-  plain vdst@vdata:words/v vaddr:words/v resource@srsrc:words*4/s soffset:b32/smxri idxen offen offset glc slc scc
+  plain vdst@vdata:words/va vaddr:words/v resource@srsrc:words*4/s soffset:b32/smxri idxen offen offset glc slc scc
       8 buffer_load_format_d16_x
       9 buffer_load_format_d16_xy
      32 buffer_load_ubyte_d16
@@ -3996,11 +4004,11 @@ MUBUF only gfx90a
      41 buffer_invl2
 
 MUBUF only gfx90a
-  plain resource@srsrc:words*4/s soffset:b32/smxri offset glc slc scc lds!
+  plain resource@srsrc:words*4/s soffset:b32/smxri offset lds! glc slc scc
      61 buffer_store_lds_dword
 
 MUBUF only gfx90a
-  plain data0@vdata:words/v vaddr:words/v resource@srsrc:words*4/s soffset:b32/smxri idxen offen offset glc slc
+  plain data0@vdata:words/va vaddr:words/v resource@srsrc:words*4/s soffset:b32/smxri idxen offen offset glc slc
      77 buffer_atomic_add_f32
      78 buffer_atomic_pk_add_f16
 
@@ -4011,7 +4019,7 @@ MUBUF only gfx90a
      81 buffer_atomic_max_f64
 
 MUBUF only gfx942 gfx950 gfx9-4-generic
-  plain vdst@vdata:words/v vaddr:words/v resource@srsrc:words*4/s soffset:b32/smxri idxen offen offset sc0 nt sc1 lds
+  plain vdst@vdata:words/va vaddr:words/v resource@srsrc:words*4/s soffset:b32/smxri idxen offen offset sc0 nt sc1 lds
       0 buffer_load_format_x
      16 buffer_load_ubyte
      17 buffer_load_sbyte
@@ -4035,7 +4043,7 @@ MUBUF only gfx942 gfx950 gfx9-4-generic
       3 buffer_load_format_xyzw
 
 MUBUF only gfx942 gfx950 gfx9-4-generic
-  plain data0@vdata:words/v vaddr:words/v resource@srsrc:words*4/s soffset:b32/smxri idxen offen offset sc0 nt sc1
+  plain data0@vdata:words/va vaddr:words/v resource@srsrc:words*4/s soffset:b32/smxri idxen offen offset sc0 nt sc1
       4 buffer_store_format_x
      12 buffer_store_format_d16_x
      13 buffer_store_format_d16_xy
@@ -4095,7 +4103,7 @@ MUBUF only gfx942 gfx950 gfx9-4-generic
      97 buffer_atomic_cmpswap_x2
 
 MUBUF only gfx942 gfx950 gfx9-4-generic
-  plain vdst@vdata:words/v vaddr:words/v resource@srsrc:words*4/s soffset:b32/smxri idxen offen offset sc0 nt sc1
+  plain vdst@vdata:words/va vaddr:words/v resource@srsrc:words*4/s soffset:b32/smxri idxen offen offset sc0 nt sc1
       8 buffer_load_format_d16_x
       9 buffer_load_format_d16_xy
      32 buffer_load_ubyte_d16
@@ -4128,7 +4136,7 @@ MUBUF only gfx950
      23 buffer_load_dwordx4
 
 MUBUF only gfx950
-  plain data0@vdata:words/v vaddr:words/v resource@srsrc:words*4/s soffset:b32/smxri idxen offen offset sc0 nt sc1
+  plain data0@vdata:words/va vaddr:words/v resource@srsrc:words*4/s soffset:b32/smxri idxen offen offset sc0 nt sc1
      82 buffer_atomic_pk_add_bf16
 
 MTBUF only gfx900 gfx904 gfx906 gfx908 gfx9-generic
@@ -4180,7 +4188,7 @@ MTBUF only gfx900 gfx904 gfx906 gfx908 gfx9-generic
       7 tbuffer_store_format_xyzw
 
 MTBUF only gfx90a
-  plain vdst@vdata:words/v vaddr:words/v resource@srsrc:words*4/s soffset:b32/smxri format idxen offen offset glc slc
+  plain vdst@vdata:words/va vaddr:words/v resource@srsrc:words*4/s soffset:b32/smxri format idxen offen offset glc slc
     scc format=1
       0 tbuffer_load_format_x
       8 tbuffer_load_format_d16_x
@@ -4204,7 +4212,7 @@ MTBUF only gfx90a
       3 tbuffer_load_format_xyzw
 
 MTBUF only gfx90a
-  plain data0@vdata:words/v vaddr:words/v resource@srsrc:words*4/s soffset:b32/smxri format idxen offen offset glc slc
+  plain data0@vdata:words/va vaddr:words/v resource@srsrc:words*4/s soffset:b32/smxri format idxen offen offset glc slc
     scc format=1
       4 tbuffer_store_format_x
      12 tbuffer_store_format_d16_x
@@ -4228,8 +4236,8 @@ MTBUF only gfx90a
       7 tbuffer_store_format_xyzw
 
 MTBUF only gfx942 gfx950 gfx9-4-generic
-  plain vdst@vdata:words/v vaddr:words/v resource@srsrc:words*4/s soffset:b32/smxri format idxen offen offset sc0 nt sc1
-    format=1
+  plain vdst@vdata:words/va vaddr:words/v resource@srsrc:words*4/s soffset:b32/smxri format idxen offen offset sc0 nt
+    sc1 format=1
       0 tbuffer_load_format_x
       8 tbuffer_load_format_d16_x
       9 tbuffer_load_format_d16_xy
@@ -4252,7 +4260,7 @@ MTBUF only gfx942 gfx950 gfx9-4-generic
       3 tbuffer_load_format_xyzw
 
 MTBUF only gfx942 gfx950 gfx9-4-generic
-  plain data0@vdata:words/v vaddr:words/v resource@srsrc:words*4/s soffset:b32/smxri format idxen offen offset sc0 nt
+  plain data0@vdata:words/va vaddr:words/v resource@srsrc:words*4/s soffset:b32/smxri format idxen offen offset sc0 nt
     sc1 format=1
       4 tbuffer_store_format_x
      12 tbuffer_store_format_d16_x
@@ -4386,7 +4394,7 @@ FLAT only gfx90a
      23 flat_load_dwordx4
 
 FLAT only gfx90a
-  plain vaddr@addr:words*2/v data0@data:words/v offset glc slc scc
+  plain vaddr@addr:words*2/v data0@data:words/va offset glc slc scc
      24 flat_store_byte
      25 flat_store_byte_d16_hi
      26 flat_store_short
@@ -4406,7 +4414,7 @@ FLAT only gfx90a
      31 flat_store_dwordx4
 
 FLAT only gfx90a
-  plain vdst:words/v vaddr@addr:words*2/v data0@data:words/v offset glc slc scc
+  plain vdst:words/va vaddr@addr:words*2/v data0@data:words/va offset glc slc scc
      64 flat_atomic_swap
      66 flat_atomic_add
      67 flat_atomic_sub
@@ -4476,7 +4484,7 @@ FLAT only gfx942 gfx950 gfx9-4-generic
      23 flat_load_dwordx4
 
 FLAT only gfx942 gfx950 gfx9-4-generic
-  plain vaddr@addr:words*2/v data0@data:words/v offset sc0 nt sc1
+  plain vaddr@addr:words*2/v data0@data:words/va offset sc0 nt sc1
      24 flat_store_byte
      25 flat_store_byte_d16_hi
      26 flat_store_short
@@ -4496,7 +4504,7 @@ FLAT only gfx942 gfx950 gfx9-4-generic
      31 flat_store_dwordx4
 
 FLAT only gfx942 gfx950 gfx9-4-generic
-  plain vdst:words/v vaddr@addr:words*2/v data0@data:words/v offset sc0 nt sc1
+  plain vdst:words/va vaddr@addr:words*2/v data0@data:words/va offset sc0 nt sc1
      64 flat_atomic_swap
      66 flat_atomic_add
      67 flat_atomic_sub
@@ -4609,7 +4617,7 @@ SCRATCH only gfx90a
      23 scratch_load_dwordx4
 
 SCRATCH only gfx90a
-  plain vaddr@addr:words/v data0@data:words/v saddr:words/smx offset glc slc scc
+  plain vaddr@addr:words/v data0@data:words/va saddr:words/smx offset glc slc scc
      24 scratch_store_byte
      25 scratch_store_byte_d16_hi
      26 scratch_store_short
@@ -4664,7 +4672,7 @@ SCRATCH only gfx942 gfx950 gfx9-4-generic
      23 scratch_load_dwordx4
 
 SCRATCH only gfx942 gfx950 gfx9-4-generic
-  plain vaddr@addr:words/v data0@data:words/v saddr:words/smx offset sc0 nt sc1
+  plain vaddr@addr:words/v data0@data:words/va saddr:words/smx offset sc0 nt sc1
      24 scratch_store_byte
      25 scratch_store_byte_d16_hi
      26 scratch_store_short
@@ -4692,7 +4700,7 @@ SCRATCH only gfx942 gfx950 gfx9-4-generic
      42 scratch_load_lds_dword
 
 GLOBAL only gfx900 gfx904 gfx906 gfx908 gfx9-generic
-  plain vdst:words/v vaddr@addr:words/v saddr:words*2/s offset glc slc lds
+  plain vdst:words/v vaddr@addr:words/v saddr:words*2/sx offset glc slc lds
      16 global_load_ubyte
      17 global_load_sbyte
      18 global_load_ushort
@@ -4784,7 +4792,7 @@ GLOBAL only gfx908
      78 global_atomic_pk_add_f16
 
 GLOBAL only gfx90a
-  plain vdst:words/va vaddr@addr:words/v saddr:words*2/s offset glc slc scc lds
+  plain vdst:words/va vaddr@addr:words/v saddr:words*2/sx offset glc slc scc lds
      16 global_load_ubyte
      17 global_load_sbyte
      18 global_load_ushort
@@ -4804,7 +4812,7 @@ GLOBAL only gfx90a
      23 global_load_dwordx4
 
 GLOBAL only gfx90a
-  plain vaddr@addr:words/v data0@data:words/v saddr:words*2/s offset glc slc scc
+  plain vaddr@addr:words/v data0@data:words/va saddr:words*2/s offset glc slc scc
      24 global_store_byte
      25 global_store_byte_d16_hi
      26 global_store_short
@@ -4833,7 +4841,7 @@ GLOBAL only gfx90a
      37 global_load_short_d16_hi
 
 GLOBAL only gfx90a
-  plain vdst:words/v vaddr@addr:words/v data0@data:words/v saddr:words*2/s offset glc slc scc
+  plain vdst:words/va vaddr@addr:words/v data0@data:words/va saddr:words*2/s offset glc slc scc
      64 global_atomic_swap
      66 global_atomic_add
      67 global_atomic_sub
@@ -4852,7 +4860,7 @@ GLOBAL only gfx90a
      65 global_atomic_cmpswap
 
 GLOBAL only gfx90a
-  plain vdst:words/v vaddr@addr:words/v data0@data:words/v saddr:words*2/s offset glc slc
+  plain vdst:words/va vaddr@addr:words/v data0@data:words/va saddr:words*2/s offset glc slc
      77 global_atomic_add_f32
      78 global_atomic_pk_add_f16
 
@@ -4908,7 +4916,7 @@ GLOBAL only gfx942 gfx950 gfx9-4-generic
      23 global_load_dwordx4
 
 GLOBAL only gfx942 gfx950 gfx9-4-generic
-  plain vaddr@addr:words/v data0@data:words/v saddr:words*2/s offset sc0 nt sc1
+  plain vaddr@addr:words/v data0@data:words/va saddr:words*2/s offset sc0 nt sc1
      24 global_store_byte
      25 global_store_byte_d16_hi
      26 global_store_short
@@ -4936,7 +4944,7 @@ GLOBAL only gfx942 gfx950 gfx9-4-generic
      42 global_load_lds_dword
 
 GLOBAL only gfx942 gfx950 gfx9-4-generic
-  plain vdst:words/v vaddr@addr:words/v data0@data:words/v saddr:words*2/s offset sc0 nt sc1
+  plain vdst:words/va vaddr@addr:words/v data0@data:words/va saddr:words*2/s offset sc0 nt sc1
      64 global_atomic_swap
      66 global_atomic_add
      67 global_atomic_sub
@@ -4949,13 +4957,16 @@ GLOBAL only gfx942 gfx950 gfx9-4-generic
      74 global_atomic_xor
      75 global_atomic_inc
      76 global_atomic_dec
-     77 global_atomic_add_f32
-     78 global_atomic_pk_add_f16
      82 global_atomic_pk_add_bf16
 
 GLOBAL only gfx942 gfx950 gfx9-4-generic
   plain vdst:words/va vaddr@addr:words/v data0@data:words*2/va saddr:words*2/s offset sc0 nt sc1
      65 global_atomic_cmpswap
+
+GLOBAL only gfx942 gfx950 gfx9-4-generic
+  plain vdst:words/v vaddr@addr:words/v data0@data:words/va saddr:words*2/s offset sc0 nt sc1
+     77 global_atomic_add_f32
+     78 global_atomic_pk_add_f16
 
 GLOBAL only gfx942 gfx950 gfx9-4-generic
   plain vdst:words*2/va vaddr@addr:words/v data0@data:words*2/va saddr:words*2/s offset sc0 nt sc1
@@ -5126,12 +5137,12 @@ MIMG only gfx900 gfx904 gfx906 gfx908 gfx9-generic
      96 image_get_lod
 
 MIMG only gfx90a
-  plain vdst@vdata:words/v vaddr:words/v resource@srsrc:words*8/s dmask unorm glc slc scc a16 lwe da d16
+  plain vdst@vdata:words/va vaddr:words/v resource@srsrc:words*8/s dmask unorm glc slc scc a16 lwe da d16
       0 image_load
       1 image_load_mip
 
 MIMG only gfx90a
-  plain vdst@vdata:words/v vaddr:words/v resource@srsrc:words*8/s dmask unorm glc slc scc a16 lwe da
+  plain vdst@vdata:words/va vaddr:words/v resource@srsrc:words*8/s dmask unorm glc slc scc a16 lwe da
       2 image_load_pck
       3 image_load_pck_sgn
       4 image_load_mip_pck
@@ -5139,12 +5150,12 @@ MIMG only gfx90a
      14 image_get_resinfo
 
 MIMG only gfx90a
-  plain data0@vdata:words/v vaddr:words/v resource@srsrc:words*8/s dmask unorm glc slc scc a16 lwe da d16
+  plain data0@vdata:words/va vaddr:words/v resource@srsrc:words*8/s dmask unorm glc slc scc a16 lwe da d16
       8 image_store
       9 image_store_mip
 
 MIMG only gfx90a
-  plain data0@vdata:words/v vaddr:words/v resource@srsrc:words*8/s dmask unorm glc slc scc a16 lwe da
+  plain data0@vdata:words/va vaddr:words/v resource@srsrc:words*8/s dmask unorm glc slc scc a16 lwe da
      10 image_store_pck
      11 image_store_mip_pck
      16 image_atomic_swap
@@ -5165,7 +5176,7 @@ MIMG only gfx90a
      17 image_atomic_cmpswap
 
 MIMG only gfx90a
-  plain vdst@vdata:words/v vaddr:words/v resource@srsrc:words*8/s sampler@ssamp:words*4/s dmask unorm glc slc scc a16
+  plain vdst@vdata:words/va vaddr:words/v resource@srsrc:words*8/s sampler@ssamp:words*4/s dmask unorm glc slc scc a16
     lwe da d16
      32 image_sample
 

@@ -60,7 +60,7 @@ function parseOperand(layout: Format, word: string): OperandSpec {
     place: place === 'vcc' || place === 'literal' ? place : fieldNamed(layout, place),
     counts: type === 'laneMask' ? { 32: 1, 64: 2 } : { 32: Number(count), 64: Number(wave64Count) },
     accepts: new Set((letters ?? '').split('').flatMap((letter) => CLASS_LETTERS[letter] ?? [])),
-    isOptional: has('?') || type === 'optionalNumber',
+    isOptional: has('?') || type === 'optionalNumber' || type === 'offset',
     halves: has('H') ? 'printed' : has('h') ? 'implied' : 'none',
     flags: {
       neg: has('N') ? flag('neg') : undefined,

@@ -2,7 +2,7 @@
 import { encode } from '../../../isa/encode';
 import { takesModifier } from '../../../isa/encoder/place-modifiers';
 import { refuseMnemonic } from '../../../isa/encoder/unknown-mnemonic';
-import { modifierSpelled } from '../../../isa/modifiers/names';
+import { FLAG_MODIFIERS, modifierSpelled } from '../../../isa/modifiers/names';
 import type { Opcode } from '../../../isa/opcode';
 import { opcodesNamed } from '../../../isa/opcodes';
 import { catchRefusal, refuse } from '../../../isa/refusal';
@@ -11,6 +11,7 @@ import type { Machine } from '../../../isa/target';
 import type { ExpressionReader } from './expression-reader';
 import { parseModifier } from './parse-modifier';
 import { parseOperand } from './parse-operand';
+import { isAtRegister } from './parse-register';
 import { Scanner } from './scanner';
 
 /** These may stand among the operands, before a typed buffer's scalar offset. */
@@ -56,15 +57,16 @@ function parseStatement<Reference>(scanner: Scanner<Reference>): Statement<Refer
   return { mnemonic, mnemonicSpan, operands, modifiers };
 }
 
-/** Where an operand is due, words such as `done` and `scc` are labels and registers unless the instruction has them. */
+/** Where an operand is due, `a16` and `scc` are registers, and `done` is a label unless the instruction has it. */
 function isAtModifier(scanner: Scanner<unknown>, opcodes: readonly Opcode[], isOperandDue: boolean): boolean {
   const word = scanner.peekWord();
   if (word === '') return false;
   if (scanner.isFollowedBy(word, ':')) return !scanner.isFollowedBy(word, '::');
   if (modifierSpelled(word) === undefined || scanner.isFollowedBy(word, '(')) return false;
-  const isBare = /^(no)?(\w{1,6}|row_\w+)$/.test(word) && word !== 'offset' && word !== 'format';
-  if (opcodes.some((opcode) => takesModifier(opcode, word))) return isBare || !isOperandDue;
-  return !isOperandDue;
+  if (!isOperandDue) return true;
+  return (
+    FLAG_MODIFIERS.includes(word) && !isAtRegister(scanner) && opcodes.some((opcode) => takesModifier(opcode, word))
+  );
 }
 
 function refuseAfterModifier(scanner: Scanner<unknown>, operand: WrittenOperand, modifier: WrittenModifier): never {
