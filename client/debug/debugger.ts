@@ -1,0 +1,40 @@
+/** The `lanewise` debug type: its configurations, its adapter and its hovers. */
+import {
+  DebugAdapterExecutable,
+  type Disposable,
+  debug,
+  EvaluatableExpression,
+  languages,
+  type Position,
+  Range,
+  type TextDocument,
+} from 'vscode';
+import type { LanguageServer } from '../language-server';
+import { ASSEMBLY_LANGUAGES, EXTENSION } from '../names';
+import { OPEN_FILE_CONFIGURATION } from './configuration';
+import { hoveredExpression } from './hovered-expression';
+import { withEditorState, withOpenFile } from './resolve';
+
+export function registerDebugger(commandPath: string, server: LanguageServer): Disposable[] {
+  return [
+    debug.registerDebugConfigurationProvider(EXTENSION, {
+      provideDebugConfigurations: () => [OPEN_FILE_CONFIGURATION],
+      resolveDebugConfiguration: (_folder, launch) => withOpenFile(launch),
+      resolveDebugConfigurationWithSubstitutedVariables: (folder, launch) => withEditorState(launch, folder, server),
+    }),
+    debug.registerDebugAdapterDescriptorFactory(EXTENSION, {
+      // The editor's own executable is a Node, so none has to be installed.
+      createDebugAdapterDescriptor: () =>
+        new DebugAdapterExecutable(process.execPath, [commandPath, 'dap'], { env: { ELECTRON_RUN_AS_NODE: '1' } }),
+    }),
+    languages.registerEvaluatableExpressionProvider(ASSEMBLY_LANGUAGES, { provideEvaluatableExpression }),
+  ];
+}
+
+function provideEvaluatableExpression(
+  document: TextDocument,
+  { line, character }: Position,
+): EvaluatableExpression | undefined {
+  const span = hoveredExpression(document.lineAt(line).text, character);
+  return span && new EvaluatableExpression(new Range(line, span.start, line, span.end));
+}

@@ -1,0 +1,100 @@
+/** Completes a launch with what only the editor knows, so that the code that runs is the code that it shows. */
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, isAbsolute, join, parse, resolve } from 'node:path';
+import { type DebugConfiguration, type Uri, type WorkspaceFolder, window, workspace } from 'vscode';
+import { readLaunchFile } from '../../core/launch/launch-file';
+import { UserError } from '../../core/support/errors';
+import { CURSOR_LINE_KEY, LISTING_KEY, TEXT_KEY } from '../../debug-adapter/protocol';
+import { DEFAULT_SETTINGS, type Settings } from '../../server/protocol';
+import { listingOf } from '../disassembly';
+import type { LanguageServer } from '../language-server';
+import { EXTENSION, LAUNCH_FILE_SUFFIX } from '../names';
+import { bareConfigurationFor, OPEN_FILE_CONFIGURATION, programName, programUri } from './configuration';
+import type { LaunchKeys } from './launch-json';
+
+/** A launch with none of these leaves the dispatch to a launch file, or to a draft. */
+const DISPATCH_KEYS = ['kernel', 'grid', 'block', 'buffers', 'args', 'registers'];
+
+/**
+ * F5 with no launch.json arrives as a configuration with no type.
+ * And VS Code's own `${file}` fails for an untitled document or a disassembly.
+ */
+export function withOpenFile(launch: DebugConfiguration): DebugConfiguration {
+  if (launch.type !== undefined && launch.program !== OPEN_FILE_CONFIGURATION.program) return launch;
+  const document = window.activeTextEditor?.document;
+  if (document === undefined) throw new UserError('Open the kernel that you want to debug.');
+  return { ...bareConfigurationFor(document.uri), ...launch, program: programName(document.uri) };
+}
+
+export async function withEditorState(
+  given: DebugConfiguration,
+  folder: WorkspaceFolder | undefined,
+  server: LanguageServer,
+): Promise<DebugConfiguration> {
+  const root = folder?.uri.fsPath ?? folderOfProgram(given.program);
+  const launch = await withLaunchFile(withAbsolutePaths(given, root));
+  const program = programUri(launch.program, launch.cwd);
+  return { ...settingsFor(program, root), ...chosenTarget(program, server), ...launch, ...documentState(program) };
+}
+
+/** `saxpy.lanewise.json` for `saxpy.s`. */
+export function launchFileBeside(program: string): string {
+  const { dir, name } = parse(program);
+  return join(dir, name + LAUNCH_FILE_SUFFIX);
+}
+
+function folderOfProgram(program: unknown): string {
+  return typeof program === 'string' && isAbsolute(program) ? dirname(program) : homedir();
+}
+
+function withAbsolutePaths<Launch extends LaunchKeys>(launch: Launch, root: string): Launch {
+  const { program, cwd = '.' } = launch;
+  if (typeof program !== 'string') throw new UserError('The launch needs a "program": the path of the file to run.');
+  if (typeof cwd !== 'string') throw new UserError('The "cwd" of a launch must be the path of a folder.');
+  return { ...launch, cwd: resolve(root, cwd), program: programName(programUri(program, resolve(root, cwd))) };
+}
+
+async function withLaunchFile(launch: DebugConfiguration): Promise<DebugConfiguration> {
+  const { program, cwd: _cwd, ...overrides } = launch;
+  if (program.endsWith(LAUNCH_FILE_SUFFIX)) return { ...(await launchIn(program)), ...overrides };
+  const beside = launchFileBeside(program);
+  if (DISPATCH_KEYS.some((key) => key in launch) || !isAbsolute(beside) || !existsSync(beside)) return launch;
+  // saxpy.s and saxpy.hsaco have the same launch file, which names only one of them.
+  return { ...(await launchIn(beside)), ...overrides, program };
+}
+
+async function launchIn(launchFile: string): Promise<LaunchKeys> {
+  return withAbsolutePaths(await readLaunchFile(launchFile), dirname(launchFile));
+}
+
+function settingsFor(program: Uri, root: string): LaunchKeys {
+  const { target, waveSize, includePaths, defines } = workspace
+    .getConfiguration(undefined, program)
+    .get<Settings>(EXTENSION, DEFAULT_SETTINGS);
+  return {
+    fallbackTarget: target === '' ? undefined : target,
+    waveSize: waveSize === 'auto' ? undefined : waveSize,
+    includePaths: includePaths.map((path) => resolve(root, path)),
+    defines,
+  };
+}
+
+function chosenTarget(program: Uri, server: LanguageServer): LaunchKeys {
+  const status = server.statusOf(program);
+  // The file may have come to state a target since the choice was made.
+  return status?.isAmdgpu && status.origin === 'file' ? {} : { target: server.chosenTarget(program) };
+}
+
+function documentState(program: Uri): LaunchKeys {
+  const document = workspace.textDocuments.find(({ uri }) => uri.toString() === program.toString());
+  const isUnsaved = document !== undefined && (document.isDirty || program.scheme !== 'file');
+  const editor = window.activeTextEditor;
+  const isActive = editor !== undefined && programName(editor.document.uri) === programName(program);
+  return {
+    [TEXT_KEY]: isUnsaved ? document.getText() : undefined,
+    [CURSOR_LINE_KEY]: isActive ? editor.selection.active.line + 1 : undefined,
+    // The adapter uses it only if the program is a code object.
+    [LISTING_KEY]: program.scheme === 'file' ? listingOf(program).toString() : undefined,
+  };
+}

@@ -1,0 +1,33 @@
+/** The extension's entry. It activates for any open file, so it only registers; the server starts on demand. */
+import type { ExtensionContext } from 'vscode';
+import { registerDebugger } from './debug/debugger';
+import { registerDrafts } from './debug/drafts';
+import { registerFocus } from './debug/focus';
+import { registerStartCommands } from './debug/start';
+import { registerDisassembly } from './disassembly';
+import { registerLanguageDetection } from './language-detection';
+import { LanguageServer } from './language-server';
+import { registerRevealLine } from './reveal-line';
+import { registerTargetStatus } from './target-status';
+
+let server: LanguageServer | undefined;
+
+export function activate(context: ExtensionContext): void {
+  const commandPath = context.asAbsolutePath('dist/cli.js');
+  server = new LanguageServer(commandPath, context.workspaceState);
+  context.subscriptions.push(
+    ...server.register(),
+    ...registerLanguageDetection(),
+    ...registerTargetStatus(server),
+    ...registerDisassembly(server),
+    registerRevealLine(),
+    ...registerDebugger(commandPath, server),
+    ...registerStartCommands(),
+    ...registerDrafts(),
+    ...registerFocus(),
+  );
+}
+
+export async function deactivate(): Promise<void> {
+  await server?.stop();
+}

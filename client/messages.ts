@@ -1,0 +1,14 @@
+import { window } from 'vscode';
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** Notifications turn `[text](command:…)` into a link, and messages quote the user's files. */
+export function asPlainText(message: string): string {
+  return message.replaceAll('](', '] (');
+}
+
+export function showError(error: unknown): void {
+  void window.showErrorMessage(asPlainText(messageOf(error)));
+}

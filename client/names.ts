@@ -1,0 +1,34 @@
+/** The names through which the code and the manifest refer to each other. */
+import { ClientCommand } from '../server/protocol';
+
+/** Also the section of the settings, and the debug type. */
+export const EXTENSION = 'lanewise';
+
+export const Language = { amdgpu: 'amdgpu', sp3: 'sp3' } as const;
+
+export const ASSEMBLY_LANGUAGES: readonly string[] = Object.values(Language);
+
+/** The URI scheme of a code object's disassembly. */
+export const LISTING_SCHEME = 'lanewise-disassembly';
+
+export const CODE_OBJECT_EDITOR = 'lanewise.codeObject';
+
+/** How the name of a stand-alone launch file ends. */
+export const LAUNCH_FILE_SUFFIX = '.lanewise.json';
+
+export const Command = {
+  ...ClientCommand,
+  run: 'lanewise.run',
+  debug: 'lanewise.debug',
+  saveDraft: 'lanewise.saveDraft',
+  focus: 'lanewise.focus',
+  nextLane: 'lanewise.nextLane',
+  previousLane: 'lanewise.previousLane',
+  nextWave: 'lanewise.nextWave',
+  previousWave: 'lanewise.previousWave',
+  nextWorkgroup: 'lanewise.nextWorkgroup',
+  previousWorkgroup: 'lanewise.previousWorkgroup',
+  chooseTarget: 'lanewise.chooseTarget',
+  disassemble: 'lanewise.disassemble',
+  restartServer: 'lanewise.restartServer',
+} as const;
