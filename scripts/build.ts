@@ -1,8 +1,17 @@
 /** Bundles the command and the extension into dist/. */
-import { existsSync, rmSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { type BuildOptions, build } from 'esbuild';
+import { launchFileSchema } from './launch-schema';
+import { licensesOf } from './licenses';
 
-const common: BuildOptions = { bundle: true, platform: 'node', target: 'node20', logLevel: 'warning' };
+const common = {
+  bundle: true,
+  platform: 'node',
+  target: 'node20',
+  mainFields: ['module', 'main'],
+  metafile: true,
+  logLevel: 'warning',
+} satisfies BuildOptions;
 
 /** Programs that Node starts: each becomes dist/NAME.js. */
 const programs: Record<string, string> = {
@@ -13,13 +22,12 @@ const programs: Record<string, string> = {
 rmSync('dist', { recursive: true, force: true });
 
 // Split into chunks, so that a command loads only the code that it uses.
-await build({
+const command = await build({
   ...common,
   entryPoints: programs,
   outdir: 'dist',
   format: 'esm',
   splitting: true,
-  mainFields: ['module', 'main'],
   // Bundled CommonJS libraries still call require() for Node's own modules.
   banner: {
     js: [
@@ -30,14 +38,14 @@ await build({
   define: { __filename: 'import.meta.filename' },
 });
 
-if (existsSync('client/extension.ts')) {
-  await build({
-    ...common,
-    entryPoints: ['client/extension.ts'],
-    outfile: 'dist/extension.cjs',
-    format: 'cjs',
-    mainFields: ['module', 'main'],
-    external: ['vscode'],
-    minify: true,
-  });
-}
+const extension = await build({
+  ...common,
+  entryPoints: ['client/extension.ts'],
+  outfile: 'dist/extension.cjs',
+  format: 'cjs',
+  external: ['vscode'],
+  minify: true,
+});
+
+writeFileSync('dist/launch.schema.json', JSON.stringify(launchFileSchema));
+writeFileSync('dist/third-party-licenses.txt', licensesOf([command.metafile, extension.metafile]));
