@@ -53,6 +53,11 @@ export function inlineConstantWithCode(code: number): OperandValue | undefined {
   return value === undefined ? undefined : { kind: 'inlineFloat', value };
 }
 
+/** The bits that an inline float stands for in an operand of this type. */
+export function inlineFloatBits(value: number, type: OperandType): bigint {
+  return floatBits(value, floatFormatOf(type));
+}
+
 export function isInlineInteger(value: number | bigint): boolean {
   return value >= LOWEST_INLINE_INTEGER && value <= HIGHEST_INLINE_INTEGER;
 }

@@ -8,6 +8,7 @@ import { defineControl } from './instructions/control';
 import { defineConversions } from './instructions/convert';
 import { defineDivision } from './instructions/division';
 import { defineFloatArithmetic } from './instructions/float';
+import { defineHardwareRegisters } from './instructions/hardware-registers';
 import { defineIntegerArithmetic } from './instructions/integer';
 import { defineLaneMoves } from './instructions/lanes';
 import { defineScalarOperations } from './instructions/scalar';
@@ -36,6 +37,7 @@ const FAMILIES: readonly ((define: Define) => void)[] = [
   defineLaneMoves,
   defineAtomics,
   defineWaveState,
+  defineHardwareRegisters,
 ];
 
 const definitions = new Map<string, Definition>();

@@ -93,7 +93,7 @@ class Printer {
     const subject = enclosed(first, first.level < ATOM_LEVEL);
     const special: Partial<Record<string, string>> = {
       '.': `${subject}.${texts[1]}`,
-      '[]': `${subject}[${texts.slice(1).join(':')}]`,
+      '[]': `${subject}[${[...new Set(texts.slice(1))].join(':')}]`,
       '{}': `{${texts.join(', ')}}`,
       if: `if (${texts[0]}) ${texts[1]}`,
     };

@@ -7,6 +7,7 @@ import { writeResult } from './operands/results';
 import { readSource } from './operands/sources';
 import { b32, b64, type DataType, type FloatType, type IntType } from './values/data-types';
 import { Float, floatOfInt } from './values/float';
+import { Rounding } from './values/float-format';
 import { Int, intOf, long } from './values/int';
 import { apply, type Bool, bool, operation, type Value } from './values/value';
 
@@ -85,7 +86,9 @@ export class Step extends Frame {
   convert(value: Float | Int, type: FloatType): Float {
     const rules = type.rules(this.rules);
     const converted = value instanceof Float ? value.to(type.format, rules) : floatOfInt(value, type.format, rules);
-    return converted.shownAs(apply(type.name, value));
+    return converted.shownAs(
+      apply(rules.rounding === Rounding.towardZero ? `${type.name}TowardZero` : type.name, value),
+    );
   }
 
   jump(flow: ControlFlow, target: Int, when?: Bool): void {

@@ -14,7 +14,7 @@ import {
   reverseBits,
   trailingZeros,
 } from '../values/int-functions';
-import { apply } from '../values/value';
+import { apply, type Bool, named } from '../values/value';
 
 /** The feedback taps of `v_prng_b32`'s shift register. */
 const PRNG_TAPS = 0xc5;
@@ -26,6 +26,7 @@ export function defineBitOperations(define: Define): void {
   defineShifts(define);
   defineFields(define);
   defineCounts(define);
+  define('v_screen_partition_4se_b32', b32, [b32], (rectangle) => enginesCovering(rectangle));
 }
 
 function move(type: IntType): Definition {
@@ -210,3 +211,22 @@ function defineCounts(define: Define): void {
   define('v_mbcnt_lo_u32_b32', maskedCount(below.or(inHighHalf.choose(int(-1), 0)).shownAs('lanesBelow[31:0]')));
   define('v_mbcnt_hi_u32_b32', maskedCount(inHighHalf.choose(below, 0).shownAs('lanesBelow[63:32]')));
 }
+
+/**
+ * The screen is tiled with a 4 by 4 pattern of four shader engines. Gives a bit for each engine that a rectangle
+ * touches, whose last column, last row, first column and first row have two bits each; it may wrap around.
+ */
+const enginesCovering = named('enginesCovering', (rectangle: Int): Int => {
+  const covers = (position: number, lastAt: number): Bool => {
+    const [last, first] = [rectangle.field(lastAt, 2), rectangle.field(lastAt + 4, 2)];
+    return int(position).sub(first).and(3).le(last.sub(first).and(3));
+  };
+  const tiles = Array.from({ length: 16 }, (_, tile) => {
+    const [x, y] = [tile & 3, tile >> 2];
+    const engine = ((x & 1) ^ (y >> 1)) | (((y & 1) ^ (x >> 1)) << 1);
+    return covers(x, 0)
+      .and(covers(y, 2))
+      .choose(int(1 << engine), 0);
+  });
+  return tiles.reduce((a, b) => a.or(b));
+});

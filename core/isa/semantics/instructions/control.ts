@@ -1,4 +1,6 @@
 /** Branches, calls, barriers, traps, and the instructions that only affect timing. */
+import { branchDistance } from '../../branch';
+import { signExtend } from '../../formats/field';
 import { Scalar } from '../../registers';
 import type { Define } from '../definition';
 import { scalarRegister } from '../operands/frame';
@@ -40,11 +42,7 @@ export function defineControl(define: Define): void {
 }
 
 function branchTarget(step: Step): Int {
-  return long(step.context.address + BigInt(4 + 4 * signedImmediate(step))).shownAs('target');
-}
-
-function signedImmediate(step: Step): number {
-  return (step.simm << 16) >> 16;
+  return long(step.context.address + BigInt(branchDistance(step.instruction) ?? 0)).shownAs('target');
 }
 
 function defineBranches(define: Define): void {
@@ -121,20 +119,23 @@ function stackWord(depth: Int, position: number): Int {
 
 /** A loop that runs a wave64's body for its low half and then for its high half, keeping the idle half in `sdst`. */
 function defineSubvectorLoops(define: Define): void {
-  const halvesOf = (step: Step): [Int, Int] => [
-    step.state(Scalar.execLo, 'EXEC_LO'),
-    step.state(Scalar.execHi, 'EXEC_HI'),
-  ];
+  const inputsOf = (step: Step): [low: Int, high: Int, saved: Int] => {
+    step.say('low = EXEC_LO; high = EXEC_HI; saved = sdst');
+    return [
+      step.state(Scalar.execLo, 'low'),
+      step.state(Scalar.execHi, 'high'),
+      step.read('sdst', b32).shownAs('saved'),
+    ];
+  };
   define('s_subvector_loop_begin', (step) => {
-    const [low, high] = halvesOf(step);
+    const [low, high, saved] = inputsOf(step);
     const isEmpty = low.or(high).eq(0);
-    step.write(b32, isEmpty.choose(step.read('sdst', b32), low.ne(0).choose(high, 0)));
+    step.write(b32, isEmpty.choose(saved, low.ne(0).choose(high, 0)));
     step.setState(Scalar.execHi, low.eq(0).choose(high, 0), 'EXEC_HI');
     step.jump('conditionalBranch', branchTarget(step), isEmpty);
   });
   define('s_subvector_loop_end', (step) => {
-    const [low, high] = halvesOf(step);
-    const saved = step.read('sdst', b32);
+    const [low, high, saved] = inputsOf(step);
     const repeats = high.eq(0).and(saved.ne(0));
     step.write(b32, repeats.choose(low, saved));
     step.setState(Scalar.execLo, high.ne(0).choose(saved, repeats.choose(int(0), low)), 'EXEC_LO');
@@ -160,7 +161,7 @@ function defineBarriers(define: Define): void {
     if (step.immediate('src0') === WORKGROUP_BARRIER) signal(step);
   });
   define('s_barrier_wait', (step) => {
-    if (signedImmediate(step) === WORKGROUP_BARRIER) wait(step);
+    if (signExtend(step.simm, 16) === WORKGROUP_BARRIER) wait(step);
   });
   define('s_barrier_signal_isfirst', (step) => {
     if (step.immediate('src0') !== WORKGROUP_BARRIER) return step.setScc(bool(false));

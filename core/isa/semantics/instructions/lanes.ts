@@ -23,7 +23,7 @@ export function defineLaneMoves(define: Define): void {
     const [value, lane] = [step.read('src0', b32), step.read('src1', u32)];
     step.setWord('vdst', 0, value, LANE.eq(lane.and(step.context.waveSize - 1)));
     step.usage.partialRoles.add('vdst');
-    step.show(apply('[]', 'vdst', lane), value);
+    step.say(apply('if', LANE.eq(lane), apply('=', 'vdst.b32', value)));
   });
   definePermutes(define);
   defineLdsPermutes(define);
@@ -82,7 +82,7 @@ function swapGroups(size: number): Definition {
     step.setWord('vdst', 0, fetch(step.word('src0')), enabled.and(isOdd));
     step.setWord('src0', 0, fetch(step.word('vdst')), enabled.and(isOdd.not()));
     step.usage.partialRoles.add('vdst').add('src0');
-    step.say(apply('if', isOdd, apply('swap', 'vdst[lane]', `src0[lane - ${size}]`)));
+    step.say(apply('if', isOdd, apply('swap', 'vdst', `fromLane(src0, lane - ${size})`)));
   };
 }
 
@@ -104,7 +104,7 @@ function defineLdsPermutes(define: Define): void {
   define('ds_permute_b32', scatter);
   define('ds_swizzle_b32', (step) => {
     const lane = swizzledLane(step.modifier('offset')).shownAs('swizzle(lane, offset)');
-    gather(step, step.has('vaddr') ? 'vaddr' : 'data0', lane, ZERO_FROM_INACTIVE);
+    gather(step, 'vaddr', lane, ZERO_FROM_INACTIVE);
   });
 }
 
@@ -123,19 +123,16 @@ function scatter(step: Step): void {
   }) as [number, number, number];
   step.say(
     apply(
-      '=',
-      apply(
-        '[]',
-        'vdst',
-        step
-          .read('vaddr', u32)
-          .add(offset)
-          .shr(2)
-          .and(span - 1),
-      ),
+      'sendToLane',
       'data0',
+      step
+        .read('vaddr', u32)
+        .add(offset)
+        .shr(2)
+        .and(span - 1),
     ),
   );
+  step.say('vdst = what this lane was sent, or 0');
   step.runOnHost(({ scalars, vectors }) => {
     const isActive = (lane: number): boolean => (((scalars[Scalar.execLo + (lane >> 5)] ?? 0) >>> lane) & 1) === 1;
     const lanes = Array.from({ length: waveSize }, (_, lane) => lane).filter(isActive);

@@ -173,7 +173,7 @@ export class Int extends Value {
 
   /** A 32-bit value as another lane has it, active or not. The lane number wraps. */
   inLane(lane: Int): this {
-    return this.derive(operation('fromLane', 'i32', this, lane), apply('[]', this, lane));
+    return this.derive(operation('fromLane', 'i32', this, lane), apply('fromLane', this, lane));
   }
 
   private shift(op: 'shl' | 'shrS' | 'shrU', symbol: string, count: Int | number): this {
