@@ -1,8 +1,9 @@
 /** What an instruction reads and writes, and where it leads: the facts that the analyses work from. */
-import type { Instruction, Modifiers, Operand, OperandRole } from '../instruction';
+import type { Instruction, Operand, OperandRole } from '../instruction';
 import { Scalar } from '../registers';
 import type { Machine, Target, WaveSize } from '../target';
 import { stepThrough } from './definitions';
+import { returnsOldValue } from './memory/atomics';
 import { dppLeavesLanes } from './operands/dpp';
 import { type ControlFlow, Usage } from './operands/frame';
 import { sdwaField, Unused } from './operands/sdwa';
@@ -125,27 +126,28 @@ function patternOf(instruction: Instruction, machine: Machine): Pattern {
 }
 
 /** A number that differs between instructions of one mnemonic whose use of registers may differ. */
-function formOf({ operands, modifiers, extension }: Instruction, { waveSize, sramecc }: Machine): number {
-  const traits = [
-    waveSize === 64,
-    sramecc === true,
-    sramecc === false,
-    Boolean(modifiers.glc || modifiers.sc0 || (modifiers.th ?? 0) & 1),
-    Boolean(modifiers.lds),
-    Boolean(modifiers.gds),
-    Boolean((modifiers.op_sel ?? 0) & 8),
-    extension === 'sdwa',
-    extension !== undefined && leavesSomeOfResult(modifiers, extension, waveSize),
-  ];
+function formOf(instruction: Instruction, { waveSize, sramecc }: Machine): number {
+  const { operands, modifiers, extension } = instruction;
   let form = operands.length & 7;
-  for (const trait of traits) form = (form << 1) | Number(trait);
-  return form;
+  form = withTrait(form, waveSize === 64);
+  form = withTrait(form, sramecc === true);
+  form = withTrait(form, sramecc === false);
+  form = withTrait(form, returnsOldValue(modifiers));
+  form = withTrait(form, Boolean(modifiers.lds));
+  form = withTrait(form, Boolean(modifiers.gds));
+  form = withTrait(form, Boolean((modifiers.op_sel ?? 0) & 8));
+  form = withTrait(form, extension === 'sdwa');
+  return withTrait(form, extension !== undefined && leavesSomeOfResult(instruction, waveSize));
 }
 
-function leavesSomeOfResult(modifiers: Modifiers, extension: string, waveSize: WaveSize): boolean {
-  if (extension === 'sdwa')
-    return modifiers.dst_unused === Unused.preserve && sdwaField(modifiers.dst_sel) !== undefined;
-  return extension === 'dpp16' && dppLeavesLanes(modifiers, waveSize);
+function withTrait(form: number, trait: boolean): number {
+  return (form << 1) | Number(trait);
+}
+
+function leavesSomeOfResult(instruction: Instruction, waveSize: WaveSize): boolean {
+  const { extension, modifiers } = instruction;
+  if (extension === 'dpp16') return dppLeavesLanes(modifiers, waveSize);
+  return modifiers.dst_unused === Unused.preserve && sdwaField(instruction, 'vdst') !== undefined;
 }
 
 function derivePattern(instruction: Instruction, machine: Machine): Pattern {
@@ -177,8 +179,7 @@ function withPlainSources(instruction: Instruction): Instruction {
 /** For images, interpolation and GDS, which have no definition. */
 function usageFromRoles({ mnemonic, format, modifiers }: Instruction): Usage {
   const usage = new Usage();
-  if (mnemonic.startsWith('image_atomic') && (modifiers.glc || (modifiers.th ?? 0) & 1))
-    usage.writtenRoles.add('data0');
+  if (mnemonic.startsWith('image_atomic') && returnsOldValue(modifiers)) usage.writtenRoles.add('data0');
   if (mnemonic === 'v_interp_p2_f32' && format !== 'VINTERP') usage.readRoles.add('vdst');
   if (mnemonic.startsWith('ds_bvh_stack')) usage.writtenRoles.add('vaddr');
   if (modifiers.gds || mnemonic.endsWith('_param_load')) usage.implicitReads.add(Scalar.m0);

@@ -1,5 +1,5 @@
 /** What each atomic makes of the value in memory, and the atomics of device memory. */
-import type { OperandRole } from '../../instruction';
+import type { Modifiers, OperandRole } from '../../instruction';
 import type { Define, Definition } from '../definition';
 import { atomic } from '../operands/access';
 import type { Step } from '../step';
@@ -76,9 +76,14 @@ export function deviceAtomic(addressing: Addressing, operation: AtomicOperation)
     const flushes = !step.context.target.features.has('denormalFloatAtomics') && operation.names.includes('add_f32');
     const rules = { ...IEEE_RULES, flushesInputs: flushes, flushesResults: flushes };
     const old = applyAtomic(step, region, region.at(0, operation.bytes), operation, operands, () => rules);
-    const returns = step.modifier('glc') | step.modifier('sc0') | (step.modifier('th') & 1);
-    if (step.has('vdst') || returns) returnOld(step, step.has('vdst') ? 'vdst' : 'data0', old);
+    if (step.has('vdst') || returnsOldValue(step.instruction.modifiers))
+      returnOld(step, step.has('vdst') ? 'vdst' : 'data0', old);
   };
+}
+
+/** Each generation has its own name for the cache bit that makes an atomic return. */
+export function returnsOldValue({ glc = 0, sc0 = 0, th = 0 }: Modifiers): boolean {
+  return ((glc | sc0 | th) & 1) === 1;
 }
 
 /** Gives the words that were in memory. */

@@ -17,7 +17,7 @@ const KEEPS_OTHER_HALF = /^v_((mad|fma|div_fixup|min3|max3|med3|bitop3)_.16|(add
 
 export function writeResult<V extends Value>(frame: Frame, role: OperandRole, type: DataType<V>, value: V): void {
   const bits = type.encode(withOutputModifiers(frame, value));
-  const field = frame.instruction.extension === 'sdwa' && sdwaField(frame.instruction.modifiers.dst_sel);
+  const field = sdwaField(frame.instruction, role);
   const narrow = type.bits === 16 ? bits.field(0, 16) : bits;
   if (field) {
     const unused = frame.modifier('dst_unused');

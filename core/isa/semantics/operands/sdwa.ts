@@ -1,4 +1,5 @@
 /** SDWA: sources and the result are bytes or halves of their registers. */
+import type { Instruction, OperandRole } from '../../instruction';
 import type { Int } from '../values/int';
 
 export interface SdwaField {
@@ -11,9 +12,13 @@ export const Unused = { zero: 0, signExtend: 1, preserve: 2 } as const;
 
 const FIRST_HALF = 4;
 const WHOLE_WORD = 6;
+const SELECTORS: Partial<Record<OperandRole, string>> = { src0: 'src0_sel', src1: 'src1_sel', vdst: 'dst_sel' };
 
-/** The field that a `_sel` code names, or undefined for the whole register. */
-export function sdwaField(select = WHOLE_WORD): SdwaField | undefined {
+/** The part of its register that SDWA selects for an operand; undefined for the whole register. */
+export function sdwaField({ extension, modifiers }: Instruction, role: OperandRole): SdwaField | undefined {
+  const selector = SELECTORS[role];
+  if (extension !== 'sdwa' || selector === undefined) return undefined;
+  const select = modifiers[selector] ?? 0;
   if (select >= WHOLE_WORD) return undefined;
   return select < FIRST_HALF ? { low: 8 * select, width: 8 } : { low: 16 * (select - FIRST_HALF), width: 16 };
 }

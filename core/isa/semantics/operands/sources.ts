@@ -44,7 +44,7 @@ export function isHighHalf(frame: Frame, role: OperandRole): boolean {
 function selectedBits(frame: Frame, role: OperandRole, type: DataType): Int {
   const bits = operandBits(frame, role, type);
   const typed = (name: Formula): Formula => apply('.', name, type.name);
-  const field = frame.instruction.extension === 'sdwa' && sdwaField(frame.instruction.modifiers[`${role}_sel`]);
+  const field = sdwaField(frame.instruction, role);
   if (field) {
     const { low, width } = field;
     const part = frame.operand(role).sext ? bits.signedField(low, width) : bits.field(low, width);
