@@ -4,12 +4,24 @@ import { Command, CommanderError } from 'commander';
 import { UsageError, UserError } from '../core/support/errors';
 import { description, version } from '../package.json';
 import { addRunCommand } from './run-command';
+import { withMachineOptions, withSourceOptions } from './source-options';
 
 const EXIT_FAULT = 1;
 const EXIT_WRONG_CALL = 2;
 
 const program = new Command('lanewise').description(description).version(version).exitOverride();
 addRunCommand(program);
+
+withSourceOptions(program.command('asm'))
+  .description('assemble a source file into a loadable code object')
+  .argument('<file>', 'LLVM or SP3 assembly')
+  .requiredOption('-o, --output <file>', 'the code object to write')
+  .action(async (file, flags) => (await import('./asm')).asm(file, flags));
+
+withMachineOptions(program.command('disasm'))
+  .description('print a code object as assembly')
+  .argument('<file>', 'an .o, .co or .hsaco file')
+  .action(async (file, flags) => (await import('./disasm')).disasm(file, flags));
 
 // A reader such as `head` may close the pipe early; that is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

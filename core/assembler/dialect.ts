@@ -7,7 +7,7 @@ const TAIL_CHARACTERS = 20_000;
 const COMMENTS = /\/\*[\s\S]*?(?:\*\/|$)|\/\/.*|^[^\S\n]*(?:;|#[^\S\n]).*/gm;
 
 const LLVM_DIRECTIVE =
-  /^[^\S\n]*\.(?:amdgcn_target|amdhsa_|amdgpu_|amd_(?:amdgpu|kernel_code)|hsa_code_object)|\.amdgcn\.|elf64-amdgpu/im;
+  /^[^\S\n]*\.(?:amdgcn_target|amdhsa_|amdgpu_|amd_(?:amdgpu|kernel_code)|hsa_code_object)|(?<!\w)\.amdgcn\.|elf64-amdgpu/im;
 const SP3_CONSTRUCT =
   /^[^\S\n]*(?:shader[^\S\n]+\w+[^\S\n]*(?:$|;|asic|type)|(?:asic|wave_size)[^\S\n]*\([^\S\n]*\w+[^\S\n]*\)|type[^\S\n]*\([^\S\n]*\w\w[^\S\n]*\))/m;
 /** Many languages have these, so they count only beside AMDGPU instructions. */

@@ -11,6 +11,7 @@ export const Limit = {
   expressionDepth: 500,
   /** Bytes in all sections together. */
   outputBytes: 2 ** 28,
+  includes: 10_000,
   sections: 60_000,
   diagnostics: 20_000,
 } as const;

@@ -1,0 +1,29 @@
+/** Reading and assembling a file for a command, and printing what went wrong. */
+import { assemble } from '../core/assembler/assemble';
+import type { Assembly } from '../core/assembler/assembly';
+import { syntaxErrors } from '../core/assembler/diagnostics';
+import { isElf } from '../core/object/read';
+import { type Diagnostic, formatDiagnostic } from '../core/support/diagnostic';
+import { UsageError, UserError } from '../core/support/errors';
+import { decodeText, readBytes } from '../core/support/files';
+import { type SourceFlags, sourceOptionsOf } from './source-options';
+
+export function assembleFile(path: string, flags: SourceFlags): Assembly {
+  const bytes = readBytes(path);
+  if (isElf(bytes))
+    throw new UsageError(`${path} is a code object, not source; \`lanewise disasm\` turns it into source`);
+  if (bytes.includes(0)) throw new UserError(`${path} is not UTF-8 text: it is a binary file, or was saved as UTF-16`);
+  const assembly = assemble({ path, text: decodeText(bytes) }, sourceOptionsOf(flags));
+  if (assembly.dialect === 'foreign') throw new UserError(`${path} is assembly for another processor, not AMDGPU code`);
+  return assembly;
+}
+
+export function printDiagnostics(diagnostics: readonly Diagnostic[]): void {
+  if (diagnostics.length > 0) console.error(diagnostics.map(formatDiagnostic).join('\n'));
+}
+
+export function stopOnSyntaxErrors(assembly: Assembly): void {
+  const errors = syntaxErrors(assembly);
+  printDiagnostics(errors);
+  if (errors.length > 0) throw new UserError(`${errors.length} error${errors.length === 1 ? '' : 's'}`);
+}

@@ -1,0 +1,21 @@
+/** The way into the assembler, for both dialects. */
+import { defaultWaveSize } from '../isa/target';
+import type { Assembly, Source, SourceOptions } from './assembly';
+import { finishAssembly } from './builder/finish';
+import { ProgramBuilder } from './builder/program-builder';
+import { AssemblyCache } from './cache';
+import { recogniseDialect } from './dialect';
+import { assembleGas } from './gas/assemble-gas';
+import { DEFAULT_TARGET } from './target-choice';
+
+/** Never throws for bad source. Give the same cache for each version of a document. */
+export function assemble(source: Source, options: SourceOptions = {}, cache = new AssemblyCache()): Assembly {
+  const dialect = recogniseDialect(source.text);
+  if (dialect === 'foreign') return foreignAssembly(cache);
+  return assembleGas(source, options, cache);
+}
+
+function foreignAssembly(cache: AssemblyCache): Assembly {
+  const machine = cache.machine(DEFAULT_TARGET, defaultWaveSize(DEFAULT_TARGET));
+  return finishAssembly(new ProgramBuilder(machine, { target: DEFAULT_TARGET }, cache), 'foreign', 'default');
+}

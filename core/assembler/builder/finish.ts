@@ -1,0 +1,117 @@
+/** Turns what a builder has collected into an assembly. */
+import type { CodeObject } from '../../object/code-object';
+import { describeImage } from '../../object/describe';
+import { writeElf } from '../../object/elf/write';
+import { endOfImage, isExecutable, MAX_IMAGE_BYTES, placeSections } from '../../object/layout';
+import { link } from '../../object/link';
+import type { LinkedImage, ModuleSymbol } from '../../object/module';
+import { metadataNote } from '../../object/notes';
+import { UserError } from '../../support/errors';
+import type { Assembly, SourceSymbol, TargetOrigin } from '../assembly';
+import { FixupResolver, type PendingRelocation } from './fixups';
+import { functionsIn } from './functions';
+import { completeKernels } from './kernels';
+import type { CodeEntry } from './placed-instruction';
+import type { ProgramBuilder } from './program-builder';
+import type { SectionBuffer } from './section';
+import { moduleSymbol, sourceSymbol } from './source-symbols';
+import type { ProgramSymbol } from './symbol';
+
+export function finishAssembly(
+  builder: ProgramBuilder,
+  dialect: Assembly['dialect'],
+  targetOrigin: TargetOrigin,
+): Assembly {
+  builder.decodeDataWords();
+  const sections = [...builder.sections.values()];
+  placeSections(sections);
+  const code = sections.filter(isExecutable).sort((a, b) => a.address - b.address);
+  const instructions = joinEntries(code);
+
+  const { diagnostics } = builder.reporter;
+  const reported = diagnostics.length;
+  for (const step of builder.finalSteps) step();
+  const resolver = new FixupResolver(builder.reporter, builder.symbols);
+  for (const fixup of builder.fixups) resolver.apply(fixup);
+  const kernels = completeKernels(builder);
+  if (builder.isCutShort) diagnostics.length = reported;
+  const labels = labelsBySection(builder.symbols.values());
+
+  let symbols: Map<string, SourceSymbol> | undefined;
+  let image: LinkedImage | undefined;
+  let codeObject: CodeObject | undefined;
+  const linked = (): LinkedImage => (image ??= linkProgram(builder, resolver.relocations));
+  return {
+    dialect,
+    targetOrigin,
+    machine: builder.machine,
+    abi: builder.abi,
+    diagnostics,
+    instructions,
+    functions: code.flatMap((section) => functionsIn(section, labels.get(section) ?? [], kernels)),
+    get symbols() {
+      symbols ??= new Map(
+        [...builder.symbols]
+          .filter(([, symbol]) => symbol.isDefined)
+          .map(([name, symbol]) => [name, sourceSymbol(symbol, instructions)]),
+      );
+      return symbols;
+    },
+    macros: builder.macros,
+    includes: builder.includes,
+    inactiveLines: builder.inactiveLines,
+    codeObject: () => (codeObject ??= describeImage(linked(), builder.machine.waveSize)),
+    elf: () => writeElf(linked()),
+  };
+}
+
+function joinEntries(sections: readonly SectionBuffer[]): CodeEntry[] {
+  const filled = sections.filter((section) => section.entries.length > 0);
+  if (filled.length === 1) return filled[0]?.entries ?? [];
+  const entries: CodeEntry[] = [];
+  for (const section of sections) {
+    section.firstIndex = entries.length;
+    for (const entry of section.entries) entries.push(entry);
+  }
+  return entries;
+}
+
+/** Only those that may start a function. */
+function labelsBySection(symbols: Iterable<ProgramSymbol>): Map<SectionBuffer, ProgramSymbol[]> {
+  const groups = new Map<SectionBuffer, ProgramSymbol[]>();
+  for (const symbol of symbols) {
+    if (symbol.section === undefined || (symbol.isTemporary && symbol.type === 'none')) continue;
+    const group = groups.get(symbol.section) ?? [];
+    group.push(symbol);
+    groups.set(symbol.section, group);
+  }
+  return groups;
+}
+
+function linkProgram(builder: ProgramBuilder, pending: readonly PendingRelocation[]): LinkedImage {
+  const sections = [...builder.sections.values()].filter((section) => section.name !== '.note.GNU-stack');
+  if (endOfImage(sections) > MAX_IMAGE_BYTES)
+    throw new UserError('alignment makes the program pass the limit of 2 GiB');
+  const used = new Set(pending.map((relocation) => relocation.symbol));
+  const symbols = new Map<ProgramSymbol, ModuleSymbol>();
+  for (const symbol of new Set([...builder.symbols.values(), ...used])) {
+    const converted = used.has(symbol) || (symbol.isDefined && isListed(symbol)) ? moduleSymbol(symbol) : undefined;
+    if (converted !== undefined) symbols.set(symbol, converted);
+  }
+  const { targetId, abi, version } = builder;
+  return link({
+    identity: { targetId, abi, version },
+    sections,
+    symbols: [...symbols].filter(([symbol]) => isListed(symbol)).map(([, converted]) => converted),
+    relocations: pending.flatMap((relocation) => {
+      const symbol = symbols.get(relocation.symbol);
+      return symbol === undefined ? [] : { ...relocation, symbol };
+    }),
+    notes: builder.metadata.map((block) => metadataNote(block.document, version)),
+  });
+}
+
+/** Compilers give the functions of one file `.L` names too, and a debugger needs those. */
+function isListed(symbol: ProgramSymbol): boolean {
+  return !symbol.isTemporary || symbol.type === 'function';
+}

@@ -1,0 +1,118 @@
+/** Encodes an instruction's line, and remembers the result for as long as the symbols that it reads keep their values. */
+import type { EncodeResult } from '../../isa/statement';
+import type { Machine } from '../../isa/target';
+import { ALREADY_REPORTED, SourceFault } from '../builder/reporter';
+import { type Expression, tryConstant } from './expressions/expression';
+import { FLOAT, floatValue, parseExpression, parsePrimary, type Scope } from './expressions/parser';
+import type { SymbolScope } from './expressions/symbol-scope';
+import { assembleInstruction } from './instruction/assemble-instruction';
+import type { ExpressionReader } from './instruction/expression-reader';
+import { isDigit } from './source/characters';
+import { Scanner } from './source/scanner';
+import type { Statement } from './source/statement';
+
+/** An expression that isn't a number. It is parsed again wherever the line is placed, since labels differ there. */
+export interface Reference {
+  readonly offset: number;
+  readonly primaryOnly: boolean;
+}
+
+/** Offsets count from the statement's start. */
+export type Encoding = EncodeResult<Reference>;
+
+export interface EncodingMemo {
+  readonly machine: Machine;
+  /** The symbols that the line reads, and their numbers when `encoding` was made. */
+  readonly names: readonly string[];
+  values: readonly (bigint | undefined)[];
+  encoding: Encoding;
+  /** For a line that is reached with many values, as in a `.rept`. */
+  others: Map<string, Encoding> | undefined;
+}
+
+const NOTHING: readonly never[] = [];
+const MAX_ENCODINGS_PER_LINE = 50_000;
+
+export function encodeStatement(statement: Statement, machine: Machine, scope: SymbolScope): Encoding {
+  const memo = statement.memo?.machine === machine ? statement.memo : undefined;
+  if (memo !== undefined) {
+    if (isCurrent(memo, scope)) return memo.encoding;
+    const values = memo.names.map((name) => scope.numberFor(name));
+    if (memo.others === undefined || memo.others.size > MAX_ENCODINGS_PER_LINE) memo.others = new Map();
+    memo.others.set(memo.values.join(), memo.encoding);
+    const known = memo.others.get(values.join());
+    if (known !== undefined) {
+      memo.values = values;
+      memo.encoding = known;
+      return known;
+    }
+  }
+
+  const recorder = new RecordingScope(scope);
+  const encoding = encodeText(statement, machine, recorder);
+  const { names = NOTHING, values = NOTHING } = recorder;
+  // An error can stop the reading early, and then the remembered keys are for other symbols.
+  const readsTheSame = memo?.names.length === names.length && memo.names.every((name, index) => name === names[index]);
+  statement.memo = { machine, names, values, encoding, others: readsTheSame ? memo.others : undefined };
+  return encoding;
+}
+
+export function encodeText(statement: Statement, machine: Machine, scope: Scope): Encoding {
+  return assembleInstruction(statement.text.slice(statement.start), machine, expressionReader(scope));
+}
+
+export function parseReference(statement: Statement, { offset, primaryOnly }: Reference, scope: Scope): Expression {
+  const scanner = new Scanner(statement.text, statement.start + offset);
+  return primaryOnly ? parsePrimary(scanner, scope) : parseExpression(scanner, scope);
+}
+
+function isCurrent({ names, values }: EncodingMemo, scope: SymbolScope): boolean {
+  for (let index = 0; index < names.length; index++) {
+    if (scope.numberFor(names[index] ?? '') !== values[index]) return false;
+  }
+  return true;
+}
+
+class RecordingScope implements Scope {
+  names: string[] | undefined = undefined;
+  values: (bigint | undefined)[] | undefined = undefined;
+  readonly targetId;
+
+  constructor(private readonly scope: SymbolScope) {
+    this.targetId = scope.targetId;
+  }
+
+  lookUp(name: string): Expression {
+    const value = this.scope.numberFor(name);
+    (this.names ??= []).push(name);
+    (this.values ??= []).push(value);
+    return value ?? this.scope.lookUp(name);
+  }
+}
+
+export function expressionReader(scope: Scope): ExpressionReader<Reference> {
+  return (text, offset, primaryOnly) => {
+    const scanner = new Scanner(text, offset);
+    const float = readFloat(scanner);
+    if (float !== undefined) return { value: float, end: scanner.end };
+    try {
+      scanner.advanceTo(offset);
+      const expression = primaryOnly ? parsePrimary(scanner, scope) : parseExpression(scanner, scope);
+      return { value: tryConstant(expression, 'operand') ?? { reference: { offset, primaryOnly } }, end: scanner.end };
+    } catch (fault) {
+      // Only faults that follow from the text and the recorded values may be remembered.
+      if (!(fault instanceof SourceFault) || fault === ALREADY_REPORTED || fault.code === 'syntax/undefined-symbol')
+        throw fault;
+      const { start, end } = fault.span ?? { start: offset, end: text.length };
+      return { error: { code: `syntax/${fault.code.slice('syntax/'.length)}`, message: fault.message, start, end } };
+    }
+  };
+}
+
+/** An operand is a float only if it is a lone one, with or without a minus. */
+function readFloat(scanner: Scanner): number | undefined {
+  const sign = scanner.accept('-') ? -1 : 1;
+  const mayBeFloat = isDigit(scanner.text.charCodeAt(scanner.position)) || scanner.peek() === '.';
+  const text = mayBeFloat ? scanner.match(FLOAT)?.[0] : undefined;
+  return text === undefined ? undefined : sign * floatValue(text);
+}

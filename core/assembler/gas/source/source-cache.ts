@@ -1,0 +1,130 @@
+/** Turns files into statements, redoing only the lines that changed since the last time. */
+import { stripComments } from './comments';
+import { EMPTY_STATEMENT, parseStatement, type Statement } from './statement';
+
+export interface SourceFile {
+  readonly path: string;
+  readonly text: string;
+  /** One for each line. */
+  readonly statements: readonly Statement[];
+  /** For each line, whether a block comment is open at its end. */
+  readonly endsInComment: readonly boolean[];
+}
+
+/** Strings are compared in pieces of this size, which is far quicker than by character. */
+const COMPARISON_STEP = 4096;
+const MIN_STATEMENTS_KEPT = 50_000;
+
+export class SourceCache {
+  private files = new Map<string, SourceFile>();
+  private earlierFiles = new Map<string, SourceFile>();
+  private statements = new Map<string, Statement>();
+  private capacity = Infinity;
+
+  /** Forgets the files that the last assembly didn't use, and old statements once they have piled up. */
+  beginAssembly(): void {
+    this.earlierFiles = this.files;
+    this.files = new Map();
+    if (this.statements.size > this.capacity) {
+      this.statements = new Map();
+      this.capacity = Infinity;
+    } else if (this.capacity === Infinity && this.statements.size > 0) {
+      this.capacity = 2 * this.statements.size + MIN_STATEMENTS_KEPT;
+    }
+  }
+
+  /** A line that a macro produced. An argument in quotes may have brought a comment into it. */
+  expandedLine(text: string): Statement {
+    return this.statements.get(text) ?? this.statement(stripComments(text, false).code);
+  }
+
+  private statement(code: string): Statement {
+    if (code === '') return EMPTY_STATEMENT;
+    let statement = this.statements.get(code);
+    if (statement === undefined) {
+      statement = parseStatement(code);
+      this.statements.set(code, statement);
+    }
+    return statement;
+  }
+
+  file(path: string, text: string): SourceFile {
+    const known = this.files.get(path) ?? this.earlierFiles.get(path);
+    const file = known?.text === text ? known : { path, text, ...(known ? this.update(known, text) : this.read(text)) };
+    this.files.set(path, file);
+    return file;
+  }
+
+  private read(text: string): { statements: Statement[]; endsInComment: boolean[] } {
+    const statements: Statement[] = [];
+    const endsInComment: boolean[] = [];
+    let inComment = false;
+    // Code on both sides of a block comment is one statement, which stands on the first line.
+    let interrupted: number | undefined;
+    for (const line of splitLines(text)) {
+      const stripped = stripComments(line, inComment);
+      const before = inComment && interrupted !== undefined ? statements[interrupted] : undefined;
+      const continues = before !== undefined && interrupted !== undefined && stripped.code !== '';
+      if (continues && interrupted !== undefined)
+        statements[interrupted] = this.statement(`${before.text} ${stripped.code.trimStart()}`);
+      else if (before === undefined) interrupted = stripped.code === '' ? undefined : statements.length;
+      statements.push(continues ? EMPTY_STATEMENT : this.statement(stripped.code));
+      inComment = stripped.endsInComment;
+      endsInComment.push(inComment);
+    }
+    return { statements, endsInComment };
+  }
+
+  /** Reads again from the first changed line to the last, unless a block comment crosses either end. */
+  private update(old: SourceFile, text: string): Pick<SourceFile, 'statements' | 'endsInComment'> {
+    const prefix = commonPrefix(old.text, text);
+    const start = prefix === 0 ? 0 : text.lastIndexOf('\n', prefix - 1) + 1;
+    const suffix = commonSuffix(old.text, text, Math.min(old.text.length, text.length) - prefix);
+    const newline = text.indexOf('\n', text.length - suffix);
+    const kept = newline < 0 ? 0 : text.length - newline;
+
+    const first = countNewlines(text, 0, start);
+    const oldEnd = first + countNewlines(old.text, start, old.text.length - kept) + 1;
+    // A slice would keep the whole of this version alive for as long as one of its lines is cached.
+    const changed = this.read(structuredClone(text.slice(start, text.length - kept)));
+    const crossesComment =
+      old.endsInComment[first - 1] || old.endsInComment[oldEnd - 1] || changed.endsInComment.at(-1);
+    if (crossesComment || hasLoneCarriageReturn(text) || hasLoneCarriageReturn(old.text)) return this.read(text);
+    return {
+      statements: old.statements.slice(0, first).concat(changed.statements, old.statements.slice(oldEnd)),
+      endsInComment: old.endsInComment.slice(0, first).concat(changed.endsInComment, old.endsInComment.slice(oldEnd)),
+    };
+  }
+}
+
+/** The carriage return of CRLF stays, and counts as a blank. */
+function splitLines(text: string): string[] {
+  return hasLoneCarriageReturn(text) ? text.split(/\r\n?(?!$)|\r?\n/) : text.split('\n');
+}
+
+function hasLoneCarriageReturn(text: string): boolean {
+  return text.includes('\r') && /\r[^\n]/.test(text);
+}
+
+function commonPrefix(a: string, b: string): number {
+  const limit = Math.min(a.length, b.length);
+  let length = 0;
+  const piece = (text: string): string => text.slice(length, length + COMPARISON_STEP);
+  while (length + COMPARISON_STEP <= limit && piece(a) === piece(b)) length += COMPARISON_STEP;
+  while (length < limit && a[length] === b[length]) length++;
+  return length;
+}
+
+function commonSuffix(a: string, b: string, limit: number): number {
+  let length = 0;
+  const piece = (text: string): string => text.slice(text.length - length - COMPARISON_STEP, text.length - length);
+  while (length + COMPARISON_STEP <= limit && piece(a) === piece(b)) length += COMPARISON_STEP;
+  while (length < limit && a[a.length - length - 1] === b[b.length - length - 1]) length++;
+  return length;
+}
+
+function countNewlines(text: string, start: number, end: number): number {
+  let count = 0;
+  for (let at = text.indexOf('\n', start); at >= 0 && at < end; at = text.indexOf('\n', at + 1)) count++;
+  return count;
+}
