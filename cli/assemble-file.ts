@@ -9,7 +9,10 @@ import { decodeText, readBytes } from '../core/support/files';
 import { type SourceFlags, sourceOptionsOf } from './source-options';
 
 export function assembleFile(path: string, flags: SourceFlags): Assembly {
-  const bytes = readBytes(path);
+  return assembleBytes(path, readBytes(path), flags);
+}
+
+export function assembleBytes(path: string, bytes: Uint8Array, flags: SourceFlags): Assembly {
   if (isElf(bytes))
     throw new UsageError(`${path} is a code object, not source; \`lanewise disasm\` turns it into source`);
   if (bytes.includes(0)) throw new UserError(`${path} is not UTF-8 text: it is a binary file, or was saved as UTF-16`);

@@ -15,6 +15,8 @@ export interface SourceOptions {
   /** The editor's setting: used only if the file, `target` and RUN lines give none. */
   readonly fallbackTarget?: string;
   readonly waveSize?: WaveSize;
+  /** The editor's setting: used only if the file and `waveSize` give none. */
+  readonly fallbackWaveSize?: WaveSize;
   readonly includePaths?: readonly string[];
   readonly defines?: Readonly<Record<string, string | number>>;
   /** The text of an included file, or `undefined` if there is none. By default it is read from disk. */

@@ -199,6 +199,7 @@ function waveSizeFor(job: Job, target: Target, stated: ReadonlySet<WaveSize>): W
   const outside = waveSizeFromOutside(job, target);
   if (outside !== undefined) return outside;
   if (stated.size > 1) return { waveSize: 32, otherWaveSize: 'accept' };
+  if (stated.size === 0) return { waveSize: job.options.fallbackWaveSize ?? 32, otherWaveSize: 'refuse' };
   return stated.has(64) ? { waveSize: 64, otherWaveSize: 'warn' } : { waveSize: 32, otherWaveSize: 'refuse' };
 }
 

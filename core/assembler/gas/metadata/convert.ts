@@ -39,7 +39,8 @@ export function convertNode(
   if (schema?.oneOf !== undefined && !schema.oneOf.includes(node.text)) {
     return complain(`'${node.text}' is not a value for ${name}${didYouMean(node.text, schema.oneOf)}`);
   }
-  return scalarValue(node, schema) ?? (schema === undefined ? node.text : wrongKind(schema));
+  if (schema === undefined) return untypedValue(node);
+  return typedValue(node.text, schema) ?? wrongKind(schema);
 }
 
 function convertMap(node: MapNode, schema: MapSchema | undefined, name: string, problems: Problem[]): MetadataValue {
@@ -59,15 +60,22 @@ function keyName(key: string): string {
   return String((number === undefined ? undefined : integerValue(number)) ?? key);
 }
 
-function scalarValue({ text, isString }: ScalarNode, schema: ScalarSchema | undefined): MetadataValue | undefined {
-  if (schema === undefined ? isString : schema.kind === 'string') return text;
-  const magnitude = integerValue(text.replace(/^-/, ''));
-  if (magnitude !== undefined && magnitude >> 64n === 0n) {
-    const integer = text.startsWith('-') ? -magnitude : magnitude;
-    return magnitude >> 32n === 0n ? Number(integer) : integer;
-  }
+function typedValue(text: string, { kind }: ScalarSchema): MetadataValue | undefined {
+  if (kind === 'string') return text;
   // Some keys have been integers in one version of LLVM and booleans in another.
   if (/^(?:true|yes|y|on)$/i.test(text)) return true;
-  if (/^(?:false|no|n|off)$/i.test(text)) return false;
-  return schema === undefined && /^-?\d+\.\d*(?:e[+-]?\d+)?$/i.test(text) ? Number(text) : undefined;
+  return /^(?:false|no|n|off)$/i.test(text) ? false : integerIn(text);
+}
+
+function untypedValue({ text, isString }: ScalarNode): MetadataValue {
+  if (isString) return text;
+  if (text === 'true' || text === 'false') return text === 'true';
+  return integerIn(text) ?? (/^-?\d+\.\d*(?:e[+-]?\d+)?$/i.test(text) ? Number(text) : text);
+}
+
+function integerIn(text: string): number | bigint | undefined {
+  const magnitude = integerValue(text.replace(/^-/, ''));
+  if (magnitude === undefined || magnitude >> 64n !== 0n) return undefined;
+  const integer = text.startsWith('-') ? -magnitude : magnitude;
+  return magnitude >> 32n === 0n ? Number(integer) : integer;
 }
