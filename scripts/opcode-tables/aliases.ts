@@ -21,7 +21,7 @@ const RESPELLINGS: readonly (readonly [RegExp, string])[] = [
   [/_d16_format_/, '_format_d16_'],
   [/_d16_hi_format_/, '_format_d16_hi_'],
   [/^(v_s?mfmac?_.*x\d+)_(\d+b_)?/, '$1'],
-  [/^(v_mfma_.*)_1k$/, '$1'],
+  [/^(v_smfmac_.*)_(.{3})_(.{3})$/, '$1$2$3'],
   [/^(v_mfma_.*x\d+)_(?:\d+b_)?bf16$/, '$1bf16_1k'],
   [/^(global_load_tr)_b(\d+)$/, '$1_b$2_w32'],
   [/^image_bvh(8|_dual)_/, 'bvh$1_'],
@@ -44,22 +44,22 @@ export async function aliasesOf(
   const llvm = openLlvmMc(target.name);
   const plain = forms.filter(({ format }) => format.extension === undefined && format.name !== 'VOPD');
   const mnemonics = new Set(forms.map(({ mnemonic }) => mnemonic));
-  const family = (name: string): string => name.replace(/^l(?=ds_)|^(?=bvh)/, '').slice(0, 2);
 
   async function resolve(name: string): Promise<[string, string][]> {
     const { error = '' } = await llvm.assemble(name);
     if (/not supported on this GPU|invalid instruction/.test(error)) return [];
-    const relatives = plain.filter(({ mnemonic }) =>
-      [mnemonic, mnemonic.replace('image_', '')].some(
-        (spelling) => family(spelling) === family(name) || name.startsWith('exp'),
-      ),
-    );
+    const relatives = plain.filter(({ mnemonic }) => unitOf(mnemonic) === unitOf(name));
     const lines = new Set(relatives.map(({ line }) => joinLine({ ...line, name })));
     const answers = await Promise.all([...lines].map((line) => llvm.assemble(line)));
-    const printed = answers.find(({ text }) => text !== undefined)?.text;
-    const mnemonic = printed?.replace(/(_e32|_e64)?( .*)?$/, '');
+    const words = answers.find((answer) => answer.words !== undefined)?.words;
+    const mnemonic = words && (await llvm.disassemble(words))?.replace(/(_e32|_e64)?( .*)?$/, '');
     return mnemonic !== undefined && mnemonics.has(mnemonic) ? [[name, mnemonic]] : [];
   }
 
   return (await Promise.all(candidates.filter((name) => !mnemonics.has(name)).map(resolve))).flat();
+}
+
+/** An alias keeps the start of the name, at least among the many scalar and vector instructions. */
+function unitOf(name: string): string | undefined {
+  return /^(s|v|buffer|tbuffer|flat|global|scratch)_/.exec(name)?.[1];
 }

@@ -75,7 +75,12 @@ async function describeBitList(specimen: Specimen, field: Field): Promise<string
       if (digit !== before[entry]) bits[entry] = String(bit);
     });
   });
-  return bits.some((bit) => bit !== '-') ? `${field.name}[${bits.join()}]` : undefined;
+  if (bits.some((bit) => bit !== '-')) return `${field.name}[${bits.join()}]`;
+
+  // Some instructions take the list only while it is all zeros.
+  const { line } = specimen;
+  const zeroed = await assembleLine(specimen, { ...line, modifiers: [`${field.name}:[0]`, ...line.modifiers] });
+  return typeof zeroed === 'string' || zeroed.join() !== specimen.words.join() ? undefined : `${field.name}[-,-,-]`;
 }
 
 async function defaultsOf(

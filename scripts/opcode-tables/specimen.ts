@@ -109,7 +109,10 @@ export function joinLine({ name, operands, modifiers }: Line): string {
 }
 
 function parseLine(text: string, format: Format): Line {
-  const [name = '', ...tokens] = text.match(/(?:\/\*.*?\*\/|\[(?:\[.*?]|.)*?]|\(.*?\)|[^\s,])+/g) ?? [];
+  const [printedName = '', ...tokens] = text.match(/(?:\/\*.*?\*\/|\[(?:\[.*?]|.)*?]|\(.*?\)|[^\s,])+/g) ?? [];
+  // LLVM prints the long forms of `v_nop` and its like without the suffix that selects them.
+  const isBareLongForm = tokens.length === 0 && (format.name === 'VOP3' || format.extension === 'sdwa');
+  const name = isBareLongForm ? `${printedName}_${format.extension ?? 'e64'}` : printedName;
   // Lists of counters have blanks inside one operand.
   if (format.name === 'SOPP') return { name, operands: tokens.length > 0 ? [tokens.join(' ')] : [], modifiers: [] };
   const isModifier = (token: string): boolean => /^\w+:/.test(token) || FLAG_MODIFIERS.includes(token);

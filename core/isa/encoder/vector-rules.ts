@@ -34,7 +34,7 @@ export function checkConstantBus(halves: readonly Half[], machine: Machine): voi
   const reads = new Map<string, Operand | string>();
   let culprit: Span | undefined;
   for (const { instruction } of halves) {
-    for (const name of unseenReads(instruction, machine)) reads.set(name, name);
+    for (const name of unseenReads(instruction)) reads.set(name, `${name} (implicitly)`);
   }
   for (const half of halves) {
     for (const operand of half.instruction.operands) {
@@ -70,10 +70,9 @@ export function checkDualDestinations(first: readonly PlacedOperand[], second: r
   refuse(y, 'dual-bank', `a VOPD pair must write one even and one odd VGPR, not ${found}`);
 }
 
-function unseenReads({ mnemonic, format }: Instruction, { target, waveSize }: Machine): string[] {
-  if (READS_VCC_UNSEEN.test(mnemonic)) {
-    return [printRegister({ kind: 'scalar', index: Scalar.vccLo, count: waveSize / 32 }, target)];
-  }
+/** LLVM counts an unseen VCC as the whole pair, even in wave32. */
+function unseenReads({ mnemonic, format }: Instruction): string[] {
+  if (READS_VCC_UNSEEN.test(mnemonic)) return ['vcc'];
   return READS_M0_UNSEEN.test(mnemonic) && format !== 'VINTERP' ? ['m0'] : [];
 }
 
@@ -82,7 +81,6 @@ function busKey({ role, value, type }: Operand, { mnemonic }: Instruction, { tar
   if (!role.startsWith('src')) return undefined;
   switch (value.kind) {
     case 'scalar':
-      if (value.index === Scalar.vccLo && READS_VCC_UNSEEN.test(mnemonic)) return undefined;
       // The lane to write may come from m0 without using the bus.
       return mnemonic === 'v_writelane_b32' && role === 'src1' && value.index === Scalar.m0
         ? undefined

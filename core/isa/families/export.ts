@@ -16,15 +16,21 @@ export const EXPORT: Family = {
     return { kind: 'vector', index: getField(encoding, `vsrc${channelOf(spec) >> 1}`), count: 1 };
   },
 
-  explain: (_spec, { modifiers }) => (modifiers.compr ? 'with compr the sources come in pairs' : undefined),
+  normalize(statement) {
+    const [target, first, , second] = statement.operands;
+    const isCompressed = statement.modifiers.some(({ name, value }) => name === 'compr' && value !== 0);
+    if (!isCompressed || statement.operands.length !== 5 || !target || !first || !second) return statement;
+    return { ...statement, operands: [target, first, first, second, second] };
+  },
 
   finish(encoding, placed) {
-    const isOn = CHANNELS.map((role) => writtenWithRole(placed, role)?.value.kind !== 'off');
-    const enabled = encoding.modifiers.compr ? [isOn[0], isOn[0], isOn[2], isOn[2]] : isOn;
+    const bits = CHANNELS.map(
+      (role, channel) => Number(writtenWithRole(placed, role)?.value.kind !== 'off') << channel,
+    );
     setField(
       encoding,
       'en',
-      enabled.reduce((mask, on, channel) => mask | (Number(on) << channel), 0),
+      bits.reduce((mask, bit) => mask | bit),
     );
     if (!encoding.modifiers.compr) return;
     setField(encoding, 'vsrc1', getField(encoding, 'vsrc2'));

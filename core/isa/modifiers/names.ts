@@ -25,7 +25,7 @@ const SPELLED_OTHERWISE: Readonly<Partial<Record<string, readonly string[]>>> = 
   ].flat(),
 };
 
-const CACHE_BITS = ['glc', 'slc', 'dlc', 'scc', 'sc0', 'sc1', 'nt'];
+const CACHE_BITS = ['glc', 'slc', 'dlc', 'scc', 'sc0', 'sc1', 'nt', 'th', 'scope'];
 
 const MODIFIERS = new Set([...FLAG_MODIFIERS, ...BIT_LIST_MODIFIERS, ...VALUED_MODIFIERS]);
 
@@ -52,6 +52,7 @@ export function modifierOfField(fieldName: string): string | undefined {
   return MODIFIERS.has(name) ? name : undefined;
 }
 
+/** These may be written in any order among themselves. */
 export function isCacheBit(modifier: string): boolean {
   return CACHE_BITS.includes(modifier);
 }

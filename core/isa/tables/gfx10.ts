@@ -657,6 +657,7 @@ VOP2 only gfx1030
 
 VOP1
   plain
+  sdwa _sdwa
   dpp16 dpp_ctrl row_mask bank_mask bound_ctrl fi row_mask=15 bank_mask=15
   dpp8 dpp8 fi
       0 v_nop
@@ -1521,6 +1522,12 @@ VOP3
   plain vdst:b64*2/v sdst:laneMask/smxn src0:b32/vsmxnrdil src1:b32/vsmxnril src2:b64*2/vsxnril clamp
     374 v_mad_u64_u32
     375 v_mad_i64_i32
+
+VOP3
+  plain _e64
+    384 v_nop
+    411 v_pipeflush
+    449 v_clrexcp
 
 VOP3
   plain _e64 vdst:b32/v src0:b32/vsmxnrdil

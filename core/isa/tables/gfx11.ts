@@ -1390,6 +1390,11 @@ VOP3 only gfx1100
     315 v_ldexp_f16
 
 VOP3
+  plain _e64
+    384 v_nop
+    411 v_pipeflush
+
+VOP3
   plain _e64 vdst:b32/v src0:b32/vsmxnril
   dpp16 _e64_dpp vdst:b32/v src0:b32/v dpp_ctrl row_mask bank_mask bound_ctrl fi row_mask=15 bank_mask=15
   dpp8 _e64_dpp vdst:b32/v src0:b32/v dpp8 fi
@@ -2425,16 +2430,16 @@ VOP3P only gfx1100
 
 VOP3P
   plain vdst:f32/v src0:f16/vsmxnrilNA src1:f16/vsmxnrilNA src2:f16/vsmxnrilNA op_sel[0,1,2] op_sel_hi[0,1,2] clamp
-  dpp16 _e64_dpp vdst:f32/v src0:f16/vNA src1:f16/vNA src2:f16/vsmxnrilNA op_sel[0,1,2] op_sel_hi[0,1,2] clamp dpp_ctrl
+  dpp16 _e64_dpp vdst:f32/v src0:f16/vNA src1:f16/vNA src2:f16/vsmxnriNA op_sel[0,1,2] op_sel_hi[0,1,2] clamp dpp_ctrl
     row_mask bank_mask bound_ctrl fi row_mask=15 bank_mask=15
-  dpp8 _e64_dpp vdst:f32/v src0:f16/vNA src1:f16/vNA src2:f16/vsmxnrilNA op_sel[0,1,2] op_sel_hi[0,1,2] clamp dpp8 fi
+  dpp8 _e64_dpp vdst:f32/v src0:f16/vNA src1:f16/vNA src2:f16/vsmxnriNA op_sel[0,1,2] op_sel_hi[0,1,2] clamp dpp8 fi
      32 v_fma_mix_f32
 
 VOP3P
   plain vdst:f16/v src0:f16/vsmxnrilNA src1:f16/vsmxnrilNA src2:f16/vsmxnrilNA op_sel[0,1,2] op_sel_hi[0,1,2] clamp
-  dpp16 _e64_dpp vdst:f16/v src0:f16/vNA src1:f16/vNA src2:f16/vsmxnrilNA op_sel[0,1,2] op_sel_hi[0,1,2] clamp dpp_ctrl
+  dpp16 _e64_dpp vdst:f16/v src0:f16/vNA src1:f16/vNA src2:f16/vsmxnriNA op_sel[0,1,2] op_sel_hi[0,1,2] clamp dpp_ctrl
     row_mask bank_mask bound_ctrl fi row_mask=15 bank_mask=15
-  dpp8 _e64_dpp vdst:f16/v src0:f16/vNA src1:f16/vNA src2:f16/vsmxnrilNA op_sel[0,1,2] op_sel_hi[0,1,2] clamp dpp8 fi
+  dpp8 _e64_dpp vdst:f16/v src0:f16/vNA src1:f16/vNA src2:f16/vsmxnriNA op_sel[0,1,2] op_sel_hi[0,1,2] clamp dpp8 fi
      33 v_fma_mixlo_f16
      34 v_fma_mixhi_f16
 

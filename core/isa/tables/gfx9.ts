@@ -800,6 +800,7 @@ VOP2 only gfx950
 
 VOP1
   plain
+  sdwa _sdwa
   dpp16 dpp_ctrl row_mask bank_mask bound_ctrl row_mask=15 bank_mask=15
       0 v_nop
 
@@ -1851,6 +1852,11 @@ VOP3
   plain _e64 vdst:b32/v src0:b32/vsmxri src1:b32/vsmxri clamp
     310 v_subrev_u32
 
+VOP3
+  plain _e64
+    320 v_nop
+    373 v_clrexcp
+
 VOP3 only gfx900 gfx904 gfx906 gfx908 gfx9-generic
   plain _e64 vdst:b32/v src0:b32/vsmxrdi
     321 v_mov_b32
@@ -2213,7 +2219,7 @@ VOP3 only gfx908
     314 v_dot8c_i32_i4
 
 VOP3 only gfx908
-  plain _e64 vdst:pk_f16/v src0:pk_f16/vsmxrdiNA src1:pk_f16/vsmxriNA clamp omod
+  plain _e64 vdst:pk_f16/v src0:pk_f16/vsmxrdiNA src1:pk_f16/vsmxriNA op_sel[-,-,-] clamp omod
     316 v_pk_fmac_f16
 
 VOP3 only gfx90a gfx942 gfx950 gfx9-4-generic
@@ -2454,7 +2460,7 @@ VOP3 only gfx90a gfx942 gfx950 gfx9-4-generic
     312 v_dot2c_i32_i16
 
 VOP3 only gfx90a gfx942 gfx950 gfx9-4-generic
-  plain _e64 vdst:pk_f16/v src0:pk_f16/vsmxriNA src1:pk_f16/vsmxriNA clamp omod
+  plain _e64 vdst:pk_f16/v src0:pk_f16/vsmxriNA src1:pk_f16/vsmxriNA op_sel[-,-,-] clamp omod
     316 v_pk_fmac_f16
 
 VOP3 only gfx90a gfx942 gfx950 gfx9-4-generic
@@ -3165,11 +3171,13 @@ VOP3P only gfx90a
     111 v_mfma_f64_4x4x4f64
 
 VOP3P only gfx942 gfx950 gfx9-4-generic
-  plain vdst:f32/v src0:pk_f16/vsmxri src1:pk_f16/vsmxri src2:f32/vsmxri neg_lo[0,1,2] neg_hi[0,1,2] clamp op_sel_hi=7
+  plain vdst:f32/v src0:pk_f16/vsmxri src1:pk_f16/vsmxri src2:f32/vsmxri op_sel[-,-,-] neg_lo[0,1,2] neg_hi[0,1,2] clamp
+    op_sel_hi=7
      35 v_dot2_f32_f16
 
 VOP3P only gfx942 gfx950 gfx9-4-generic
-  plain vdst:b32/v src0:pk_b16/vsmxri src1:pk_b16/vsmxri src2:b32/vsmxri neg_lo[0,1,2] neg_hi[0,1,2] clamp op_sel_hi=7
+  plain vdst:b32/v src0:pk_b16/vsmxri src1:pk_b16/vsmxri src2:b32/vsmxri op_sel[-,-,-] neg_lo[0,1,2] neg_hi[0,1,2] clamp
+    op_sel_hi=7
      38 v_dot2_i32_i16
      39 v_dot2_u32_u16
 
@@ -3283,7 +3291,8 @@ VOP3P only gfx942 gfx950
     127 v_smfmac_f32_32x32x32_fp8_fp8
 
 VOP3P only gfx950
-  plain vdst:f32/v src0:pk_bf16/vsmxri src1:pk_bf16/vsmxri src2:f32/vsmxri neg_lo[0,1,2] neg_hi[0,1,2] clamp op_sel_hi=7
+  plain vdst:f32/v src0:pk_bf16/vsmxri src1:pk_bf16/vsmxri src2:f32/vsmxri op_sel[-,-,-] neg_lo[0,1,2] neg_hi[0,1,2]
+    clamp op_sel_hi=7
      26 v_dot2_f32_bf16
 
 VOP3P only gfx950
@@ -5185,6 +5194,9 @@ EXP only gfx900 gfx904 gfx906 gfx908 gfx9-generic
     done compr vm
       0 exp
 
+ALIASES
+  v_mul_lo_i32 v_mul_lo_u32
+
 ALIASES only gfx908 gfx90a gfx942 gfx950 gfx9-4-generic
   v_accvgpr_read v_accvgpr_read_b32
   v_accvgpr_write v_accvgpr_write_b32
@@ -5211,12 +5223,12 @@ ALIASES only gfx942 gfx950 gfx9-4-generic
   v_mfma_f32_16x16x16bf16_1k v_mfma_f32_16x16x16_bf16
   v_mfma_f64_16x16x4f64 v_mfma_f64_16x16x4_f64
   v_mfma_f64_4x4x4f64 v_mfma_f64_4x4x4_4b_f64
+  v_mfma_i32_32x32x16i8 v_mfma_i32_32x32x16_i8
+  v_mfma_i32_16x16x32i8 v_mfma_i32_16x16x32_i8
   v_mfma_f32_16x16x4bf16 v_mfma_f32_16x16x4_4b_bf16
   v_mfma_f32_4x4x4bf16 v_mfma_f32_4x4x4_16b_bf16
   v_mfma_f32_32x32x8bf16 v_mfma_f32_32x32x8_bf16
   v_mfma_f32_16x16x16bf16 v_mfma_f32_16x16x16_bf16
-  v_mfma_i32_32x32x16i8 v_mfma_i32_32x32x16_i8
-  v_mfma_i32_16x16x32i8 v_mfma_i32_16x16x32_i8
   v_smfmac_f32_16x16x32f16 v_smfmac_f32_16x16x32_f16
   v_smfmac_f32_32x32x16f16 v_smfmac_f32_32x32x16_f16
   v_smfmac_f32_16x16x32bf16 v_smfmac_f32_16x16x32_bf16
@@ -5228,6 +5240,16 @@ ALIASES only gfx942
   v_mfma_f32_16x16x8xf32 v_mfma_f32_16x16x8_xf32
   v_mfma_f32_32x32x4xf32 v_mfma_f32_32x32x4_xf32
 
+ALIASES only gfx942 gfx950
+  v_smfmac_f32_16x16x64bf8bf8 v_smfmac_f32_16x16x64_bf8_bf8
+  v_smfmac_f32_16x16x64bf8fp8 v_smfmac_f32_16x16x64_bf8_fp8
+  v_smfmac_f32_16x16x64fp8bf8 v_smfmac_f32_16x16x64_fp8_bf8
+  v_smfmac_f32_16x16x64fp8fp8 v_smfmac_f32_16x16x64_fp8_fp8
+  v_smfmac_f32_32x32x32bf8bf8 v_smfmac_f32_32x32x32_bf8_bf8
+  v_smfmac_f32_32x32x32bf8fp8 v_smfmac_f32_32x32x32_bf8_fp8
+  v_smfmac_f32_32x32x32fp8bf8 v_smfmac_f32_32x32x32_fp8_bf8
+  v_smfmac_f32_32x32x32fp8fp8 v_smfmac_f32_32x32x32_fp8_fp8
+
 ALIASES only gfx950
   v_mfma_f32_16x16x32bf16 v_mfma_f32_16x16x32_bf16
   v_mfma_i32_16x16x64i8 v_mfma_i32_16x16x64_i8
@@ -5235,8 +5257,16 @@ ALIASES only gfx950
   v_mfma_i32_32x32x32i8 v_mfma_i32_32x32x32_i8
   v_smfmac_f32_16x16x64bf16 v_smfmac_f32_16x16x64_bf16
   v_smfmac_i32_16x16x128i8 v_smfmac_i32_16x16x128_i8
+  v_smfmac_f32_16x16x128bf8bf8 v_smfmac_f32_16x16x128_bf8_bf8
+  v_smfmac_f32_16x16x128bf8fp8 v_smfmac_f32_16x16x128_bf8_fp8
+  v_smfmac_f32_16x16x128fp8bf8 v_smfmac_f32_16x16x128_fp8_bf8
+  v_smfmac_f32_16x16x128fp8fp8 v_smfmac_f32_16x16x128_fp8_fp8
   v_smfmac_f32_32x32x32bf16 v_smfmac_f32_32x32x32_bf16
   v_smfmac_i32_32x32x64i8 v_smfmac_i32_32x32x64_i8
+  v_smfmac_f32_32x32x64bf8bf8 v_smfmac_f32_32x32x64_bf8_bf8
+  v_smfmac_f32_32x32x64bf8fp8 v_smfmac_f32_32x32x64_bf8_fp8
+  v_smfmac_f32_32x32x64fp8bf8 v_smfmac_f32_32x32x64_fp8_bf8
+  v_smfmac_f32_32x32x64fp8fp8 v_smfmac_f32_32x32x64_fp8_fp8
   v_mfma_f32_16x16x32f16 v_mfma_f32_16x16x32_f16
   v_mfma_f32_32x32x16f16 v_mfma_f32_32x32x16_f16
   v_smfmac_f32_16x16x64f16 v_smfmac_f32_16x16x64_f16
