@@ -1,11 +1,11 @@
 /** Reading and assembling a file for a command, and printing what went wrong. */
-import { assemble } from '../core/assembler/assemble';
 import type { Assembly } from '../core/assembler/assembly';
 import { syntaxErrors } from '../core/assembler/diagnostics';
+import { assembleContent } from '../core/assembler/source-file';
 import { isElf } from '../core/object/read';
 import { type Diagnostic, formatDiagnostic } from '../core/support/diagnostic';
 import { UsageError, UserError } from '../core/support/errors';
-import { decodeText, readBytes } from '../core/support/files';
+import { readBytes } from '../core/support/files';
 import { type SourceFlags, sourceOptionsOf } from './source-options';
 
 export function assembleFile(path: string, flags: SourceFlags): Assembly {
@@ -15,10 +15,7 @@ export function assembleFile(path: string, flags: SourceFlags): Assembly {
 export function assembleBytes(path: string, bytes: Uint8Array, flags: SourceFlags): Assembly {
   if (isElf(bytes))
     throw new UsageError(`${path} is a code object, not source; \`lanewise disasm\` turns it into source`);
-  if (bytes.includes(0)) throw new UserError(`${path} is not UTF-8 text: it is a binary file, or was saved as UTF-16`);
-  const assembly = assemble({ path, text: decodeText(bytes) }, sourceOptionsOf(flags));
-  if (assembly.dialect === 'foreign') throw new UserError(`${path} is assembly for another processor, not AMDGPU code`);
-  return assembly;
+  return assembleContent(path, bytes, sourceOptionsOf(flags));
 }
 
 export function printDiagnostics(diagnostics: readonly Diagnostic[]): void {

@@ -2,8 +2,9 @@
 import { type Command, Option } from 'commander';
 import { getDescription } from 'valibot';
 import { launchSchema } from '../core/launch/schema';
+import { type SourceFlags, withSourceOptions } from './source-options';
 
-export type RunFlags = Partial<Record<FlagKey | 'configuration', string>> & { sanitize?: boolean };
+export type RunFlags = SourceFlags & Partial<Record<FlagKey | 'configuration', string>> & { sanitize?: boolean };
 
 export type FlagKey = keyof typeof LAUNCH_FLAGS;
 
@@ -30,8 +31,7 @@ export function flagOf(key: FlagKey): string {
 }
 
 export function addRunCommand(program: Command): void {
-  const command = program
-    .command('run')
+  const command = withSourceOptions(program.command('run'))
     .description('run a kernel in the simulator')
     .argument('<file>', 'a launch (.json), assembly or a code object')
     .argument('[arguments...]', 'for a whole HIP program, which this version does not run')

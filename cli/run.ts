@@ -7,6 +7,7 @@ import { isPlainObject, type Launch, parseLaunch } from '../core/launch/schema';
 import { UsageError } from '../core/support/errors';
 import { ProgressBar } from './progress-bar';
 import { FLAG_KEYS, type FlagKey, flagOf, LAUNCH_FLAGS, type RunFlags } from './run-command';
+import { sourceOptionsOf } from './source-options';
 
 type Settings = Record<string, unknown>;
 
@@ -43,7 +44,14 @@ async function launchOf(file: string, programArgs: readonly string[], flags: Run
 }
 
 async function settingsOf(flags: RunFlags): Promise<Settings> {
-  const settings: Settings = { sanitize: flags.sanitize };
+  const { target, waveSize, includePaths, defines } = sourceOptionsOf(flags);
+  const settings: Settings = {
+    target,
+    waveSize,
+    defines,
+    includePaths: includePaths?.map((folder) => resolve(folder)),
+    sanitize: flags.sanitize,
+  };
   for (const key of FLAG_KEYS) {
     const text = flags[key];
     if (text !== undefined) settings[key] = await parseFlag(key, text);

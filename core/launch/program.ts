@@ -1,10 +1,13 @@
 /** Reads a launch's program, be it source or a code object. */
 import { extname } from 'node:path';
 import type { Assembly } from '../assembler/assembly';
+import { syntaxErrors } from '../assembler/diagnostics';
+import { assembleContent } from '../assembler/source-file';
 import type { CodeObject } from '../object/code-object';
 import { isElf, readCodeObject } from '../object/read';
+import { formatDiagnostic } from '../support/diagnostic';
 import { UsageError, UserError } from '../support/errors';
-import { decodeText, readBytes } from '../support/files';
+import { readBytes } from '../support/files';
 import { type EntryPoint, entryPointsOf } from './entry-points';
 import { resolvePath } from './paths';
 import type { Launch } from './schema';
@@ -27,6 +30,7 @@ const COMPILED_LANGUAGES = new Map([
 ]);
 
 const CODE_OBJECT_EXTENSIONS = ['.hsaco', '.co', '.o'];
+const LISTED_ERRORS = 20;
 
 /** With `text`, which an editor has not saved, `launch.program` is only its name. */
 export function loadProgram(launch: Launch, text?: string): Program {
@@ -41,7 +45,7 @@ export function loadProgram(launch: Launch, text?: string): Program {
   const path = resolvePath(launch, launch.program);
   const bytes = readBytes(path);
   const isCodeObject = isElf(bytes) || CODE_OBJECT_EXTENSIONS.includes(extension);
-  return isCodeObject ? readProgram(launch, path, bytes) : assembleProgram(launch, path, decodeText(bytes));
+  return isCodeObject ? readProgram(launch, path, bytes) : assembleProgram(launch, path, bytes);
 }
 
 function readProgram({ target, waveSize }: Launch, path: string, bytes: Uint8Array): Program {
@@ -54,6 +58,18 @@ function readProgram({ target, waveSize }: Launch, path: string, bytes: Uint8Arr
   }
 }
 
-function assembleProgram(_launch: Launch, path: string, _text: string): Program {
-  throw new UsageError(`${path}: this version runs only code objects`);
+function assembleProgram(launch: Launch, path: string, content: Uint8Array | string): Program {
+  const { target, fallbackTarget, waveSize, defines } = launch;
+  const includePaths = launch.includePaths?.map((folder) => resolvePath(launch, folder));
+  const assembly = assembleContent(path, content, { target, fallbackTarget, waveSize, defines, includePaths });
+  const errors = syntaxErrors(assembly);
+  if (errors.length > 0) {
+    const unlisted = errors.length > LISTED_ERRORS ? [`and ${errors.length - LISTED_ERRORS} more errors`] : [];
+    throw new UserError([...errors.slice(0, LISTED_ERRORS).map(formatDiagnostic), ...unlisted].join('\n'));
+  }
+  const object = assembly.codeObject();
+  const warnings = assembly.diagnostics
+    .filter(({ severity }) => severity === 'error' || severity === 'warning')
+    .map(formatDiagnostic);
+  return { path, object, assembly, kernels: entryPointsOf(object), warnings };
 }

@@ -39,8 +39,13 @@ export async function runDispatch(dispatch: Dispatch, options: RunOptions = {}):
   }
 }
 
+/** In milliseconds. The first use of `performance` would take several. */
+function now(): number {
+  return process.uptime() * 1000;
+}
+
 class Run {
-  private readonly started = performance.now();
+  private readonly started = now();
   private readonly grid: SharedGrid;
   private readonly scheduler: Scheduler;
   private pool: WorkerPool | undefined;
@@ -63,7 +68,7 @@ class Run {
     this.pool?.throwIfFailed();
     const { signal, timeoutSeconds = Number.POSITIVE_INFINITY } = this.options;
     if (signal?.aborted) await this.stopEarly('interrupted');
-    if (performance.now() - this.started > timeoutSeconds * 1000) {
+    if (now() - this.started > timeoutSeconds * 1000) {
       await this.stopEarly(`timeout: the kernel was still running after ${timeoutSeconds} s`);
     }
     await this.startWorkersIfWorthwhile();
@@ -84,19 +89,19 @@ class Run {
   }
 
   private work(): boolean {
-    const until = performance.now() + BUSY_MILLISECONDS;
+    const until = now() + BUSY_MILLISECONDS;
     do {
       const stop = this.scheduler.run(SLICE_FUEL);
       if (stop.kind === 'deadlock') throw new UserError(stop.message);
       if (stop.kind === 'finished') return false;
-    } while (performance.now() < until);
+    } while (now() < until);
     return true;
   }
 
   private async startWorkersIfWorthwhile(): Promise<void> {
     const { unclaimedCount } = this.grid;
     if (this.pool !== undefined || this.options.threads === 1 || unclaimedCount === 0) return;
-    const millisecondsPerGroup = (performance.now() - this.started) / Math.max(1, this.finishedCount);
+    const millisecondsPerGroup = (now() - this.started) / Math.max(1, this.finishedCount);
     if (millisecondsPerGroup * unclaimedCount < WORTH_A_WORKER_MILLISECONDS) return;
     const { WorkerPool } = await import('./threads/pool');
     const workers = Math.min((this.options.threads ?? availableParallelism()) - 1, unclaimedCount);
@@ -105,10 +110,10 @@ class Run {
 
   private async checkForDeadlock(): Promise<void> {
     if (!this.scheduler.isSpinning || this.pool?.isBusy) {
-      this.lastSignOfLife = performance.now();
+      this.lastSignOfLife = now();
       this.deadlockWatch = undefined;
     }
-    if (performance.now() - this.lastSignOfLife < SUSPICIOUS_MILLISECONDS) return;
+    if (now() - this.lastSignOfLife < SUSPICIOUS_MILLISECONDS) return;
     const { DeadlockWatch } = await import('./deadlock-watch');
     this.deadlockWatch ??= new DeadlockWatch(this.scheduler, this.dispatch.plan.workgroupCount - this.finishedCount);
     const report = this.deadlockWatch.check();

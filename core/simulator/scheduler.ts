@@ -6,11 +6,10 @@
  * so the order is the same wherever slices and breakpoints cut a run.
  */
 import type { Dispatch } from './dispatch';
-import { waveStorageBytes } from './layout';
 import { describePositions, positionsOf } from './reports';
 import { createSpinDetector, endTurn, judgePass, type SpinDetector } from './spin-detector';
 import { Exit } from './translator/engine';
-import type { Wave, Workgroup } from './wave';
+import { groupLayoutOf, type Wave, type Workgroup } from './wave';
 
 export type Stop =
   | { readonly kind: 'finished' }
@@ -304,7 +303,7 @@ function residentLimitOf({ plan, memory }: Dispatch): number {
   // Of a dynamic stack, a lane seldom touches more than a page.
   const usedPerLane = (vgprs + agprs) * 4 + Math.min(scratchBytes, fixedScratchBytes + pageBytes);
   const used = ldsBytes + wavesPerGroup * (pageBytes + usedPerLane * waveSize);
-  const reserved = ldsBytes + wavesPerGroup * (waveStorageBytes(waveSize) + scratchBytes * waveSize);
+  const reserved = groupLayoutOf(plan).bytes;
   const reservable = Math.min(RESIDENT_RESERVED_BYTES, memory.freeBytes / 2);
   const limit = Math.min(RESIDENT_WAVES / wavesPerGroup, RESIDENT_USED_BYTES / used, reservable / reserved);
   return Math.max(1, Math.floor(limit));

@@ -12,6 +12,15 @@ export interface WaveName {
   readonly index: number;
 }
 
+/** A workgroup's storage holds each wave's own with its scratch behind it, and then the LDS. All are in bytes. */
+export interface GroupLayout {
+  readonly waveStride: number;
+  /** From the start of a wave's storage. */
+  readonly scratch: number;
+  readonly lds: number;
+  readonly bytes: number;
+}
+
 /** Every instruction that waits at a barrier is one word long. */
 const BARRIER_BYTES = 4;
 
@@ -35,9 +44,9 @@ export class Wave {
     private readonly plan: DispatchPlan,
   ) {
     const { waveSize } = plan.machine;
-    const scratchBytes = plan.scratchBytes * waveSize;
-    this.storage = memory.reserve("a wave's registers", waveStorageBytes(waveSize));
-    this.scratch = memory.bytes(memory.reserve("a wave's scratch", scratchBytes), scratchBytes);
+    const layout = groupLayoutOf(plan);
+    this.storage = group.storage + index * layout.waveStride;
+    this.scratch = memory.bytes(this.storage + layout.scratch, plan.scratchBytes * waveSize);
     this.scalars = memory.words(this.storage + WaveField.scalars, SCALAR_REGISTER_COUNT);
     this.vectors = memory.words(this.storage + WaveField.vectors, VECTOR_REGISTER_COUNT * waveSize);
     this.fields = new Int32Array(memory.wasm.buffer, this.storage, WaveField.scalars / 4);
@@ -95,11 +104,15 @@ export class Workgroup {
   x = 0;
   y = 0;
   z = 0;
+  /** The linear address of its `GroupLayout`. */
+  readonly storage: number;
   readonly lds: Uint8Array;
   readonly waves: readonly Wave[];
 
   constructor(memory: DeviceMemory, plan: DispatchPlan) {
-    this.lds = memory.bytes(memory.reserve("a workgroup's LDS", plan.ldsBytes), plan.ldsBytes);
+    const layout = groupLayoutOf(plan);
+    this.storage = memory.reserve("a workgroup's registers, scratch and LDS", layout.bytes);
+    this.lds = memory.bytes(this.storage + layout.lds, plan.ldsBytes);
     this.waves = Array.from({ length: plan.wavesPerGroup }, (_, index) => new Wave(this, index, memory, plan));
   }
 
@@ -115,6 +128,13 @@ export class Workgroup {
     }
     return completed;
   }
+}
+
+export function groupLayoutOf({ machine, wavesPerGroup, scratchBytes, ldsBytes }: DispatchPlan): GroupLayout {
+  const scratch = waveStorageBytes(machine.waveSize);
+  const waveStride = scratch + scratchBytes * machine.waveSize;
+  const lds = wavesPerGroup * waveStride;
+  return { waveStride, scratch, lds, bytes: lds + ldsBytes };
 }
 
 /** As ROCgdb writes it: the workgroup, then the wave's number in it. */
