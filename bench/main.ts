@@ -3,6 +3,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Command } from 'commander';
+import { benchDebugger } from './debugger';
 import { benchSimulator, type SimulatorOptions } from './simulator';
 
 const folder = mkdtempSync(join(tmpdir(), 'lanewise-bench-'));
@@ -16,4 +17,8 @@ program
   .option('--threads <count>', 'threads for the simulator', '1')
   .option('--only <names...>', 'just these kernels')
   .action((options: SimulatorOptions) => benchSimulator(folder, options));
+program
+  .command('debugger')
+  .description('what a user of the debugger waits for')
+  .action(() => benchDebugger(folder));
 await program.parseAsync();

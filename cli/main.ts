@@ -23,6 +23,11 @@ withMachineOptions(program.command('disasm'))
   .argument('<file>', 'an .o, .co or .hsaco file')
   .action(async (file, flags) => (await import('./disasm')).disasm(file, flags));
 
+program
+  .command('dap')
+  .description('serve the Debug Adapter Protocol on the standard streams')
+  .action(async () => (await import('../debug-adapter/main')).serveDap());
+
 // A reader such as `head` may close the pipe early; that is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') throw error;

@@ -24,3 +24,148 @@ export type FocusMove =
   | { readonly to: string }
   /** To a neighbour of the focus, or of `threadId`, wrapping around at the ends. */
   | { readonly by: number; readonly unit: 'lane' | 'wave' | 'workgroup'; readonly threadId?: number };
+
+export interface LaunchRequest {
+  /** As in launch.json; it has not been checked yet. */
+  readonly configuration: unknown;
+  readonly noDebug: boolean;
+  /** The program's text, if it is not saved. */
+  readonly text: string | undefined;
+  /** What the front end calls a code object's disassembly, if it shows that itself. */
+  readonly listingName: string | undefined;
+  readonly cursorLine: number | undefined;
+}
+
+export type DebuggerEvent =
+  | { readonly kind: 'stopped'; readonly stop: StopReport; readonly focus: FocusDescription }
+  /** A request that usually answers at once is taking its time, and can be paused. */
+  | { readonly kind: 'running'; readonly threadId: number }
+  | { readonly kind: 'output'; readonly category: OutputCategory; readonly text: string; readonly place?: Place }
+  | { readonly kind: 'draft'; readonly configuration: Readonly<Record<string, unknown>> }
+  | { readonly kind: 'edited' }
+  | { readonly kind: 'exited'; readonly exitCode: number };
+
+export type OutputCategory = 'stdout' | 'stderr' | 'console';
+
+export type StopReason = 'entry' | 'step' | 'pause' | 'goto' | 'exception' | BreakpointReason;
+export type BreakpointReason = 'breakpoint' | 'function breakpoint' | 'instruction breakpoint' | 'data breakpoint';
+
+export interface StopReport {
+  readonly reason: StopReason;
+  readonly breakpointIds?: readonly number[];
+  readonly failure?: Failure;
+}
+
+/** Why the run can't go on. */
+export interface Failure {
+  readonly kind: 'fault' | 'deadlock' | 'timeout';
+  readonly message: string;
+}
+
+export type Motion = 'continue' | 'over' | 'into' | 'out' | 'back' | 'reverseContinue';
+export type Granularity = 'line' | 'instruction';
+
+/** Lines and columns count from 0. */
+export interface Place {
+  readonly file: string;
+  readonly line: number;
+  readonly column: number;
+  /** The file is a disassembly that only the debugger has. */
+  readonly isListing?: boolean;
+}
+
+export interface BreakpointRules {
+  /** Chosen by the front end. */
+  readonly id: number;
+  readonly condition?: string;
+  readonly hitCondition?: string;
+  readonly logMessage?: string;
+}
+
+export type BreakpointSite =
+  | { readonly kind: 'line'; readonly file: string; readonly line: number }
+  | { readonly kind: 'function'; readonly name: string }
+  | { readonly kind: 'instruction'; readonly reference: string; readonly offset: number }
+  | { readonly kind: 'data'; readonly dataId: string };
+
+export type BreakpointRequest = BreakpointRules & BreakpointSite;
+
+export interface BreakpointStatus {
+  readonly id: number;
+  /** Why it will never be hit. */
+  readonly problem?: string;
+  readonly place?: Place;
+}
+
+export interface ThreadView {
+  readonly id: number;
+  readonly name: string;
+}
+
+export interface FrameView {
+  readonly id: number;
+  readonly name: string;
+  readonly place: Place | undefined;
+  readonly address: string;
+}
+
+export interface ScopeView {
+  readonly name: string;
+  readonly reference: number;
+  readonly holdsRegisters: boolean;
+}
+
+export interface ValueView {
+  readonly text: string;
+  readonly type?: string;
+  /** For asking for its parts; 0 if it has none. */
+  readonly reference: number;
+  /** How many numbered parts it has, which can be asked for in pages. */
+  readonly length?: number;
+  readonly memoryReference?: string;
+}
+
+export interface VariableView extends ValueView {
+  readonly name: string;
+  readonly expression: string;
+  readonly isReadOnly: boolean;
+}
+
+/** A row of the variables view, or else an expression. */
+export interface Subject {
+  readonly name: string;
+  readonly reference?: number;
+  readonly frameId?: number;
+}
+
+export interface WatchView {
+  /** For a data breakpoint. */
+  readonly dataId: string;
+  readonly description: string;
+}
+
+export interface Page {
+  readonly filter?: 'indexed' | 'named';
+  readonly start?: number;
+  readonly count?: number;
+}
+
+export interface InstructionView {
+  readonly address: string;
+  /** Absent outside the code. */
+  readonly code?: { readonly text: string; readonly words: string; readonly symbol?: string; readonly place?: Place };
+}
+
+export interface MemoryView {
+  readonly address: string;
+  readonly bytes: Uint8Array;
+  /** How many of the bytes asked for, after `bytes`, are not there. */
+  readonly unreadable: number;
+}
+
+export interface Completion {
+  readonly label: string;
+  readonly kind: 'keyword' | 'variable' | 'property';
+  /** How many characters before the cursor it replaces. */
+  readonly length: number;
+}

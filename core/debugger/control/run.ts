@@ -1,0 +1,7 @@
+import type { Breakpoints } from '../breakpoints/breakpoints';
+import type { Debuggee } from '../debuggee';
+
+/** What motions work on. */
+export interface Run extends Debuggee {
+  readonly breakpoints: Breakpoints;
+}

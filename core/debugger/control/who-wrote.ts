@@ -1,0 +1,83 @@
+import { restoreCheckpoint, takeCheckpoint } from '../../simulator/checkpoint';
+import type { Wave } from '../../simulator/wave';
+import { Watch, type Watched } from '../breakpoints/watch';
+import { activeLanes, deactivate, isActive } from '../execution/exec-mask';
+import { FREELY, type Observer } from '../execution/executor';
+import { findLast } from '../execution/search';
+import { readStorage } from '../execution/storage';
+import { isRegister } from '../expression/value';
+import type { Halt } from './halt';
+import { returnTo, travelTo, waveNow, withMarks } from './travel';
+import type { Run } from './run';
+
+/** Goes to just before the instruction that last wrote a register, or last changed some memory. */
+export async function findWriter(run: Run, watched: Watched, name: string): Promise<Halt> {
+  const { timeline, pacer, grid } = run;
+  const watch = new Watch(run, watched);
+  const until = timeline.now;
+  const isOwn = isRegister(watched.location) || watched.location.space === 'private_lane';
+  let writerId = watched.waveId;
+  const probe = (found: () => void): Observer => {
+    let isWrite = false;
+    return {
+      before(wave, track) {
+        isWrite = track.waveId === watched.waveId && writesRegister(run, wave, watched);
+        return watch.before(wave, track);
+      },
+      after(wave, track) {
+        if (!isWrite && !watch.hasChanged(wave)) return;
+        writerId = track.waveId;
+        found();
+      },
+    };
+  };
+  const search = isOwn
+    ? { from: timeline.startTimes.get(watched.waveId) ?? until, until, waveId: watched.waveId, probe }
+    : { from: 0, until, probe };
+  const time = await withMarks(run, watch.marks, () => findLast(timeline, pacer, search));
+  if (time === undefined) {
+    const wave = await returnTo(run, until, watched.waveId);
+    if (pacer.pauseRequested) return { wave, reason: 'pause' };
+    return { wave, reason: 'goto', note: `No instruction has changed ${name}.` };
+  }
+  const { pc } = await travelTo(run, time, writerId);
+  const lane = isOwn ? watched.location.lane : findWritingLane(run, watched, writerId);
+  const writer = `${lane === undefined ? 'Wave' : `Lane ${lane} of wave`} ${grid.positionOf(writerId)}`;
+  const note = `${writer} is about to write ${name} at ${run.describePlace(pc)}.`;
+  return { wave: await returnTo(run, time, writerId), lane, reason: 'goto', depth: FREELY, note };
+}
+
+/** A write that leaves the value as it was is a write too. */
+function writesRegister({ code }: Run, wave: Wave, { location, bytes }: Watched): boolean {
+  if (!isRegister(location) || (location.space === 'vector' && !isActive(wave, location.lane ?? 0))) return false;
+  const start = Number(location.address);
+  const writes = code.accessesAt(wave.pc)?.writes ?? [];
+  return writes.some(
+    ({ file, index, count, partial }) =>
+      !partial && file === location.space && index * 4 < start + bytes && start < (index + count) * 4,
+  );
+}
+
+/** Tries the wave's next instruction with fewer and fewer lanes, for the last one that the result needs. */
+function findWritingLane(run: Run, { location, bytes }: Watched, waveId: number): number | undefined {
+  const { dispatch, timeline, grid } = run;
+  const lanes = activeLanes(waveNow(run, waveId), grid.waveSize);
+  const checkpoint = takeCheckpoint(timeline.scheduler, timeline.snapshots.latestAt(timeline.now).state);
+  const resultOfFirst = (count: number): Uint8Array => {
+    const wave = waveNow(run, waveId);
+    for (const lane of lanes.slice(count)) deactivate(wave, lane);
+    dispatch.runWave(wave, 1);
+    const result = readStorage(dispatch, wave, location, bytes);
+    restoreCheckpoint(timeline.scheduler, checkpoint);
+    return result;
+  };
+  const whole = resultOfFirst(lanes.length);
+  let [low, high] = [0, lanes.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (Buffer.compare(resultOfFirst(middle), whole) === 0) high = middle;
+    else low = middle + 1;
+  }
+  // A scalar store needs no lane.
+  return lanes[low - 1];
+}

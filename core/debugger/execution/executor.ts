@@ -1,0 +1,135 @@
+/** Runs waves for the scheduler, counting their instructions, following their calls, and stopping when told. */
+import type { Dispatch } from '../../simulator/dispatch';
+import { Exit } from '../../simulator/translator/engine';
+import type { Wave } from '../../simulator/wave';
+import type { Grid } from '../grid';
+import type { Code } from '../program/code';
+
+/** What the debugger knows of a live wave beyond its registers. */
+export interface Track {
+  readonly waveId: number;
+  /** With the id, this names a moment in the wave's life, whatever the order in which waves run. */
+  executed: number;
+  call: Call | undefined;
+}
+
+export interface Call {
+  readonly pc: number;
+  readonly returnPc: number;
+  readonly depth: number;
+  readonly caller: Call | undefined;
+}
+
+export interface Observer {
+  /**
+   * Says how many instructions a wave may run before it must be asked again; `HALT` cuts the run.
+   * It is also asked at every marked instruction, and may be asked twice at one moment.
+   */
+  before(wave: Wave, track: Track): number;
+  after?(wave: Wave, track: Track): void;
+}
+
+export const HALT = 0;
+export const FREELY = Number.POSITIVE_INFINITY;
+export const HALT_AT_ONCE: Observer = { before: () => HALT };
+
+/** Few enough that the slowest instructions leave time to answer a pause. */
+const LONGEST_STRIDE = 8192;
+
+/** Code that swaps the PC without ever returning would otherwise grow a stack without end. */
+const DEEPEST_CALL = 10_000;
+
+export class Executor {
+  /** Instructions executed by all waves together. */
+  time = 0;
+  observer = HALT_AT_ONCE;
+  private tracks = new Map<number, Track>();
+  private readonly marks = new Map<number, number>();
+
+  constructor(
+    private readonly dispatch: Dispatch,
+    private readonly grid: Grid,
+    private readonly code: Code,
+  ) {
+    this.mark([...code.transfers.keys()]);
+  }
+
+  /** Has the observer asked at these instructions, until the function that is returned is called. */
+  mark(addresses: readonly number[]): () => void {
+    for (const pc of addresses) this.countMark(pc, 1);
+    return () => {
+      for (const pc of addresses) this.countMark(pc, -1);
+    };
+  }
+
+  trackOf(wave: Wave): Track {
+    const waveId = this.grid.idOf(wave);
+    let track = this.tracks.get(waveId);
+    if (!track) {
+      track = { waveId, executed: 0, call: undefined };
+      this.tracks.set(waveId, track);
+    }
+    return track;
+  }
+
+  saveTracks(): ReadonlyMap<number, Track> {
+    return copyTracks(this.tracks);
+  }
+
+  restoreTracks(tracks: ReadonlyMap<number, Track>): void {
+    this.tracks = copyTracks(tracks);
+  }
+
+  /** A run is only ever cut just before an instruction, so the time alone tells where to cut its replay. */
+  runWave(wave: Wave, fuel: number): Exit {
+    const track = this.trackOf(wave);
+    const end = this.time + fuel;
+    let exit: Exit = Exit.outOfFuel;
+    while (exit === Exit.outOfFuel && this.time < end) {
+      const stride = Math.min(this.observer.before(wave, track), end - this.time, LONGEST_STRIDE);
+      exit = stride === HALT ? Exit.breakpoint : this.execute(wave, track, stride);
+    }
+    wave.fuel = end - this.time;
+    if (exit === Exit.ended) this.tracks.delete(track.waveId);
+    return exit;
+  }
+
+  private execute(wave: Wave, track: Track, stride: number): Exit {
+    const { pc } = wave;
+    const transfer = this.code.transfers.get(pc);
+    const fuel = transfer ? 1 : stride;
+    let exit: Exit;
+    try {
+      exit = this.dispatch.runWave(wave, fuel);
+    } finally {
+      // What ran before a fault counts too.
+      track.executed += fuel - wave.fuel;
+      this.time += fuel - wave.fuel;
+    }
+    if (transfer) track.call = follow(track.call, pc, transfer.returnPc, wave.pc);
+    this.observer.after?.(wave, track);
+    return exit === Exit.breakpoint ? Exit.outOfFuel : exit;
+  }
+
+  private countMark(pc: number, change: number): void {
+    const count = (this.marks.get(pc) ?? 0) + change;
+    this.marks.set(pc, count);
+    this.dispatch.engine.setBreakpoint(pc, count > 0);
+  }
+}
+
+export function callDepth(track: Track): number {
+  return track.call?.depth ?? 0;
+}
+
+/** Any jump to the latest return address is a return; a jump that saves no address is no call. */
+function follow(call: Call | undefined, pc: number, returnPc: number | undefined, target: number): Call | undefined {
+  if (call?.returnPc === target) return call.caller;
+  const depth = (call?.depth ?? 0) + 1;
+  if (returnPc === undefined || returnPc === target || depth > DEEPEST_CALL) return call;
+  return { pc, returnPc, depth, caller: call };
+}
+
+function copyTracks(tracks: ReadonlyMap<number, Track>): Map<number, Track> {
+  return new Map([...tracks].map(([waveId, track]) => [waveId, { ...track }]));
+}

@@ -1,0 +1,90 @@
+import { type Checkpoint, restoreCheckpoint, takeCheckpoint } from '../../simulator/checkpoint';
+import type { Scheduler } from '../../simulator/scheduler';
+import type { Executor, Track } from './executor';
+
+/** All state between two actions of the timeline. */
+export interface Snapshot {
+  readonly time: number;
+  /** How many actions came before. */
+  readonly actionCount: number;
+  readonly tracks: ReadonlyMap<number, Track>;
+  readonly state: Checkpoint;
+}
+
+/** Going to any moment replays about this much work. */
+const SHORTEST_INTERVAL_MILLISECONDS = 30;
+
+/** Snapshots may take one part in this many of the running time. */
+const WORK_PER_SNAPSHOT_TIME = 8;
+
+const MOST_SNAPSHOTS = 256;
+const MOST_BYTES = 512 << 20;
+
+/** Snapshots at intervals that grow with their cost and with the length of the run. */
+export class Snapshots {
+  private readonly first: Snapshot;
+  private later: Snapshot[] = [];
+  private laterBytes = 0;
+  private interval = SHORTEST_INTERVAL_MILLISECONDS;
+  private cost = 0;
+  private workSinceLast = 0;
+
+  constructor(
+    private readonly scheduler: Scheduler,
+    private readonly executor: Executor,
+  ) {
+    this.first = this.take(0, undefined);
+  }
+
+  /** In the order of time. */
+  get all(): readonly Snapshot[] {
+    return [this.first, ...this.later];
+  }
+
+  latestAt(time: number): Snapshot {
+    return this.later.findLast((snapshot) => snapshot.time <= time) ?? this.first;
+  }
+
+  restore(snapshot: Snapshot): void {
+    restoreCheckpoint(this.scheduler, snapshot.state);
+    this.executor.restoreTracks(snapshot.tracks);
+    this.executor.time = snapshot.time;
+  }
+
+  noteWork(milliseconds: number, actionCount: number): void {
+    this.workSinceLast += milliseconds;
+    if (this.workSinceLast < Math.max(this.interval, this.cost * WORK_PER_SNAPSHOT_TIME)) return;
+    const snapshot = this.take(actionCount, this.later.at(-1) ?? this.first);
+    this.later.push(snapshot);
+    this.laterBytes += snapshot.state.bytes;
+    this.workSinceLast = 0;
+    if (this.later.length > MOST_SNAPSHOTS || this.laterBytes > MOST_BYTES) {
+      this.keep(this.later.filter((_, index) => index % 2 === 1));
+      this.interval *= 2;
+    }
+  }
+
+  dropAfter(actionCount: number): void {
+    const kept = this.later.filter((snapshot) => snapshot.actionCount <= actionCount);
+    if (kept.length < this.later.length) this.keep(kept);
+  }
+
+  /** Snapshots share what didn't change, so what some of them hold must be counted anew. */
+  private keep(snapshots: Snapshot[]): void {
+    const held = new Set(snapshots.flatMap(chunksOf));
+    for (const chunk of chunksOf(this.first)) held.delete(chunk);
+    this.later = snapshots;
+    this.laterBytes = [...held].reduce((sum, { byteLength }) => sum + byteLength, 0);
+  }
+
+  private take(actionCount: number, previous: Snapshot | undefined): Snapshot {
+    const started = performance.now();
+    const state = takeCheckpoint(this.scheduler, previous?.state);
+    this.cost = performance.now() - started;
+    return { time: this.executor.time, actionCount, tracks: this.executor.saveTracks(), state };
+  }
+}
+
+function chunksOf({ state }: Snapshot): ArrayBufferLike[] {
+  return [...state.contents.values()].flat().map(({ buffer }) => buffer);
+}

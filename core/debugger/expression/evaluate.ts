@@ -1,0 +1,190 @@
+import { ELEMENT_TYPE_NAMES } from '../../launch/element-type-names';
+import type { ElementTypeName } from '../../launch/element-types';
+import { UserError } from '../../support/errors';
+import { didYouMean } from '../../support/suggest';
+import { applyBinary, applyUnary, asPointer, FUNCTIONS, isTrue, toInteger, toNumber, truthValue } from './operators';
+import type { Expression } from './syntax';
+import {
+  bytesOfNumber,
+  elementOf,
+  extentOf,
+  isFloat,
+  isRegister,
+  type Location,
+  load,
+  type MemorySpace,
+  numberFromBytes,
+  numberOf,
+  offsetBy,
+  type PointerValue,
+  type Storage,
+  sizeOf,
+  type Value,
+} from './value';
+
+/** What an expression can see: one lane of one wave, at one place in the program. */
+export interface Scope extends Storage {
+  lookup(name: string): Value | undefined;
+  /** For suggestions. */
+  names(): readonly string[];
+  /** Registers `first` to `last` of the file that `prefix` names, or undefined if it names none. */
+  registers(prefix: string, first: number, last: number): Value | undefined;
+  locate(space: MemorySpace, address: bigint): Location;
+  inLane(lane: number): Scope;
+}
+
+type Node<Kind extends Expression['kind']> = Extract<Expression, { kind: Kind }>;
+
+export function evaluate(expression: Expression, scope: Scope): Value {
+  switch (expression.kind) {
+    case 'constant':
+      return expression.value;
+    case 'name':
+      return scope.lookup(expression.name) ?? failOnName(expression.name, scope);
+    case 'member':
+      return evaluateMember(expression, scope);
+    case 'index':
+      return evaluateIndex(expression, scope);
+    case 'inLane':
+      return evaluate(expression.operand, scope.inLane(evaluateCount(expression.lane, scope)));
+    case 'inSpace':
+      return load(scope, 'u32', scope.locate(expression.space, toInteger(evaluate(expression.address, scope))), 'word');
+    case 'call':
+      return evaluateCall(expression, scope);
+    case 'cast':
+      return evaluateCast(expression, scope);
+    case 'unary':
+      return evaluateUnary(expression, scope);
+    case 'binary':
+      return evaluateBinary(expression, scope);
+    case 'choice':
+      return evaluate(isTrue(evaluate(expression.test, scope)) ? expression.ifTrue : expression.ifFalse, scope);
+  }
+}
+
+/** The bytes that `target = value` stores. Untyped bits take a float's own bits, as they would in assembly. */
+export function bytesToAssign(target: Value, value: Value): { location: Location; bytes: Uint8Array } {
+  if (target.kind !== 'number' || !target.location) {
+    throw new UserError('only a register or a single value in memory can be changed');
+  }
+  const number = toNumber(value);
+  const floatType = sizeOf(target.type) === 8 ? 'f64' : sizeOf(target.type) === 4 ? 'f32' : 'f16';
+  const type = target.role && isFloat(number.type) ? floatType : target.type;
+  const bits = sizeOf(type) * 8;
+  if (typeof number.value === 'bigint' && !isFloat(type)) {
+    const fits =
+      number.value === BigInt.asIntN(bits, number.value) || number.value === BigInt.asUintN(bits, number.value);
+    if (!fits) throw new UserError(`${number.value} does not fit in ${bits} bits`);
+  }
+  return { location: target.location, bytes: bytesOfNumber(numberOf(type, number.value)) };
+}
+
+function failOnName(name: string, scope: Scope): never {
+  throw new UserError(`unknown name '${name}'${didYouMean(name, scope.names())}`);
+}
+
+function evaluateCount(expression: Expression, scope: Scope): number {
+  return Number(toInteger(evaluate(expression, scope)));
+}
+
+function evaluateMember({ object, name, path }: Node<'member'>, scope: Scope): Value {
+  const symbol = path === undefined ? undefined : scope.lookup(path);
+  if (symbol) return symbol;
+  const value = evaluate(object, scope);
+  if (value.kind === 'record') {
+    const field = value.fields.get(name);
+    if (field) return field;
+    throw new UserError(`no member '${name}'; there are ${[...value.fields.keys()].join(', ')}`);
+  }
+  const extent = extentOf(value);
+  if ((name === 'l' || name === 'h') && extent?.bytes === 4) {
+    return load(scope, 'u16', offsetBy(extent.location, name === 'h' ? 2 : 0), 'register');
+  }
+  const type = ELEMENT_TYPE_NAMES.find((candidate) => candidate === name);
+  if (type) return reinterpret(value, type, scope);
+  throw new UserError(`no member '${name}'; bits can be read as ${ELEMENT_TYPE_NAMES.join(', ')}`);
+}
+
+/** Several registers become an array; a single number gives its low bits. */
+function reinterpret(value: Value, type: ElementTypeName, scope: Scope): Value {
+  if (value.kind === 'pointer') return { ...value, type };
+  const extent = extentOf(value);
+  const size = extent?.bytes ?? sizeOf(toNumber(value).type);
+  const isOpenEnded = value.kind === 'number' && value.role === 'word';
+  if (size < sizeOf(type) && !isOpenEnded) {
+    throw new UserError(`${type} takes ${sizeOf(type) * 8} bits, but the value has ${size * 8}`);
+  }
+  if (!extent) return numberFromBytes(type, bytesOfNumber(toNumber(value)));
+  const isTuple = isRegister(extent.location) && size > Math.max(4, sizeOf(type));
+  if (isTuple || (value.kind === 'array' && !isRegister(extent.location))) {
+    return { kind: 'array', type, length: Math.floor(size / sizeOf(type)), location: extent.location };
+  }
+  return load(scope, type, extent.location);
+}
+
+function evaluateIndex({ object, first, last }: Node<'index'>, scope: Scope): Value {
+  const start = evaluateCount(first, scope);
+  const end = last ? evaluateCount(last, scope) : start;
+  if (end < start) throw new UserError(`the range ${start}:${end} runs backwards`);
+  // A buffer named `a` hides the register file; a symbol, which can't be indexed, does not.
+  if (object.kind === 'name' && scope.lookup(object.name)?.kind !== 'array') {
+    const registers = scope.registers(object.name, start, end);
+    if (registers) return registers;
+  }
+  const value = evaluate(object, scope);
+  if (value.kind === 'array') {
+    const element = elementOf(scope, value, start);
+    if (!last) return element;
+    elementOf(scope, value, end);
+    return { ...value, length: end - start + 1, location: offsetBy(value.location, start * sizeOf(value.type)) };
+  }
+  if (value.kind === 'number' && value.role === 'laneMask' && !last) {
+    if (start < 0 || start >= sizeOf(value.type) * 8) throw new UserError(`there is no lane ${start}`);
+    return numberOf('u32', (toInteger(value) >> BigInt(start)) & 1n);
+  }
+  const { type, target } = pointerFrom(value, scope);
+  const location = offsetBy(target, start * sizeOf(type));
+  const role = value.kind === 'pointer' ? undefined : 'word';
+  return last ? { kind: 'array', type, length: end - start + 1, location, role } : load(scope, type, location, role);
+}
+
+/** A plain number is a flat address, and `local#16` stands for its own address. */
+function pointerFrom(value: Value, scope: Scope): PointerValue {
+  const isPlace = value.kind === 'number' && value.role === 'word' && value.type === 'u32';
+  if (isPlace && value.location) return { kind: 'pointer', type: 'u32', target: value.location };
+  return asPointer(value) ?? { kind: 'pointer', type: 'u32', target: scope.locate('generic', toInteger(value)) };
+}
+
+function evaluateCall({ name, operands }: Node<'call'>, scope: Scope): Value {
+  const apply = FUNCTIONS.get(name);
+  if (!apply) throw new UserError(`unknown function '${name}'; there are ${[...FUNCTIONS.keys()].join(', ')}`);
+  if (operands.length !== apply.length) {
+    throw new UserError(`${name} takes ${apply.length === 1 ? 'one value' : 'two values'}`);
+  }
+  return apply(...operands.map((operand) => toNumber(evaluate(operand, scope))));
+}
+
+function evaluateCast({ type, isPointer, operand }: Node<'cast'>, scope: Scope): Value {
+  const value = evaluate(operand, scope);
+  return isPointer ? { ...pointerFrom(value, scope), type } : numberOf(type, toNumber(value).value);
+}
+
+function evaluateUnary({ operator, operand }: Node<'unary'>, scope: Scope): Value {
+  const value = evaluate(operand, scope);
+  if (operator === '*') {
+    const { type, target } = pointerFrom(value, scope);
+    return load(scope, type, target, value.kind === 'number' ? 'word' : undefined);
+  }
+  if (operator !== '&') return applyUnary(operator, value);
+  if ((value.kind === 'number' || value.kind === 'array') && value.location && !isRegister(value.location)) {
+    return { kind: 'pointer', type: value.type, target: value.location };
+  }
+  throw new UserError('only what is in memory has an address');
+}
+
+function evaluateBinary({ operator, left, right }: Node<'binary'>, scope: Scope): Value {
+  const first = evaluate(left, scope);
+  if (operator === '&&') return truthValue(isTrue(first) && isTrue(evaluate(right, scope)));
+  if (operator === '||') return truthValue(isTrue(first) || isTrue(evaluate(right, scope)));
+  return applyBinary(operator, first, evaluate(right, scope));
+}

@@ -1,0 +1,56 @@
+/** Completion in the debug console. */
+import { ELEMENT_TYPE_NAMES } from '../../launch/element-type-names';
+import { COMMAND_NAMES, INFO_TOPICS } from '../commands';
+import { FUNCTIONS } from '../expression/operators';
+import { MEMORY_SPACES } from '../expression/value';
+import type { Completion } from '../model';
+import type { ItemGroup } from './items';
+import type { WaveScope } from './wave-scope';
+
+type Candidate = Pick<Completion, 'label' | 'kind'>;
+
+const MOST_COMPLETIONS = 1000;
+
+/** What may follow the start of a command. */
+const KEYWORDS: readonly (readonly [RegExp, readonly string[]])[] = [
+  [/^info$/, INFO_TOPICS],
+  [/^who$/, ['wrote']],
+  [/^focus$/, ['block', 'thread', 'wave', 'lane']],
+  [/^focus\b.*\)$/, ['thread', 'wave', 'lane']],
+  [/^focus\b/, ['lane']],
+  [/^(lane|thread|help)$/, []],
+];
+
+/** `text` is what stands before the cursor. */
+export function complete(text: string, scope: WaveScope, groups: readonly ItemGroup[]): Completion[] {
+  const start = text.search(/[\w$]*$/);
+  const prefix = text.slice(start).toLowerCase();
+  return candidatesAfter(text.slice(0, start).trim(), scope, groups)
+    .filter(({ label }) => label.toLowerCase().startsWith(prefix))
+    .slice(0, MOST_COMPLETIONS)
+    .map((candidate) => ({ ...candidate, length: prefix.length }));
+}
+
+function candidatesAfter(before: string, scope: WaveScope, groups: readonly ItemGroup[]): Candidate[] {
+  const keywords = KEYWORDS.find(([pattern]) => pattern.test(before))?.[1];
+  if (keywords) return labelled('keyword', keywords);
+  if (before.endsWith('.')) {
+    const object = scope.lookup(/([\w$]*)\.$/.exec(before)?.[1] ?? '');
+    return labelled(
+      'property',
+      object?.kind === 'record' ? [...object.fields.keys()] : [...ELEMENT_TYPE_NAMES, 'l', 'h'],
+    );
+  }
+  const registers = groups.flatMap(({ holdsRegisters, items }) =>
+    holdsRegisters ? items.map(({ text }) => text) : [],
+  );
+  return [
+    ...labelled('keyword', before === '' ? COMMAND_NAMES : []),
+    ...labelled('variable', [...new Set([...registers, ...scope.names()])]),
+    ...labelled('keyword', [...MEMORY_SPACES.map((space) => `${space}#`), ...FUNCTIONS.keys()]),
+  ];
+}
+
+function labelled(kind: Completion['kind'], labels: readonly string[]): Candidate[] {
+  return labels.map((label) => ({ label, kind }));
+}

@@ -1,0 +1,23 @@
+/** A wave's call stack: calls through registers, with the macros that were expanded in each function. */
+import type { Wave } from '../../simulator/wave';
+import type { Debuggee } from '../debuggee';
+import type { Place } from '../model';
+import { arrivalDepth } from '../program/source-map';
+
+export interface Frame {
+  readonly name: string;
+  readonly place: Place | undefined;
+  readonly pc: number;
+}
+
+/** From the innermost on. `depth` is how many of the current instruction's source frames to show. */
+export function framesOf({ executor, sourceMap }: Debuggee, wave: Wave, depth: number | undefined): Frame[] {
+  const framesAt = (pc: number, shown?: number): Frame[] => {
+    const frames = sourceMap.framesAt(pc).slice(0, shown);
+    if (frames.length === 0) return [{ name: '(unknown code)', place: undefined, pc }];
+    return frames.map(({ name, place }) => ({ name, place, pc })).reverse();
+  };
+  const frames = framesAt(wave.place, depth ?? arrivalDepth(sourceMap.framesAt(wave.place)));
+  for (let { call } = executor.trackOf(wave); call; call = call.caller) frames.push(...framesAt(call.pc));
+  return frames;
+}

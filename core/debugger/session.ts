@@ -1,0 +1,222 @@
+/** A dispatch under the user's control: where it stands, who has the focus, and moving both. */
+import { setImmediate } from 'node:timers/promises';
+import type { Wave } from '../simulator/wave';
+import { UserError } from '../support/errors';
+import type { Watched } from './breakpoints/watch';
+import type { Halt } from './control/halt';
+import { haltAtNextWave, resume } from './control/resume';
+import { reverseContinue, stepBack } from './control/reverse';
+import type { Run } from './control/run';
+import { seek } from './control/seek';
+import { step } from './control/step';
+import { findWriter } from './control/who-wrote';
+import { describeError } from './describe-error';
+import { activeLanes, isActive } from './execution/exec-mask';
+import type { Location } from './expression/value';
+import type { Lane } from './grid';
+import { checkWritable } from './inspection/memory';
+import type { WaveScope } from './inspection/wave-scope';
+import type { Failure, FocusDescription, Granularity, Motion, OutputCategory, StopReport } from './model';
+import { arrivalDepth } from './program/source-map';
+
+export interface SessionListener {
+  stopped(stop: StopReport, focus: FocusDescription): void;
+  print(category: OutputCategory, text: string): void;
+  /** The run can't go on. */
+  failed(): void;
+  finished(): Promise<void>;
+}
+
+interface Stop {
+  readonly waveId: number;
+  /** How many source frames of the focused wave's instruction are shown. */
+  readonly depth: number;
+  /** The instruction that other waves are brought to when they take the focus, and how it is shown. */
+  readonly anchor: { readonly pc: number; readonly depth: number };
+  readonly failure: Failure | undefined;
+}
+
+/** VS Code takes quadratic time to merge lists of threads. */
+const MOST_LISTED_WAVES = 256;
+
+export class Session {
+  /** While waves run, the one that had the focus last. */
+  focusedId = 1;
+  private stop: Stop | undefined;
+  private readonly lanes = new Map<number, number>();
+  /** The user has changed something since the last failure, so the run may get past it now. */
+  private isMended = false;
+
+  constructor(
+    readonly run: Run,
+    private readonly listener: SessionListener,
+  ) {}
+
+  get isStopped(): boolean {
+    return this.stop !== undefined;
+  }
+
+  get focus(): Lane {
+    return this.laneOf(this.currentStop().waveId);
+  }
+
+  failureOf(waveId: number): Failure | undefined {
+    const stop = this.currentStop();
+    return stop.waveId === waveId ? stop.failure : undefined;
+  }
+
+  /** The focused workgroup's waves are always among them. */
+  listedWaves(): Wave[] {
+    const { timeline, grid } = this.run;
+    const focusedGroup = grid.groupIndexOf(this.focusedId);
+    const isElsewhere = (wave: Wave): number => Number(wave.group.index !== focusedGroup);
+    return timeline
+      .liveWaves()
+      .sort((left, right) => isElsewhere(left) - isElsewhere(right))
+      .slice(0, MOST_LISTED_WAVES)
+      .sort((left, right) => grid.idOf(left) - grid.idOf(right));
+  }
+
+  stoppedWave(waveId: number): Wave {
+    this.currentStop();
+    const { timeline, grid } = this.run;
+    const wave = timeline.liveWave(grid.resolve({ threadId: waveId }, { waveId: 1, lane: 0 }).waveId);
+    if (wave) return wave;
+    throw new UserError(`wave ${grid.positionOf(waveId)} has ended or not yet started; 'thread ${waveId}' goes to it`);
+  }
+
+  /** A wave that has never had the focus shows its first active lane. */
+  laneOf(waveId: number): Lane {
+    const lane = this.lanes.get(waveId) ?? activeLanes(this.stoppedWave(waveId), this.run.grid.waveSize)[0];
+    return { waveId, lane: lane ?? 0 };
+  }
+
+  depthOf(waveId: number): number {
+    const stop = this.currentStop();
+    const { place } = this.stoppedWave(waveId);
+    if (waveId === stop.waveId) return stop.depth;
+    return place === stop.anchor.pc ? stop.anchor.depth : arrivalDepth(this.run.sourceMap.framesAt(place));
+  }
+
+  describeFocus(waveId: number): FocusDescription {
+    const { grid } = this.run;
+    const focus = this.laneOf(waveId);
+    return {
+      threadId: waveId,
+      workgroup: grid.workgroupOf(waveId),
+      wave: grid.waveInGroup(waveId),
+      lane: focus.lane,
+      workItem: grid.workItemOf(focus),
+      laneIsActive: isActive(this.stoppedWave(waveId), focus.lane),
+      label: `${grid.positionOf(waveId)} lane ${focus.lane}`,
+      grid: grid.size,
+      block: grid.block,
+      waveSize: grid.waveSize,
+    };
+  }
+
+  start(stopOnEntry: boolean): Promise<void> {
+    return this.perform(() => (stopOnEntry ? haltAtNextWave(this.run, 'entry') : resume(this.run, undefined)));
+  }
+
+  /** Throws at once if the wave can't move; the promise is kept when it has stopped again. */
+  move(motion: Motion, waveId: number, granularity: Granularity): Promise<void> {
+    const { run } = this;
+    const { failure } = this.currentStop();
+    const start = { wave: this.stoppedWave(waveId), depth: this.depthOf(waveId), granularity };
+    this.lanes.set(waveId, this.laneOf(waveId).lane);
+    switch (motion) {
+      case 'continue':
+        return failure && !this.isMended ? this.giveUp() : this.perform(() => resume(run, waveId));
+      case 'back':
+        return this.perform(() => stepBack(run, start));
+      case 'reverseContinue':
+        return this.perform(() => reverseContinue(run, waveId));
+      default:
+        return this.perform(() => step(run, start, motion));
+    }
+  }
+
+  /** Within the wave that `fromId` names, only the lane changes. */
+  moveFocus(target: Lane, fromId: number): Promise<void> {
+    const stop = this.currentStop();
+    this.lanes.set(target.waveId, target.lane);
+    if (target.waveId !== fromId) {
+      const { pc, depth } = stop.anchor;
+      return this.perform(async () => {
+        const halt = await seek(this.run, target.waveId, pc, stop.waveId);
+        return halt.reason === 'goto' ? { ...halt, depth: halt.wave.place === pc ? depth : undefined } : halt;
+      }, stop.anchor);
+    }
+    const failure = this.failureOf(fromId);
+    const halt = { wave: this.stoppedWave(fromId), depth: this.depthOf(fromId), failure };
+    this.comeToRest({ ...halt, reason: failure ? 'exception' : 'goto' }, stop.anchor);
+    return Promise.resolve();
+  }
+
+  findWriter(watched: Watched, name: string): Promise<void> {
+    const depth = this.depthOf(watched.waveId);
+    return this.perform(async () => ({ depth, ...(await findWriter(this.run, watched, name)) }));
+  }
+
+  pause(): void {
+    this.run.pacer.pauseRequested = true;
+  }
+
+  edit(scope: WaveScope, location: Location, bytes: Uint8Array): void {
+    checkWritable(scope, location, bytes);
+    this.run.timeline.edit(scope.wave, location, bytes);
+    this.isMended = this.currentStop().failure?.kind === 'fault';
+  }
+
+  private currentStop(): Stop {
+    if (!this.stop) throw new UserError('the kernel is not stopped');
+    return this.stop;
+  }
+
+  private async giveUp(): Promise<void> {
+    this.stop = undefined;
+    await setImmediate();
+    this.listener.failed();
+  }
+
+  private async perform(motion: () => Promise<Halt | undefined>, anchor?: Stop['anchor']): Promise<void> {
+    const left = this.stop && this.stoppedWave(this.stop.waveId);
+    if (left) this.leaveBreakpoint(left);
+    this.stop = undefined;
+    this.isMended = false;
+    this.run.pacer.begin();
+    // The request that began the motion is answered before the motion's events.
+    await setImmediate();
+    try {
+      const halt = await motion();
+      if (!halt) return await this.listener.finished();
+      if (halt.note) this.listener.print('console', halt.note);
+      if (halt.failure) this.listener.print('stderr', halt.failure.message);
+      this.comeToRest(halt, halt.reason === 'goto' ? anchor : undefined);
+    } catch (error) {
+      this.listener.print('stderr', describeError(error));
+      this.listener.failed();
+    }
+  }
+
+  /** A wave never stops for a breakpoint where the user already sees it. */
+  private leaveBreakpoint(wave: Wave): void {
+    if (wave.state === 'ready') this.run.breakpoints.meet(wave, this.run.executor.trackOf(wave));
+  }
+
+  private comeToRest(halt: Halt, anchor: Stop['anchor'] | undefined): void {
+    const { wave, reason, breakpointIds, failure } = halt;
+    const { grid, sourceMap } = this.run;
+    const waveId = grid.idOf(wave);
+    const frames = sourceMap.framesAt(wave.place);
+    const depth = Math.min(halt.depth ?? arrivalDepth(frames), frames.length);
+    this.stop = { waveId, depth, anchor: anchor ?? { pc: wave.place, depth }, failure };
+    this.focusedId = waveId;
+    // A breakpoint shows a lane that is at work, but a step keeps its lane through divergence.
+    const keptLane = this.lanes.get(waveId);
+    if (breakpointIds && keptLane !== undefined && !isActive(wave, keptLane)) this.lanes.delete(waveId);
+    this.lanes.set(waveId, halt.lane ?? this.laneOf(waveId).lane);
+    this.listener.stopped({ reason, breakpointIds, failure }, this.describeFocus(waveId));
+  }
+}

@@ -1,0 +1,89 @@
+/** Calls from the protocol's thread to the debugger on its own thread, and events back. */
+import type { Debugger } from '../core/debugger/debugger';
+import { describeError } from '../core/debugger/describe-error';
+import type { DebuggerEvent } from '../core/debugger/model';
+import { UserError } from '../core/support/errors';
+
+/** One end of a `Worker` or a `MessageChannel`. */
+export interface Port<Sent, Received> {
+  postMessage(message: Sent): void;
+  on(event: 'message', listener: (message: Received) => void): unknown;
+}
+
+export interface DebuggerThread extends Port<Call, Reply> {
+  on(event: 'message', listener: (message: Reply) => void): unknown;
+  on(event: 'error', listener: (error: Error) => void): unknown;
+  terminate(): unknown;
+}
+
+export interface Call {
+  readonly id: number;
+  readonly method: keyof Debugger;
+  readonly parameters: readonly unknown[];
+}
+
+export type Reply =
+  | { readonly id: number; readonly result: unknown }
+  | { readonly id: number; readonly error: string }
+  | { readonly event: DebuggerEvent };
+
+export function serve(port: Port<Reply, Call>, create: (emit: (event: DebuggerEvent) => void) => Debugger): void {
+  const target = create((event) => port.postMessage({ event }));
+  const answer = async ({ id, method, parameters }: Call): Promise<void> => {
+    try {
+      port.postMessage({ id, result: await Reflect.apply(target[method], target, parameters) });
+    } catch (error) {
+      port.postMessage({ id, error: describeError(error) });
+    }
+  };
+  port.on('message', (call) => void answer(call));
+}
+
+export class RemoteDebugger {
+  private readonly waiting = new Map<number, { resolve(result: unknown): void; reject(error: Error): void }>();
+  private lastId = 0;
+  private isClosed = false;
+
+  constructor(
+    private readonly thread: DebuggerThread,
+    private readonly onEvent: (event: DebuggerEvent) => void,
+  ) {
+    thread.on('message', (reply) => this.receive(reply));
+    thread.on('error', (error) => {
+      onEvent({ kind: 'output', category: 'stderr', text: `${describeError(error)}\n` });
+      onEvent({ kind: 'exited', exitCode: 1 });
+      this.close();
+    });
+  }
+
+  call<Method extends keyof Debugger>(
+    method: Method,
+    ...parameters: Parameters<Debugger[Method]>
+  ): Promise<Awaited<ReturnType<Debugger[Method]>>> {
+    return new Promise((resolve, reject) => {
+      if (this.isClosed) throw new UserError('the run has ended');
+      this.waiting.set(++this.lastId, { resolve, reject });
+      this.thread.postMessage({ id: this.lastId, method, parameters });
+    });
+  }
+
+  /** Ends the thread, whatever it is doing. */
+  close(): void {
+    this.isClosed = true;
+    this.thread.terminate();
+    for (const call of this.waiting.values()) call.reject(new UserError('the run has ended'));
+    this.waiting.clear();
+  }
+
+  private receive(reply: Reply): void {
+    if (this.isClosed) return;
+    if ('event' in reply) {
+      this.onEvent(reply.event);
+      return;
+    }
+    const call = this.waiting.get(reply.id);
+    this.waiting.delete(reply.id);
+    if ('error' in reply) call?.reject(new UserError(reply.error));
+    else call?.resolve(reply.result);
+  }
+}
