@@ -18,6 +18,8 @@ export const BITWISE_OPERATIONS: Readonly<Record<string, string>> = {
   or_not1: 'a | ~b',
 };
 
+export const BITWISE_NAMES = Object.keys(BITWISE_OPERATIONS).join('|');
+
 export const RELATIONS: Readonly<Record<string, string>> = {
   eq: 'a == b',
   ne: 'a != b',
@@ -91,10 +93,7 @@ export const summarizeArithmetic: Summarizer = summarizer({
   '(sin|cos)_<t>': 'Approximates $1(2πx) of a <t>: the angle is in whole turns',
 
   'not_<t>': 'Inverts every bit of a <t>',
-  '(\\w+)_<t>': (operation) => {
-    const formula = BITWISE_OPERATIONS[operation];
-    return formula && `Computes ${formula} on two <t>s`;
-  },
+  [`(${BITWISE_NAMES})_<t>`]: (operation) => `Computes ${BITWISE_OPERATIONS[operation]} on two <t>s`,
   'bf?rev_<t>': 'Reverses the order of the bits of a <t>',
   'bfm_<t>': 'Makes a <t> with a run of set bits: the first source gives its width and the second its position',
   '(?:clz_i32|flbit_i32|ffbh)_[bu](32|64)': 'Counts the leading zeros of a $1-bit value, or gives -1 for zero',

@@ -1,5 +1,5 @@
 /** Scalar ALU and program control, named without their `s_`. */
-import { BITWISE_OPERATIONS, RELATIONS, summarizeArithmetic } from './arithmetic';
+import { BITWISE_NAMES, BITWISE_OPERATIONS, RELATIONS, summarizeArithmetic } from './arithmetic';
 import { extend, type Rules, summarizer } from './rules';
 
 const SETS_NONZERO = '; SCC says whether the result is non-zero';
@@ -35,7 +35,7 @@ const ALU: Rules = {
   'lshr_<t>': `Shifts a <t> right, filling with zeros${SETS_NONZERO}`,
   'ashr_<t>': `Shifts a <t> right, filling with its sign${SETS_NONZERO}`,
   'lshl(\\d)_add_u32': 'Computes (a << $1) + b; SCC says whether it overflowed 32 bits',
-  'bfe_<t>': `Extracts a bit field as a <t>: the second source has its offset, and from bit 16 its width${SETS_NONZERO}`,
+  'bfe_<t>': `Extracts a bit field as a <t>, by the offset in b's low half and the width in its high${SETS_NONZERO}`,
   'bcnt([01])_i32_<t>': `Counts the bits of a <t> that are $1${SETS_NONZERO}`,
   'ff0_i32_<t>': 'Finds the lowest zero bit of a <t>, or gives -1 if there is none',
   'bitcmp([01])_<t>': 'Sets SCC if the chosen bit of a <t> is $1',
@@ -47,7 +47,7 @@ const ALU: Rules = {
   'quadmask_<t>': `Reduces each group of four bits of a <t> to one bit, set if any was${SETS_NONZERO}`,
   'wqm_<t>': `Fills each group of four bits of a <t> in which any is set (whole quad mode)${SETS_NONZERO}`,
   cvt_hi_f32_f16: 'Converts the 16-bit float in the high half of the source to a 32-bit float',
-  '(\\w+)_(save|wr)exec_b\\d+': summarizeExecUpdate,
+  [`(${BITWISE_NAMES})_(save|wr)exec_b\\d+`]: summarizeExecUpdate,
   'cmp_([a-z]+)_<t>': (name, type) => `Compares two <t>s and puts the result in SCC: ${relationOf(name, type)}`,
   'cmpk_([a-z]+)_<t>': (name, type) =>
     `Compares a <t> with a 16-bit constant and puts the result in SCC: ${relationOf(name, type)}`,
@@ -55,10 +55,7 @@ const ALU: Rules = {
   'movreld_<t>': 'Copies a <t> to the SGPR that lies M0 places after the destination',
   movrelsd_2_b32: 'Copies between SGPRs, with M0[9:0] added to the source number and M0[25:16] to the destination',
   '((?:min|max)_[iu]32)': (name) => extend(summarizeArithmetic(name), '; SCC says whether that was the first'),
-  '((\\w+)_b\\d+)': (name, operation) =>
-    operation === 'not' || operation in BITWISE_OPERATIONS
-      ? extend(summarizeArithmetic(name), SETS_NONZERO)
-      : undefined,
+  [`((?:not|${BITWISE_NAMES})_b\\d+)`]: (name) => extend(summarizeArithmetic(name), SETS_NONZERO),
 };
 
 const CONTROL: Rules = {
