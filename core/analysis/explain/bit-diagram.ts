@@ -1,0 +1,55 @@
+import { encodingFields } from '../../isa/encoding-fields';
+import type { Instruction } from '../../isa/instruction';
+import type { Machine } from '../../isa/target';
+import { hex } from './explanation';
+
+interface Column {
+  readonly name: string;
+  bits: string;
+}
+
+const WORD_BITS = 32;
+const MARGIN = ' '.repeat(8);
+
+/** For each word, three lines: the names of its fields from the top bit down, their bits, and their values. */
+export function bitDiagram(instruction: Instruction, machine: Machine): string[] {
+  const names: (string | undefined)[] = [];
+  for (const { name, low, width } of encodingFields(instruction, machine)) {
+    for (let bit = low; bit < low + width; bit++) names[bit] = name;
+  }
+  // The flags `src0.abs` to `src2.abs` lie side by side, and are shown as one field.
+  const flagOf = (name = ''): string | undefined => /^src\d\.(\w+)$/.exec(name)?.[1];
+  const shown = Array.from(names, (name = '', bit) => {
+    const flag = flagOf(name);
+    return flag !== undefined && [names[bit - 1], names[bit + 1]].some((other) => flagOf(other) === flag) ? flag : name;
+  });
+
+  return instruction.words.flatMap((word, position) => {
+    const columns = columnsOf(word, (bit) => shown[position * WORD_BITS + bit] ?? '');
+    const row = (cell: (column: Column) => string): string =>
+      columns.map((column) => cell(column).padEnd(Math.max(column.name.length, column.bits.length))).join(' ');
+    return [
+      `${MARGIN}  ${row(({ name }) => name)}`,
+      `${hex(word, 8)}  ${row(({ bits }) => bits)}`,
+      `${MARGIN}  ${row(({ name, bits }) => (name === '' ? '' : describeValue(bits)))}`,
+    ].map((line) => line.trimEnd());
+  });
+}
+
+function columnsOf(word: number, nameOfBit: (bit: number) => string): Column[] {
+  const columns: Column[] = [];
+  for (let bit = WORD_BITS - 1; bit >= 0; bit--) {
+    const [name, digit] = [nameOfBit(bit), String((word >>> bit) & 1)];
+    const last = columns.at(-1);
+    if (last?.name === name) last.bits += digit;
+    else columns.push({ name, bits: digit });
+  }
+  return columns;
+}
+
+/** One bit needs no second reading, and wide fields read best in hex. */
+function describeValue(bits: string): string {
+  if (bits.length === 1) return '';
+  const value = Number.parseInt(bits, 2);
+  return bits.length >= 16 && value > 9 ? `0x${hex(value)}` : String(value);
+}

@@ -1,0 +1,89 @@
+import type { MacroDefinition, SourceSymbol } from '../../assembler/assembly';
+import { plainName } from '../../object/plain-name';
+import type { SourceRange } from '../../support/diagnostic';
+import { describeCounts, describeOccupancy } from '../describe-resources';
+import { resourcesOf } from '../resources';
+import type { Routine } from '../routine';
+import type { Entity } from '../source/names';
+import type { Cursor, SourceModel } from '../source/source-model';
+import { code, type Explanation, heading, hex, link, type Passage, paragraph } from './explanation';
+import { describeInteger } from './number';
+
+const LONGEST_COMMENT = 12;
+const MOST_VALUES = 8;
+
+export function explainName(cursor: Cursor, entity: Entity): Explanation {
+  if (entity.kind === 'macro') return explainMacro(cursor, entity.macro);
+  if (entity.kind === 'symbol') return explainSymbol(cursor, entity.symbol);
+  const { declaration } = entity;
+  const symbol = cursor.model.assembly.symbols.get(entity.name);
+  const isSame = symbol?.range?.file === declaration.file && symbol.range.line === declaration.line;
+  if (isSame) return explainSymbol(cursor, symbol);
+  return [
+    heading(entity.name, entity.kind === 'local' ? 'local name' : 'parameter'),
+    ...definedAt(cursor, declaration),
+  ];
+}
+
+function explainMacro(cursor: Cursor, { name, range }: MacroDefinition): Explanation {
+  return [heading(name, cursor.file.dialect === 'sp3' ? 'function' : 'macro'), ...definedAt(cursor, range)];
+}
+
+function explainSymbol(cursor: Cursor, symbol: SourceSymbol): Explanation {
+  const { program } = cursor.model;
+  const routine = symbol.instructionIndex === undefined ? undefined : program.routineAt(symbol.instructionIndex);
+  if (routine?.source.name === symbol.name) return explainRoutine(cursor, routine);
+  const definition = symbol.range === undefined ? [] : definedAt(cursor, symbol.range);
+  if (symbol.kind === 'variable') return [heading(symbol.name, describeValue(cursor, symbol)), ...definition];
+
+  const offset =
+    symbol.value === undefined || routine === undefined ? undefined : symbol.value - BigInt(routine.source.address);
+  const place = offset === undefined ? [] : [`${routine?.source.name || 'start'} + 0x${hex(offset)}`];
+  return [heading(symbol.name, 'label', ...place), ...definition];
+}
+
+/** A symbol can be set again and again, so its value is the one that the line saw. */
+function describeValue({ model, file, line }: Cursor, symbol: SourceSymbol): string {
+  const own = model.instructionsAt(file.path, line);
+  const indexes = own.length > 0 ? own : nextInstruction(model, file.path, line, file.lines.length);
+  const seen = indexes.length > 0 ? indexes.map((index) => symbol.valueAt(index)) : [symbol.value];
+  const values = [...new Set(seen)].filter((value) => value !== undefined);
+  if (values.length <= 1) return values[0] === undefined ? 'symbol' : describeInteger(values[0]);
+  return `in turn ${values.slice(0, MOST_VALUES).join(', ')}${values.length > MOST_VALUES ? ', …' : ''}`;
+}
+
+function nextInstruction(model: SourceModel, path: string, line: number, end: number): readonly number[] {
+  for (let later = line + 1; later < end; later++) {
+    const indexes = model.instructionsAt(path, later);
+    if (indexes.length > 0) return indexes.slice(0, 1);
+  }
+  return [];
+}
+
+function explainRoutine({ model, file }: Cursor, routine: Routine): Explanation {
+  const { name, kind, size } = routine.source;
+  const resources = resourcesOf(model.program, routine);
+  const { ldsBytes, scratchBytes } = resources;
+  const items = [
+    [`Uses ${describeCounts(resources)}`],
+    [`Peak: ${describeCounts(routine.pressure.peak)} live, on `, link(routine.peakSite, file.path)],
+    ...(kind === 'kernel' ? [[`LDS: ${ldsBytes} bytes; scratch: ${scratchBytes} bytes for each work-item`]] : []),
+    ...(kind === 'function' ? [] : [[`Occupancy: ${describeOccupancy(resources)}`]]),
+  ];
+  return [
+    heading(plainName(name), kind === 'bare' ? 'code' : kind, `${size} bytes`),
+    ...(plainName(name) === name ? [] : [paragraph(code(name))]),
+    { kind: 'list', items },
+  ];
+}
+
+/** The defining line, under the comment that stands above it. */
+function definedAt({ model, file, line }: Cursor, range: SourceRange): Passage[] {
+  const home = model.file(range.file);
+  if (home === undefined || (home === file && range.line === line)) return [];
+  const isComment = (above: number): boolean => home.lines[above]?.trim() !== '' && home.tokens(above).length === 0;
+  let first = range.line;
+  while (first > Math.max(0, range.line - LONGEST_COMMENT) && isComment(first - 1)) first--;
+  const lines = home.lines.slice(first, range.line + 1).map((text) => text.trim());
+  return [{ kind: 'listing', language: 'amdgpu', lines }, paragraph('Defined on ', link(range, file.path), '.')];
+}

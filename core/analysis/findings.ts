@@ -1,0 +1,15 @@
+import type { Diagnostic } from '../support/diagnostic';
+import type { Program } from './program';
+import type { Routine } from './routine';
+
+/** Looks for one kind of mistake. Work that is cached by `routine.graph` survives edits to other routines. */
+type Check = (routine: Routine) => readonly Diagnostic[];
+
+/** Every check on machine code is listed here, and so reaches both the editor and `lanewise check`. */
+const CHECKS: readonly Check[] = [];
+
+/** Everything to report on a file: what the assembler found, then what the checks find. */
+export function findings(program: Program): Diagnostic[] {
+  const checked = program.routines.flatMap((routine) => CHECKS.flatMap((check) => check(routine)));
+  return [...program.assembly.diagnostics, ...checked];
+}

@@ -1,0 +1,120 @@
+/** The control-flow graph of one kernel or function. Instructions are numbered from its first. */
+import type { Instruction } from '../../isa/instruction';
+import type { Machine } from '../../isa/target';
+import { partitionPoint } from '../partition-point';
+import { type Footprint, footprintOf } from '../registers/footprint';
+
+/** A function apart from its place in the file, so that edits elsewhere leave it the same. */
+export interface Code {
+  readonly machine: Machine;
+  /** `undefined` stands for a bad line. */
+  readonly instructions: readonly (Instruction | undefined)[];
+  /** The jumps and calls that are known to stay inside the function, and where they go. */
+  readonly destinations: ReadonlyMap<number, number>;
+}
+
+export interface FlowGraph extends Code {
+  readonly footprints: readonly Footprint[];
+  /** In address order. */
+  readonly blocks: readonly Block[];
+  /** Reverse postorder: each block comes before its successors, apart from the jumps that close loops. */
+  readonly order: readonly Block[];
+}
+
+export interface Block {
+  /** Its place in `blocks`. */
+  readonly id: number;
+  /** It holds instruction `first` up to, but not including, `end`. */
+  readonly first: number;
+  readonly end: number;
+  /** The block that its last instruction jumps to or calls. */
+  readonly destination: Block | undefined;
+  /** The block after it, if control can get there. A call is taken to return. */
+  readonly next: Block | undefined;
+  readonly successors: readonly Block[];
+  readonly predecessors: readonly Block[];
+}
+
+interface GrowingBlock extends Block {
+  destination: Block | undefined;
+  next: Block | undefined;
+  readonly successors: Block[];
+  readonly predecessors: Block[];
+}
+
+export function buildFlowGraph(code: Code): FlowGraph {
+  const footprints = code.instructions.map((instruction) => footprintOf(instruction, code.machine));
+  const blocks = splitIntoBlocks(footprints, code.destinations);
+  const blockStartingAt = new Map(blocks.map((block) => [block.first, block]));
+  for (const block of blocks) {
+    const flow = footprints[block.end - 1]?.flow;
+    const continues = flow === 'next' || flow === 'conditionalBranch' || flow === 'call';
+    const next = continues ? blocks[block.id + 1] : undefined;
+    const destination = blockStartingAt.get(code.destinations.get(block.end - 1) ?? -1);
+    block.next = next;
+    block.destination = destination;
+    for (const successor of new Set([destination, next])) {
+      if (successor === undefined) continue;
+      block.successors.push(successor);
+      successor.predecessors.push(block);
+    }
+  }
+  return { ...code, footprints, blocks, order: reversePostorder(blocks) };
+}
+
+export function isSameCode(one: Code, other: Code): boolean {
+  return (
+    one.machine.target === other.machine.target &&
+    one.machine.waveSize === other.machine.waveSize &&
+    one.instructions.length === other.instructions.length &&
+    one.instructions.every((instruction, index) => instruction === other.instructions[index]) &&
+    one.destinations.size === other.destinations.size &&
+    [...one.destinations].every(([index, destination]) => destination === other.destinations.get(index))
+  );
+}
+
+export function blockAt({ blocks }: FlowGraph, index: number): Block | undefined {
+  return blocks[partitionPoint(blocks.length, (id) => (blocks[id]?.end ?? 0) <= index)];
+}
+
+/** Visits the blocks in turn until no visit reports a change. */
+export function iterateUntilStable(order: readonly Block[], visit: (block: Block) => boolean): void {
+  for (let changed = true; changed; ) {
+    changed = false;
+    for (const block of order) changed = visit(block) || changed;
+  }
+}
+
+function splitIntoBlocks(footprints: readonly Footprint[], destinations: Code['destinations']): GrowingBlock[] {
+  const jumpedTo = new Set(destinations.values());
+  const blocks: GrowingBlock[] = [];
+  let first = 0;
+  for (let end = 1; end <= footprints.length; end++) {
+    if (end < footprints.length && footprints[end - 1]?.flow === 'next' && !jumpedTo.has(end)) continue;
+    const id = blocks.length;
+    blocks.push({ id, first, end, destination: undefined, next: undefined, successors: [], predecessors: [] });
+    first = end;
+  }
+  return blocks;
+}
+
+/** With a stack of its own, since a long kernel would overflow the call stack. Unreachable blocks are included. */
+function reversePostorder(blocks: readonly Block[]): Block[] {
+  const postorder: Block[] = [];
+  const seen = new Set<Block>();
+  for (const root of blocks) {
+    const path = seen.has(root) ? [] : [root];
+    seen.add(root);
+    for (let block = path.at(-1); block !== undefined; block = path.at(-1)) {
+      const unseen = block.successors.find((successor) => !seen.has(successor));
+      if (unseen === undefined) {
+        postorder.push(block);
+        path.pop();
+      } else {
+        seen.add(unseen);
+        path.push(unseen);
+      }
+    }
+  }
+  return postorder.reverse();
+}

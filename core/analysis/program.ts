@@ -1,0 +1,28 @@
+import type { Assembly } from '../assembler/assembly';
+import { partitionPoint } from './partition-point';
+import { type Memo, Routine } from './routine';
+
+/** An assembled file, ready to be analysed. */
+export class Program {
+  /** In address order. */
+  readonly routines: readonly Routine[];
+  private readonly memos = new Map<string, Memo>();
+
+  /** Routines that are the same as in the `previous` version of the file aren't analysed again. */
+  constructor(
+    readonly assembly: Assembly,
+    previous?: Program,
+  ) {
+    this.routines = assembly.functions.map((source) => {
+      const memo = previous?.memos.get(source.name) ?? {};
+      this.memos.set(source.name, memo);
+      return new Routine(assembly, source, memo);
+    });
+  }
+
+  /** The routine that holds `assembly.instructions[index]`. */
+  routineAt(index: number): Routine | undefined {
+    const { routines } = this;
+    return routines[partitionPoint(routines.length, (position) => (routines[position]?.source.end ?? 0) <= index)];
+  }
+}

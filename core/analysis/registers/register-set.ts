@@ -1,0 +1,129 @@
+import type { Operand } from '../../isa/instruction';
+import { FIRST_AGPR, SCALAR_REGISTER_COUNT, VECTOR_REGISTER_COUNT } from '../../isa/registers';
+import type { Target } from '../../isa/target';
+
+/** One number for any 32-bit register: the vector registers come first, then the scalar ones. */
+export type Slot = number;
+
+export const FIRST_SCALAR_SLOT = VECTOR_REGISTER_COUNT;
+export const SLOT_COUNT = FIRST_SCALAR_SLOT + SCALAR_REGISTER_COUNT;
+
+export interface RegisterRange {
+  readonly file: 'scalar' | 'vector';
+  readonly index: number;
+  readonly count: number;
+}
+
+export interface RegisterCounts {
+  readonly vgprs: number;
+  readonly agprs: number;
+  /** Numbered SGPRs only: VCC, EXEC and the like are left out. */
+  readonly sgprs: number;
+}
+
+/** The slots of one kind of register: `first` up to, but not including, `end`. */
+export interface SlotSpan {
+  readonly first: Slot;
+  readonly end: Slot;
+}
+
+export const VECTOR_SLOTS: SlotSpan = { first: 0, end: FIRST_SCALAR_SLOT };
+export const VGPR_SLOTS: SlotSpan = { first: 0, end: FIRST_AGPR };
+export const AGPR_SLOTS: SlotSpan = { first: FIRST_AGPR, end: FIRST_SCALAR_SLOT };
+
+export function sgprSlots(target: Target): SlotSpan {
+  return { first: FIRST_SCALAR_SLOT, end: FIRST_SCALAR_SLOT + target.limits.sgprs };
+}
+
+export function slotsOf({ file, index, count }: RegisterRange): Slot[] {
+  const first = file === 'scalar' ? FIRST_SCALAR_SLOT + index : index;
+  const slots = [];
+  for (let slot = first; slot < first + count; slot++) slots.push(slot);
+  return slots;
+}
+
+export function overlap(one: RegisterRange, other: RegisterRange): boolean {
+  return one.file === other.file && one.index < other.index + other.count && other.index < one.index + one.count;
+}
+
+/** The registers that an operand names, if it names any. */
+export function registersOf({ value }: Operand): RegisterRange[] {
+  if (value.kind === 'vectorList') return value.registers.map(({ index, count }) => ({ file: 'vector', index, count }));
+  const isRegister = value.kind === 'vector' || value.kind === 'scalar';
+  return isRegister ? [{ file: value.kind, index: value.index, count: value.count }] : [];
+}
+
+const WORD_COUNT = Math.ceil(SLOT_COUNT / 32);
+
+/** A set of registers, a bit for each. A plain array of words is much cheaper to create than a typed one. */
+export class RegisterSet {
+  private constructor(private readonly words: number[]) {}
+
+  static of(slots: readonly Slot[] = []): RegisterSet {
+    const set = new RegisterSet(Array.from({ length: WORD_COUNT }, () => 0));
+    for (const slot of slots) set.add(slot);
+    return set;
+  }
+
+  static spanning({ first, end }: SlotSpan): RegisterSet {
+    return RegisterSet.of(Array.from({ length: end - first }, (_, offset) => first + offset));
+  }
+
+  copy(): RegisterSet {
+    return new RegisterSet(this.words.slice());
+  }
+
+  has(slot: Slot): boolean {
+    return (this.word(slot >> 5) & (1 << slot)) !== 0;
+  }
+
+  add(slot: Slot): void {
+    this.words[slot >> 5] = this.word(slot >> 5) | (1 << slot);
+  }
+
+  delete(slot: Slot): void {
+    this.words[slot >> 5] = this.word(slot >> 5) & ~(1 << slot);
+  }
+
+  /** Says whether the set grew. */
+  addAll(other: RegisterSet): boolean {
+    let added = 0;
+    for (let index = 0; index < WORD_COUNT; index++) {
+      added |= other.word(index) & ~this.word(index);
+      this.words[index] = this.word(index) | other.word(index);
+    }
+    return added !== 0;
+  }
+
+  deleteAll(other: RegisterSet): this {
+    for (let index = 0; index < WORD_COUNT; index++) this.words[index] = this.word(index) & ~other.word(index);
+    return this;
+  }
+
+  keepOnly(other: RegisterSet): this {
+    for (let index = 0; index < WORD_COUNT; index++) this.words[index] = this.word(index) & other.word(index);
+    return this;
+  }
+
+  equals(other: RegisterSet): boolean {
+    return this.words.every((word, index) => word === other.word(index));
+  }
+
+  slots(): Slot[] {
+    const slots = [];
+    for (let index = 0; index < WORD_COUNT; index++) {
+      for (let rest = this.word(index); rest !== 0; rest &= rest - 1) {
+        slots.push(index * 32 + 31 - Math.clz32(rest & -rest));
+      }
+    }
+    return slots;
+  }
+
+  private word(index: number): number {
+    return this.words[index] ?? 0;
+  }
+}
+
+/** Shared by everyone: copy them before changing them. */
+export const NO_REGISTERS = RegisterSet.of();
+export const ALL_REGISTERS = RegisterSet.spanning({ first: 0, end: SLOT_COUNT });

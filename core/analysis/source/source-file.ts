@@ -1,0 +1,55 @@
+import type { SourceRange } from '../../support/diagnostic';
+import { type Region, regionsOf } from './regions';
+import { type Dialect, type Token, tokenize } from './tokens';
+
+const LINE_BREAK = /\r\n|\r|\n/;
+const STRING_OR_COMMENT = /"(?:\\.|[^"\\\r\n])*"|(?:;|\/\/).*|\/\*[^]*?(?:\*\/|$)/g;
+
+/** The text of one file, split up on first use. */
+export class SourceFile {
+  private writtenLines: readonly string[] | undefined;
+  private uncommentedLines: readonly string[] | undefined;
+  private foundRegions: readonly Region[] | undefined;
+
+  constructor(
+    readonly path: string,
+    readonly text: string,
+    readonly dialect: Dialect,
+  ) {}
+
+  get lines(): readonly string[] {
+    this.writtenLines ??= this.text.split(LINE_BREAK);
+    return this.writtenLines;
+  }
+
+  /** The lines, with blanks in place of block comments. */
+  get code(): readonly string[] {
+    this.uncommentedLines ??= this.text.includes('/*')
+      ? this.text.replace(STRING_OR_COMMENT, blankBlockComment).split(LINE_BREAK)
+      : this.lines;
+    return this.uncommentedLines;
+  }
+
+  get regions(): readonly Region[] {
+    this.foundRegions ??= regionsOf(this.code, this.dialect);
+    return this.foundRegions;
+  }
+
+  tokens(line: number): Token[] {
+    return tokenize(this.code[line] ?? '', this.dialect);
+  }
+
+  /** A line without its comment and indentation. */
+  statement(line: number): string {
+    const tokens = this.tokens(line);
+    return this.code[line]?.slice(0, tokens.at(-1)?.end ?? 0).trim() ?? '';
+  }
+
+  rangeOf(line: number, { start, end }: Pick<Token, 'start' | 'end'>): SourceRange {
+    return { file: this.path, line, column: start, endColumn: end };
+  }
+}
+
+function blankBlockComment(match: string): string {
+  return match.startsWith('/*') ? match.replace(/.+/g, (part) => ' '.repeat(part.length)) : match;
+}
