@@ -3,6 +3,7 @@
 import { Command, CommanderError } from 'commander';
 import { UsageError, UserError } from '../core/support/errors';
 import { description, version } from '../package.json';
+import { addAnalysisCommands } from './analysis-commands';
 import { addRunCommand } from './run-command';
 import { withMachineOptions, withSourceOptions } from './source-options';
 
@@ -10,6 +11,7 @@ const EXIT_FAULT = 1;
 const EXIT_WRONG_CALL = 2;
 
 const program = new Command('lanewise').description(description).version(version).exitOverride();
+addAnalysisCommands(program);
 addRunCommand(program);
 
 withSourceOptions(program.command('asm'))

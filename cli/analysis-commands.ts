@@ -1,0 +1,31 @@
+/** The options of `lanewise check`, `info` and `lsp`. */
+import type { Command } from 'commander';
+import { type SourceFlags, withSourceOptions } from './source-options';
+
+export interface ReportFlags extends SourceFlags {
+  readonly json?: boolean;
+}
+
+export function addAnalysisCommands(program: Command): void {
+  withSourceOptions(program.command('check'))
+    .description("print the editor's diagnostics; exit with 1 on any error or warning")
+    .argument('<files...>', 'assembly or code objects')
+    .option('--json', 'print one array of diagnostics')
+    .action(async (files: string[], flags: ReportFlags) => (await import('./check')).check(files, flags));
+
+  withSourceOptions(program.command('info'))
+    .description('print the resources, peak register pressure and occupancy of each kernel')
+    .argument('<file>', 'assembly or a code object')
+    .option('--json', 'print one array with an entry for each kernel')
+    .action(async (file: string, flags: ReportFlags) => (await import('./info')).info(file, flags));
+
+  program
+    .command('lsp')
+    .description('start the language server')
+    .option('--stdio', 'talk on the standard streams (the default)')
+    .option('--node-ipc', 'talk on the channel to a parent Node process')
+    .option('--socket <port>', 'connect to a port on this computer')
+    .option('--pipe <name>', 'connect to a named pipe')
+    .option('--clientProcessId <id>', 'exit when this process is gone')
+    .action(async () => (await import('../server/main')).startLanguageServer());
+}

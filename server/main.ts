@@ -1,0 +1,10 @@
+import { createConnection } from 'vscode-languageserver/node';
+import { serve } from './server';
+
+const TRANSPORT_FLAG = /^--(stdio|node-ipc|socket|pipe)(=|$)/;
+
+/** The library takes the transport, and the id of the client's process, from the command line by itself. */
+export function startLanguageServer(): void {
+  if (!process.argv.some((argument) => TRANSPORT_FLAG.test(argument))) process.argv.push('--stdio');
+  serve(createConnection());
+}

@@ -1,0 +1,75 @@
+/** Register pressure and occupancy, as inlay hints, code lenses and data for the client's views. */
+import type { CodeLens, Command, InlayHint, Range } from 'vscode-languageserver';
+import { describeCounts, describeOccupancy } from '../core/analysis/describe-resources';
+import { type LinePressure, pressureByLine } from '../core/analysis/line-pressure';
+import { resourcesOf } from '../core/analysis/resources';
+import type { Routine } from '../core/analysis/routine';
+import { headOf, lastLineOf } from '../core/analysis/source/outline';
+import type { SourceRange } from '../core/support/diagnostic';
+import { endOfLine, rangeOf } from './convert';
+import { ClientCommand, type KernelPressure, type RegisterCounts, type Settings } from './protocol';
+import type { View } from './view';
+
+const IS_SHOWN: Readonly<Record<Settings['pressureHints'], (line: LinePressure) => boolean>> = {
+  all: () => true,
+  changes: ({ isChange, isPeak }) => isChange || isPeak,
+  peak: ({ isPeak }) => isPeak,
+  off: () => false,
+};
+
+export function pressureHints({ model, file, settings }: View, { start, end }: Range): InlayHint[] {
+  if (settings.pressureHints === 'off') return [];
+  const lines = pressureByLine(model, file.path, start.line, Math.min(end.line, file.lines.length - 1));
+  return lines.filter(IS_SHOWN[settings.pressureHints]).map(({ line, counts, isPeak }) => ({
+    position: endOfLine(file.lines, line),
+    label: abbreviate(counts) + (isPeak ? ' ▲ peak' : ''),
+    tooltip: `Live here: ${describeCounts(counts)}`,
+    paddingLeft: true,
+  }));
+}
+
+export function pressureLenses(view: View): CodeLens[] {
+  if (!view.settings.codeLens) return [];
+  return routinesIn(view).flatMap(({ routine, head }) => {
+    const { kind, kernel } = routine.source;
+    const commands = [reveal(view, `Peak: ${describeCounts(routine.pressure.peak)} live`, routine.peakSite)];
+    if (kind !== 'function') {
+      const occupancy = describeOccupancy(resourcesOf(view.model.program, routine));
+      commands.push(reveal(view, `Occupancy: ${occupancy}`, kernel?.range ?? routine.peakSite));
+    }
+    return commands.map((command) => ({ range: rangeOf(head), command }));
+  });
+}
+
+export function kernelPressures(view: View): KernelPressure[] {
+  const { model, file } = view;
+  return routinesIn(view).map(({ routine, head }) => {
+    const { vgprs, agprs, sgprs, occupancy } = resourcesOf(model.program, routine);
+    const lastLine = lastLineOf(model, routine.source, head);
+    return {
+      name: routine.source.name,
+      isKernel: routine.source.kind === 'kernel',
+      line: head.line,
+      lastLine,
+      peakLine: routine.peakSite.file === file.path ? routine.peakSite.line : head.line,
+      allocated: { vgprs, agprs, sgprs },
+      occupancy: occupancy.waves,
+      lines: pressureByLine(model, file.path, head.line, lastLine).map(({ line, counts }) => ({ line, ...counts })),
+    };
+  });
+}
+
+function abbreviate({ vgprs, agprs, sgprs }: RegisterCounts): string {
+  return agprs > 0 ? `${vgprs}v ${agprs}a ${sgprs}s` : `${vgprs}v ${sgprs}s`;
+}
+
+function routinesIn({ model, file }: View): { routine: Routine; head: SourceRange }[] {
+  return model.program.routines.flatMap((routine) => {
+    const head = routine.source.end > routine.source.first ? headOf(model, routine.source, file.path) : undefined;
+    return head === undefined ? [] : [{ routine, head }];
+  });
+}
+
+function reveal(view: View, title: string, place: SourceRange): Command {
+  return { title, command: ClientCommand.revealLine, arguments: [view.locate(place).uri, place.line] };
+}

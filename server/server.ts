@@ -1,0 +1,166 @@
+/** Routes the protocol's messages. What they mean for GPU code is core's business. */
+import {
+  type CancellationToken,
+  CodeActionKind,
+  type Connection,
+  LSPErrorCodes,
+  ResponseError,
+  type ServerCapabilities,
+  TextDocumentSyncKind,
+} from 'vscode-languageserver';
+import { disassemble } from '../core/assembler/disassemble';
+import { TARGETS } from '../core/isa/targets';
+import { readCodeObject } from '../core/object/read';
+import { UserError } from '../core/support/errors';
+import { readBytes } from '../core/support/files';
+import { name, version } from '../package.json';
+import { ClientLink } from './client-link';
+import { completions, signatureHelp } from './completion';
+import { pathOf } from './convert';
+import { quickFixes } from './diagnostics';
+import { hoverAt, hoverInTest } from './hover';
+import { definition, highlights, prepareRename, references, rename } from './navigation';
+import type { OpenDocument } from './open-document';
+import { kernelPressures, pressureHints, pressureLenses } from './pressure';
+import { type Disassembly, type DocumentParams, Method, type TargetChoice } from './protocol';
+import { documentSymbols, foldingRanges, semanticTokens, TOKEN_LEGEND } from './structure';
+import type { View } from './view';
+import { Workspace } from './workspace';
+
+interface DocumentRequest {
+  readonly textDocument: DocumentParams;
+}
+
+type Handler<Params, Result> = (params: Params, token: CancellationToken) => Promise<Result | null>;
+
+const CAPABILITIES: ServerCapabilities = {
+  textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental },
+  hoverProvider: true,
+  inlayHintProvider: true,
+  codeLensProvider: {},
+  codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix] },
+  definitionProvider: true,
+  referencesProvider: true,
+  documentHighlightProvider: true,
+  renameProvider: { prepareProvider: true },
+  documentSymbolProvider: true,
+  foldingRangeProvider: true,
+  completionProvider: { triggerCharacters: ['.', '\\', '(', ':'] },
+  signatureHelpProvider: { triggerCharacters: [' ', ',', '('] },
+  // By range only, so that a keystroke never costs a pass over a long file.
+  semanticTokensProvider: { legend: TOKEN_LEGEND, range: true },
+  workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
+};
+
+export function serve(connection: Connection): void {
+  const client = new ClientLink(connection);
+  const workspace = new Workspace(client);
+  followClient(connection, client, workspace);
+  answerRequests(connection, client, workspace);
+  connection.listen();
+}
+
+function followClient(connection: Connection, client: ClientLink, workspace: Workspace): void {
+  connection.onInitialize((params) => {
+    client.initialize(params);
+    return { capabilities: CAPABILITIES, serverInfo: { name, version } };
+  });
+  connection.onInitialized(() => client.listenForChanges());
+  connection.onDidChangeConfiguration(({ settings }) => {
+    client.receiveSettings(settings);
+    workspace.loadSettings().catch((error) => client.logFailure(error));
+  });
+  connection.onDidOpenTextDocument(({ textDocument }) => workspace.open(textDocument));
+  connection.onDidChangeTextDocument(({ textDocument, contentChanges }) =>
+    workspace.change(textDocument.uri, contentChanges, textDocument.version),
+  );
+  connection.onDidCloseTextDocument(({ textDocument }) => {
+    workspace.close(textDocument.uri);
+    client.sendDiagnostics(textDocument.uri, undefined, []);
+  });
+  connection.onNotification(Method.chooseTarget, ({ uri, target }: TargetChoice) =>
+    workspace.chooseTarget(uri, target),
+  );
+}
+
+function answerRequests(connection: Connection, client: ClientLink, workspace: Workspace): void {
+  function reportingFailure<Result>(work: () => Result): Result {
+    try {
+      return work();
+    } catch (error) {
+      const message = error instanceof UserError ? error.message : client.logFailure(error);
+      throw new ResponseError(LSPErrorCodes.RequestFailed, message);
+    }
+  }
+
+  /** Answers once the document is assembled, unless the question is out of date by then. */
+  function onceSettled<Params extends DocumentRequest, Result>(
+    answer: (document: OpenDocument, params: Params) => Result | undefined,
+  ): Handler<Params, Result> {
+    return async (params, token) => {
+      const document = workspace.document(params.textDocument.uri);
+      const askedAt = document?.text.version;
+      await workspace.settle();
+      if (token.isCancellationRequested) throw new ResponseError(LSPErrorCodes.RequestCancelled, 'cancelled');
+      if (document?.text.version !== askedAt)
+        throw new ResponseError(LSPErrorCodes.ContentModified, 'content modified');
+      return reportingFailure(() => document && answer(document, params)) ?? null;
+    };
+  }
+
+  function withView<Params extends DocumentRequest, Result>(
+    answer: (view: View, params: Params) => Result | undefined,
+  ): Handler<Params, Result> {
+    return onceSettled((document, params) => {
+      const view = workspace.viewOf(document);
+      return view && answer(view, params);
+    });
+  }
+
+  /** Help with typing can't wait: it reads the current text, and takes its names from the last build. */
+  function whileTyping<Params extends DocumentRequest, Result>(
+    answer: (view: View, text: string, params: Params) => Result | undefined,
+  ): Handler<Params, Result> {
+    return async (params) => {
+      const document = workspace.document(params.textDocument.uri);
+      if (document === undefined) return null;
+      const text = document.text.getText();
+      if (workspace.viewOf(document) === undefined) await workspace.settle();
+      const view = workspace.viewOf(document);
+      return reportingFailure(() => view && answer(view, text, params)) ?? null;
+    };
+  }
+
+  connection.onHover(
+    onceSettled((document, { position }) => {
+      if (!document.isAssembly) return hoverInTest(document.text, position, client.hoverKind);
+      const view = workspace.viewOf(document);
+      return view && hoverAt(view, position, client.hoverKind);
+    }),
+  );
+  connection.languages.inlayHint.on(withView((view, { range }) => pressureHints(view, range)));
+  connection.onCodeLens(withView(pressureLenses));
+  connection.onCodeAction(withView((view, { range }) => quickFixes(view, range)));
+  connection.onDefinition(withView((view, { position }) => definition(view, position)));
+  connection.onReferences(
+    withView((view, { position, context }) => references(view, position, context.includeDeclaration)),
+  );
+  connection.onDocumentHighlight(withView((view, { position }) => highlights(view, position)));
+  connection.onPrepareRename(withView((view, { position }) => prepareRename(view, position)));
+  connection.onRenameRequest(withView((view, { position, newName }) => rename(view, position, newName)));
+  connection.onDocumentSymbol(withView(documentSymbols));
+  connection.onFoldingRanges(withView(foldingRanges));
+  connection.languages.semanticTokens.onRange(withView((view, { range }) => semanticTokens(view, range)));
+  connection.onCompletion(whileTyping((view, text, { position }) => completions(view, text, position)));
+  connection.onSignatureHelp(whileTyping((view, text, { position }) => signatureHelp(view, text, position)));
+
+  const kernels = withView(kernelPressures);
+  connection.onRequest(
+    Method.kernels,
+    async (textDocument: DocumentParams, token: CancellationToken) => (await kernels({ textDocument }, token)) ?? [],
+  );
+  connection.onRequest(Method.listTargets, () => TARGETS.map((target) => target.name));
+  connection.onRequest(Method.disassemble, ({ uri }: DocumentParams) =>
+    reportingFailure((): Disassembly => ({ text: disassemble(readCodeObject(readBytes(pathOf(uri)))) })),
+  );
+}

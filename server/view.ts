@@ -1,0 +1,29 @@
+import type { Location, Position, TextEdit, WorkspaceEdit } from 'vscode-languageserver';
+import type { SourceFile } from '../core/analysis/source/source-file';
+import type { Cursor, SourceModel } from '../core/analysis/source/source-model';
+import type { Diagnostic, Fix, SourceRange } from '../core/support/diagnostic';
+import type { Settings } from './protocol';
+
+/** One open document, as a part of the program that it belongs to: its own, or that of a file which includes it. */
+export interface View {
+  readonly uri: string;
+  readonly model: SourceModel;
+  readonly file: SourceFile;
+  /** For the whole program. */
+  readonly findings: readonly Diagnostic[];
+  readonly settings: Settings;
+  locate(range: SourceRange): Location;
+}
+
+export function cursorAt({ model, file }: View, { line, character }: Position): Cursor {
+  return { model, file, line, column: character };
+}
+
+export function editsOf(view: View, edits: Fix['edits']): WorkspaceEdit {
+  const changes: Record<string, TextEdit[]> = {};
+  for (const edit of edits) {
+    const { uri, range } = view.locate(edit.range);
+    (changes[uri] ??= []).push({ range, newText: edit.text });
+  }
+  return { changes };
+}

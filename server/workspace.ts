@@ -1,0 +1,166 @@
+/** The open documents, kept assembled as they and the files that they include change. */
+import type { TextDocumentItem } from 'vscode-languageserver';
+import { TextDocument, type TextDocumentContentChangeEvent } from 'vscode-languageserver-textdocument';
+import { URI } from 'vscode-uri';
+import type { SourceOptions } from '../core/assembler/assembly';
+import { readIncludedText } from '../core/assembler/includes';
+import { rangeOf } from './convert';
+import { FileWatcher } from './file-watcher';
+import { type Build, OpenDocument } from './open-document';
+import type { Settings } from './protocol';
+import { sourceOptionsOf } from './settings';
+import type { View } from './view';
+
+export interface WorkspaceHost {
+  settingsFor(uri: string): Promise<Settings>;
+  /** Where a document's relative include paths start. */
+  folderOf(path: string): string;
+  /** `view` is absent for what isn't AMDGPU assembly. */
+  publish(document: OpenDocument, view: View | undefined): void;
+  publishFailure(document: OpenDocument, error: unknown): void;
+}
+
+/** Long enough for changes that are already on their way to arrive, so that only the last is assembled. */
+const GATHER_MS = 2;
+/** After this long without a change, hovers are prepared. */
+const IDLE_MS = 100;
+
+export class Workspace {
+  private readonly documents = new Map<string, OpenDocument>();
+  private readonly chosenTargets = new Map<string, string>();
+  private readonly published = new WeakMap<OpenDocument, { build: Build | undefined; version: number }>();
+  private readonly watcher = new FileWatcher((path) => this.invalidate(path));
+  private readonly waiting: (() => void)[] = [];
+  private settingsLoaded: Promise<unknown> = Promise.resolve();
+  private refreshTimer: NodeJS.Timeout | undefined;
+  private idleTimer: NodeJS.Timeout | undefined;
+
+  constructor(private readonly host: WorkspaceHost) {}
+
+  document(uri: string): OpenDocument | undefined {
+    return this.documents.get(uri);
+  }
+
+  open({ uri, languageId, version, text }: TextDocumentItem): void {
+    const document = new OpenDocument(TextDocument.create(uri, languageId, version, text));
+    this.documents.set(uri, document);
+    this.loadSettings([document]).catch((error) => this.host.publishFailure(document, error));
+  }
+
+  change(uri: string, changes: TextDocumentContentChangeEvent[], version: number): void {
+    const document = this.documents.get(uri);
+    if (document === undefined) return;
+    document.change(changes, version);
+    this.invalidate(document.path, document);
+  }
+
+  close(uri: string): void {
+    const document = this.documents.get(uri);
+    this.documents.delete(uri);
+    if (document !== undefined) this.invalidate(document.path);
+  }
+
+  chooseTarget(uri: string, target: string | null): void {
+    if (target === null) this.chosenTargets.delete(uri);
+    else this.chosenTargets.set(uri, target);
+    const document = this.documents.get(uri);
+    if (document !== undefined) this.invalidate(document.path, document);
+  }
+
+  async loadSettings(documents = [...this.documents.values()]): Promise<void> {
+    const loading = documents.map(async (document) => {
+      document.settings = await this.host.settingsFor(document.text.uri);
+      this.invalidate(document.path, document);
+    });
+    this.settingsLoaded = Promise.allSettled([this.settingsLoaded, ...loading]);
+    await Promise.all(loading);
+  }
+
+  /** Waits until all changes so far are assembled. */
+  async settle(): Promise<void> {
+    await this.settingsLoaded;
+    if (this.refreshTimer !== undefined) await new Promise<void>((resolve) => this.waiting.push(resolve));
+  }
+
+  /** As of the last build, which `settle` brings up to date. */
+  viewOf(document: OpenDocument): View | undefined {
+    const { settings, path, text } = document;
+    const build = this.buildServing(document);
+    const file = build?.model.file(path);
+    if (settings === undefined || build === undefined || file === undefined) return undefined;
+    if (build.model.assembly.dialect === 'foreign') return undefined;
+    const uris = new Map([...this.documents.values()].map((open) => [open.path, open.text.uri]));
+    const locate: View['locate'] = (range) => {
+      const uri = uris.get(range.file) ?? URI.file(range.file).toString();
+      uris.set(range.file, uri);
+      return { uri, range: rangeOf(range) };
+    };
+    return { uri: text.uri, model: build.model, findings: build.findings, file, settings, locate };
+  }
+
+  /** An included file seldom assembles by itself, so it is seen through an open file that includes it. */
+  private buildServing(document: OpenDocument): Build | undefined {
+    const all = [...this.documents.values()];
+    const includersOf = (included: OpenDocument): OpenDocument[] =>
+      all.filter((other) => other !== included && other.build?.model.file(included.path) !== undefined);
+    return (includersOf(document).find((includer) => includersOf(includer).length === 0) ?? document).build;
+  }
+
+  private invalidate(path: string, changed?: OpenDocument): void {
+    for (const document of this.documents.values()) {
+      document.isStale ||= document === changed || document.build?.dependencies.has(path) === true;
+    }
+    clearTimeout(this.idleTimer);
+    clearTimeout(this.refreshTimer);
+    this.refreshTimer = setTimeout(() => this.refresh(), GATHER_MS);
+  }
+
+  private refresh(): void {
+    this.refreshTimer = undefined;
+    const documents = [...this.documents.values()].filter(({ settings }) => settings !== undefined);
+    for (const document of documents) this.guard(document, () => this.rebuildIfStale(document));
+    for (const document of documents) this.guard(document, () => this.publishIfChanged(document));
+    this.watcher.watchOnly(new Set(documents.flatMap(({ build }) => [...(build?.dependencies ?? [])])));
+    for (const resolve of this.waiting.splice(0)) resolve();
+
+    const prepare = (document: OpenDocument): void => this.viewOf(document)?.model.prepare(document.path);
+    this.idleTimer = setTimeout(() => documents.forEach((each) => this.guard(each, () => prepare(each))), IDLE_MS);
+  }
+
+  private rebuildIfStale(document: OpenDocument): void {
+    const { settings, path, text } = document;
+    if (!document.isStale || !document.isAssembly || settings === undefined) return;
+    document.isStale = false;
+    const target = this.chosenTargets.get(text.uri);
+    const options: SourceOptions = { ...sourceOptionsOf(settings, this.host.folderOf(path)), target };
+    document.rebuild(options, (included) => this.readFile(included));
+    if (target !== undefined && document.build?.model.assembly.targetOrigin === 'file') {
+      // The file has come to state a target, which ends the choice.
+      this.chosenTargets.delete(text.uri);
+      document.isStale = true;
+      this.rebuildIfStale(document);
+    }
+  }
+
+  private publishIfChanged(document: OpenDocument): void {
+    const current = { build: this.buildServing(document), version: document.text.version };
+    const previous = this.published.get(document);
+    if (previous !== undefined && previous.build === current.build && previous.version === current.version) return;
+    this.published.set(document, current);
+    this.host.publish(document, this.viewOf(document));
+  }
+
+  private guard(document: OpenDocument, work: () => void): void {
+    try {
+      work();
+    } catch (error) {
+      this.published.set(document, { build: document.build, version: document.text.version });
+      this.host.publishFailure(document, error);
+    }
+  }
+
+  private readFile(path: string): string | undefined {
+    const open = [...this.documents.values()].find((document) => document.path === path);
+    return open?.text.getText() ?? readIncludedText(path, {});
+  }
+}
