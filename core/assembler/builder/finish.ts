@@ -11,7 +11,7 @@ import type { Assembly, SourceSymbol, TargetOrigin } from '../assembly';
 import { FixupResolver, type PendingRelocation } from './fixups';
 import { functionsIn } from './functions';
 import { completeKernels } from './kernels';
-import type { CodeEntry } from './placed-instruction';
+import { CodeEntry } from './placed-instruction';
 import type { ProgramBuilder } from './program-builder';
 import type { SectionBuffer } from './section';
 import { moduleSymbol, sourceSymbol } from './source-symbols';
@@ -26,7 +26,7 @@ export function finishAssembly(
   const sections = [...builder.sections.values()];
   placeSections(sections);
   const code = sections.filter(isExecutable).sort((a, b) => a.address - b.address);
-  const instructions = joinEntries(code);
+  numberInstructions(code);
 
   const { diagnostics } = builder.reporter;
   const reported = diagnostics.length;
@@ -37,6 +37,8 @@ export function finishAssembly(
   if (builder.isCutShort) diagnostics.length = reported;
   const labels = labelsBySection(builder.symbols.values());
 
+  let entries: CodeEntry[] | undefined;
+  const instructions = (): CodeEntry[] => (entries ??= listInstructions(code));
   let symbols: Map<string, SourceSymbol> | undefined;
   let image: LinkedImage | undefined;
   let codeObject: CodeObject | undefined;
@@ -47,7 +49,9 @@ export function finishAssembly(
     machine: builder.machine,
     abi: builder.abi,
     diagnostics,
-    instructions,
+    get instructions() {
+      return instructions();
+    },
     functions: code.flatMap((section) => functionsIn(section, labels.get(section) ?? [], kernels)),
     get symbols() {
       symbols ??= new Map(
@@ -65,13 +69,18 @@ export function finishAssembly(
   };
 }
 
-function joinEntries(sections: readonly SectionBuffer[]): CodeEntry[] {
-  const filled = sections.filter((section) => section.entries.length > 0);
-  if (filled.length === 1) return filled[0]?.entries ?? [];
+function numberInstructions(sections: readonly SectionBuffer[]): void {
+  let count = 0;
+  for (const section of sections) {
+    section.firstIndex = count;
+    count += section.code.length;
+  }
+}
+
+function listInstructions(sections: readonly SectionBuffer[]): CodeEntry[] {
   const entries: CodeEntry[] = [];
   for (const section of sections) {
-    section.firstIndex = entries.length;
-    for (const entry of section.entries) entries.push(entry);
+    for (let row = 0; row < section.code.length; row++) entries.push(new CodeEntry(section, row));
   }
   return entries;
 }

@@ -3,7 +3,7 @@ import { writeInteger } from '../../object/bytes';
 import { isLoaded } from '../../object/layout';
 import { applyRelocation, RelocationType, relocationRule } from '../../object/relocations';
 import { didYouMean } from '../../support/suggest';
-import type { CodeEntry } from './placed-instruction';
+import { Column } from './code-table';
 import { type Place, type Reporter, SourceFault } from './reporter';
 import type { SectionBuffer } from './section';
 import { type ProgramSymbol, type Resolved, resolveValue, type Value } from './symbol';
@@ -15,7 +15,8 @@ export interface PendingFixup {
   readonly size: number;
   readonly value: Value;
   readonly place: Place;
-  readonly entry: CodeEntry | undefined;
+  /** The instruction that it is part of, in the section's code table. */
+  readonly row: number | undefined;
 }
 
 /** What is left for the linker. */
@@ -43,26 +44,30 @@ export class FixupResolver {
   ) {}
 
   apply(fixup: PendingFixup): void {
-    const { entry } = fixup;
+    const { row, section } = fixup;
+    let outcome: 'stale' | undefined;
     try {
       const value = resolveValue(fixup.value);
-      if (entry !== undefined) entry.symbol = value.symbol;
+      if (row !== undefined && value.symbol !== undefined) section.code.symbols.set(row, value.symbol);
       if (fixup.kind === 'branch') this.applyBranch(fixup, value);
       else this.applyValue(fixup, value);
-      entry?.markStale();
+      outcome = 'stale';
     } catch (fault) {
       if (!(fault instanceof SourceFault)) throw fault;
       this.reporter.reportFault(fixup.place, fault);
-      entry?.markBad();
     }
+    if (row !== undefined) section.code.instructions[row] = outcome;
   }
 
-  private applyBranch({ section, offset, entry }: PendingFixup, { symbol, base, addend, relocation }: Resolved): void {
+  private applyBranch(
+    { section, offset, row = 0 }: PendingFixup,
+    { symbol, base, addend, relocation }: Resolved,
+  ): void {
     if (symbol !== undefined && symbol.section === undefined) throw this.undefinedFault('label', symbol);
     if (base !== undefined || relocation !== undefined || (symbol?.section && !isLoaded(symbol.section))) {
       throw new SourceFault('syntax/branch', 'a branch needs a label in code, or a distance in words');
     }
-    const next = section.address + (entry?.offset ?? offset) + (entry?.size ?? 4);
+    const next = section.address + section.code.cell(row, Column.offset) + section.code.cell(row, Column.size);
     const words = symbol === undefined ? Number(addend) : (symbol.address + Number(addend) - next) / 4;
     if (!Number.isInteger(words)) throw new SourceFault('syntax/branch', 'the branch target is not on a word boundary');
     if (words < -0x8000 || words > (symbol === undefined ? 0xffff : 0x7fff)) {

@@ -1,5 +1,6 @@
 /** Divides the instructions of a section among kernels, functions and bare code. */
 import type { AssembledFunction, SourceKernel } from '../assembly';
+import { CodeEntry } from './placed-instruction';
 import { siteOf } from './reporter';
 import type { SectionBuffer } from './section';
 import type { ProgramSymbol } from './symbol';
@@ -18,16 +19,16 @@ export function functionsIn(
 ): AssembledFunction[] {
   const starts = findStarts(section, labels, kernels);
   return starts.flatMap(({ label, kind, entryIndex }, index) => {
-    const end = starts[index + 1]?.entryIndex ?? section.entries.length;
-    const place = label?.place ?? section.entries[entryIndex];
-    if (place === undefined || (kind === 'bare' && end === entryIndex)) return [];
+    const end = starts[index + 1]?.entryIndex ?? section.code.length;
+    if (kind === 'bare' && end === entryIndex) return [];
+    const first = new CodeEntry(section, entryIndex);
     const kernel = kind === 'kernel' && label !== undefined ? kernels.get(label.name) : undefined;
-    const address = kernel?.entry ?? label?.address ?? section.entries[entryIndex]?.address ?? section.address;
-    const last = end > entryIndex ? section.entries[end - 1] : undefined;
+    const address = kernel?.entry ?? label?.address ?? first.address;
+    const last = end > entryIndex ? new CodeEntry(section, end - 1) : undefined;
     return {
       name: label?.name ?? '',
       kind,
-      range: siteOf(place),
+      range: label?.place === undefined ? first.site : siteOf(label.place),
       address,
       size: last === undefined ? 0 : last.address + last.size - address,
       first: section.firstIndex + entryIndex,
@@ -58,6 +59,6 @@ function findStarts(
     const isInside = previous !== undefined && (previous.kind !== 'bare' || previous.entryIndex === start.entryIndex);
     if (start.kind !== 'bare' || !(isInside || start.label.isTemporary)) starts.push(start);
   }
-  const hasUnnamedStart = section.entries.length > 0 && starts[0]?.entryIndex !== 0;
+  const hasUnnamedStart = section.code.length > 0 && starts[0]?.entryIndex !== 0;
   return hasUnnamedStart ? [{ label: undefined, kind: 'bare', entryIndex: 0 }, ...starts] : starts;
 }

@@ -2,78 +2,75 @@ import { branchDistance } from '../../isa/branch';
 import type { Instruction } from '../../isa/instruction';
 import type { SourceRange } from '../../support/diagnostic';
 import type { HighLevelPlace, MacroCall, PlacedInstruction } from '../assembly';
-import { type Place, rangeOf, siteOf } from './reporter';
+import { Column } from './code-table';
+import { outermostCall } from './reporter';
 import type { SectionBuffer } from './section';
-import type { ProgramSymbol } from './symbol';
 
-/** There is one for every instruction after every keystroke, so it holds plain fields and works out the rest on demand. */
-export class CodeEntry implements PlacedInstruction, Place {
-  readonly file: string;
-  readonly line: number;
-  readonly column: number;
-  readonly endColumn: number;
-  readonly call: MacroCall | undefined;
-  /** What its fixup refers to. */
-  symbol: ProgramSymbol | undefined = undefined;
+/** A view of one row of a section's code table. */
+export class CodeEntry implements PlacedInstruction {
+  // Only declared, since initialising fields twice would double the time to make a view.
+  declare private readonly section: SectionBuffer;
+  declare private readonly row: number;
 
-  constructor(
-    private readonly section: SectionBuffer,
-    readonly offset: number,
-    readonly size: number,
-    /** `stale` once a fixup has changed the words. */
-    private decoded: Instruction | 'stale' | undefined,
-    place: Place,
-    readonly origin: HighLevelPlace | undefined,
-    /** Its number in the order of assembly. */
-    readonly sequence: number,
-  ) {
-    this.file = place.file;
-    this.line = place.line;
-    this.column = place.column;
-    this.endColumn = place.endColumn;
-    this.call = place.call;
+  constructor(section: SectionBuffer, row: number) {
+    this.section = section;
+    this.row = row;
   }
 
   get instruction(): Instruction | undefined {
-    if (this.decoded === 'stale') this.decoded = this.section.decodeAt(this.offset, this.size);
-    return this.decoded;
+    return this.section.instructionIn(this.row);
   }
 
   get address(): number {
-    return this.section.address + this.offset;
+    return this.section.address + this.section.code.cell(this.row, Column.offset);
+  }
+
+  get size(): number {
+    return this.section.code.cell(this.row, Column.size);
+  }
+
+  get sequence(): number {
+    return this.section.code.cell(this.row, Column.sequence);
   }
 
   get range(): SourceRange {
-    return rangeOf(this);
+    const { row } = this;
+    const { code } = this.section;
+    const { file } = code.contextOf(row);
+    return {
+      file,
+      line: code.cell(row, Column.line),
+      column: code.cell(row, Column.column),
+      endColumn: code.cell(row, Column.endColumn),
+    };
+  }
+
+  get call(): MacroCall | undefined {
+    return this.section.code.contextOf(this.row).call;
   }
 
   get site(): SourceRange {
-    return siteOf(this);
+    return outermostCall(this.call)?.range ?? this.range;
+  }
+
+  get origin(): HighLevelPlace | undefined {
+    return this.section.code.contextOf(this.row).origin;
   }
 
   get reference(): string | undefined {
-    return this.symbol?.name;
+    return this.section.code.symbols.get(this.row)?.name;
   }
 
   get branchTarget(): number | undefined {
-    const { instruction, symbol } = this;
+    const { instruction } = this;
     const distance = instruction && branchDistance(instruction);
     if (distance === undefined) return undefined;
-    if (symbol === undefined) return this.section.indexAt(this.offset + distance);
-    if (symbol.section === undefined) return undefined;
+    const label = this.section.code.symbols.get(this.row);
+    const section = label?.section ?? this.section;
+    const destination = this.address + distance;
     // A label also finds a bad line, or the instruction that follows padding.
-    const isAtLabel = this.address + distance === symbol.address;
-    return isAtLabel
-      ? symbol.section.indexOf(symbol.entryIndex)
-      : symbol.section.indexAt(this.address + distance - symbol.section.address);
-  }
-
-  markStale(): void {
-    this.decoded = 'stale';
-  }
-
-  /** For an instruction whose fixup has no value: what it would do is unknown. */
-  markBad(): void {
-    this.decoded = undefined;
+    return section.indexOf(
+      label?.address === destination ? label.entryIndex : section.code.rowAt(destination - section.address),
+    );
   }
 }

@@ -11,8 +11,8 @@ import type { MetadataValue } from '../../object/metadata';
 import type { HighLevelPlace, Include, LineSpan, MacroDefinition, StatedValue } from '../assembly';
 import type { AssemblyCache } from '../cache';
 import { Limit } from '../limits';
+import { Column } from './code-table';
 import type { PendingFixup } from './fixups';
-import { CodeEntry } from './placed-instruction';
 import { LimitFault, type Place, Reporter, rangeOf, SourceFault } from './reporter';
 import { CODE_FLAGS, SectionBuffer } from './section';
 import { ProgramSymbol, type Value } from './symbol';
@@ -39,13 +39,19 @@ export interface MetadataBlock {
   readonly fields: ReadonlyMap<string, ReadonlyMap<string, StatedValue>>;
 }
 
+interface DataWord {
+  readonly offset: number;
+  readonly place: Place;
+  readonly origin: HighLevelPlace | undefined;
+  readonly sequence: number;
+}
+
 const DEFAULT_CODE_OBJECT_VERSION = 6;
 const S_NOP = 0xbf80_0000n;
 const LONGEST_INSTRUCTION_BYTES = 20;
 
 /**
  * Methods throw a `SourceFault` for what the source gets wrong, and a `LimitFault` past a limit.
- * A `Place` given for an instruction or a data word is copied, so one object can be reused; all others are kept.
  */
 export class ProgramBuilder {
   readonly reporter = new Reporter();
@@ -72,7 +78,7 @@ export class ProgramBuilder {
   private instructionCount = 0;
   private outputBytes = 0;
   /** Data words in code that are not decoded yet, since an instruction may take several. */
-  private dataWords: CodeEntry[] = [];
+  private dataWords: DataWord[] = [];
 
   constructor(
     readonly machine: Machine,
@@ -120,7 +126,7 @@ export class ProgramBuilder {
     this.decodeDataWords();
     symbol.section = this.current;
     symbol.offset = this.current.size;
-    symbol.entryIndex = this.current.entries.length;
+    symbol.entryIndex = this.current.code.length;
     symbol.place = place;
   }
 
@@ -142,34 +148,28 @@ export class ProgramBuilder {
     return symbol;
   }
 
-  addInstruction(instruction: Instruction, place: Place): CodeEntry {
+  /** Returns its row in the section's code table. */
+  addInstruction(instruction: Instruction, place: Place): number {
     if (this.current.holdsOnlyZeros) throw onlyZeros(this.current);
     if (this.dataWords.length > 0) this.decodeDataWords();
     const { words } = instruction;
     const section = this.current;
     const offset = section.grow(words.length * 4);
     for (let index = 0; index < words.length; index++) section.setWord(offset + index * 4, words[index] ?? 0);
-    const entry = this.newEntry(offset, words.length * 4, instruction, place);
-    section.entries.push(entry);
-    return entry;
+    return section.code.add(instruction, offset, words.length * 4, place, this.origin, this.nextSequence());
   }
 
   /** Keeps the place of a line that couldn't be assembled, so that analyses know that anything may happen there. */
   addBadLine(place: Place): void {
     if (!isExecutable(this.current)) return;
     this.decodeDataWords();
-    this.current.entries.push(this.newEntry(this.current.size, 0, undefined, place));
+    this.current.code.add(undefined, this.current.size, 0, place, this.origin, this.nextSequence());
   }
 
   /** For the instruction just added. A branch takes a label, or else a distance in words. */
-  addFixup(
-    entry: CodeEntry,
-    fixup: { kind: 'branch' | 'literal'; wordIndex: number },
-    value: Value,
-    place: Place,
-  ): void {
-    const offset = entry.offset + fixup.wordIndex * 4;
-    this.fixups.push({ kind: fixup.kind, section: this.current, offset, size: 4, value, place, entry });
+  addFixup(row: number, fixup: { kind: 'branch' | 'literal'; wordIndex: number }, value: Value, place: Place): void {
+    const offset = this.current.code.cell(row, Column.offset) + fixup.wordIndex * 4;
+    this.fixups.push({ kind: fixup.kind, section: this.current, offset, size: 4, value, place, row });
   }
 
   /** Whole words of known value in a code section count as instructions. */
@@ -178,15 +178,16 @@ export class ProgramBuilder {
     if (section.holdsOnlyZeros && value !== 0n) throw onlyZeros(section);
     const offset = this.reserve(size);
     if (typeof value !== 'bigint') {
-      this.fixups.push({ kind: 'data', section, offset, size, value, place: { ...place }, entry: undefined });
+      this.fixups.push({ kind: 'data', section, offset, size, value, place, row: undefined });
     } else if (size === 4 && value !== 0n) {
       section.setWord(offset, Number(BigInt.asUintN(32, value)));
     } else if (value !== 0n) {
       writeInteger(section.bytes, offset, size, value);
     }
     if (!isExecutable(section) || size % 4 !== 0 || offset % 4 !== 0 || section.holdsOnlyZeros) return;
-    for (let word = offset; word < offset + size; word += 4)
-      this.dataWords.push(this.newEntry(word, 4, undefined, place));
+    for (let word = offset; word < offset + size; word += 4) {
+      this.dataWords.push({ offset: word, place, origin: this.origin, sequence: this.nextSequence() });
+    }
   }
 
   /** Adds `count` copies of `pattern` as plain data. */
@@ -223,6 +224,16 @@ export class ProgramBuilder {
     this.kernels.push({ form: 'descriptor', symbol, section, offset: this.reserve(DESCRIPTOR_SIZE), place, fields });
   }
 
+  /** Whether this is a place in code where an instruction starts, rather than the middle of one written as data. */
+  get isBetweenInstructions(): boolean {
+    const section = this.current;
+    if (!isExecutable(section) || section.size % 4 !== 0) return false;
+    const first = this.dataWords[0];
+    if (first === undefined) return true;
+    const size = section.size - first.offset;
+    return size <= LONGEST_INSTRUCTION_BYTES && section.decodeAt(first.offset, size)?.words.length === size / 4;
+  }
+
   /** Turns the data words written since the last instruction or label into instructions. */
   decodeDataWords(): void {
     const words = this.dataWords;
@@ -235,15 +246,15 @@ export class ProgramBuilder {
       if (word.offset < next) continue;
       const instruction = section.decodeAt(word.offset, Math.min(LONGEST_INSTRUCTION_BYTES, end - word.offset));
       const size = (instruction?.words.length ?? 1) * 4;
-      section.entries.push(new CodeEntry(section, word.offset, size, instruction, word, word.origin, word.sequence));
+      section.code.add(instruction, word.offset, size, word.place, word.origin, word.sequence);
       next = word.offset + size;
     }
   }
 
-  private newEntry(offset: number, size: number, instruction: Instruction | undefined, place: Place): CodeEntry {
+  private nextSequence(): number {
     if (this.instructionCount >= Limit.instructions)
       throw new LimitFault('the number of instructions', Limit.instructions);
-    return new CodeEntry(this.current, offset, size, instruction, place, this.origin, this.instructionCount++);
+    return this.instructionCount++;
   }
 
   private reserve(size: number): number {

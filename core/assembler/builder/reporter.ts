@@ -88,9 +88,13 @@ export function rangeOf({ file, line, column, endColumn }: SourceRange): SourceR
 
 /** The outermost call, or the place itself. */
 export function siteOf(place: Place): SourceRange {
-  let call = place.call;
+  return outermostCall(place.call)?.range ?? rangeOf(place);
+}
+
+export function outermostCall(innermost: MacroCall | undefined): MacroCall | undefined {
+  let call = innermost;
   while (call?.caller !== undefined) call = call.caller;
-  return call?.range ?? rangeOf(place);
+  return call;
 }
 
 /** The line in the innermost body, then the calls on the way out. */

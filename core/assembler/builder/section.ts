@@ -2,7 +2,7 @@ import type { Instruction } from '../../isa/instruction';
 import { viewOf } from '../../object/bytes';
 import { SectionFlag, SectionType } from '../../object/elf/format';
 import type { Section } from '../../object/module';
-import type { CodeEntry } from './placed-instruction';
+import { CodeTable, Column } from './code-table';
 
 export type WordDecoder = (words: readonly number[]) => Instruction | undefined;
 
@@ -13,8 +13,8 @@ export class SectionBuffer implements Section {
   address = 0;
   alignment = 1;
   size = 0;
-  readonly entries: CodeEntry[] = [];
-  /** The index of its first entry among those of all sections. */
+  readonly code = new CodeTable();
+  /** The index of its first instruction among those of all sections. */
   firstIndex = 0;
   private storage: Uint8Array = new Uint8Array(0);
   private view = viewOf(this.storage);
@@ -62,20 +62,17 @@ export class SectionBuffer implements Section {
     return this.decode(words);
   }
 
-  /** The index among all instructions of this section's entry number `entryIndex`, if it has one. */
-  indexOf(entryIndex: number): number | undefined {
-    return entryIndex < this.entries.length ? this.firstIndex + entryIndex : undefined;
+  instructionIn(row: number): Instruction | undefined {
+    const { code } = this;
+    const known = code.instructions[row];
+    if (known !== 'stale') return known;
+    const instruction = this.decodeAt(code.cell(row, Column.offset), code.cell(row, Column.size));
+    code.instructions[row] = instruction;
+    return instruction;
   }
 
-  /** The index among all instructions of the one at `offset`. */
-  indexAt(offset: number): number | undefined {
-    let low = 0;
-    let high = this.entries.length;
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if ((this.entries[middle]?.offset ?? offset) < offset) low = middle + 1;
-      else high = middle;
-    }
-    return this.entries[low]?.offset === offset ? this.firstIndex + low : undefined;
+  /** The index among all instructions of one of this section's rows, if it has that row. */
+  indexOf(row: number | undefined): number | undefined {
+    return row !== undefined && row < this.code.length ? this.firstIndex + row : undefined;
   }
 }

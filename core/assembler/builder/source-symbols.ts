@@ -5,7 +5,7 @@ import type { CodeEntry } from './placed-instruction';
 import { SourceFault, siteOf } from './reporter';
 import { type ProgramSymbol, type Resolved, resolveValue } from './symbol';
 
-export function sourceSymbol(symbol: ProgramSymbol, instructions: readonly CodeEntry[]): SourceSymbol {
+export function sourceSymbol(symbol: ProgramSymbol, instructions: () => readonly CodeEntry[]): SourceSymbol {
   const value = numberOf(symbol);
   return {
     name: symbol.name,
@@ -14,7 +14,7 @@ export function sourceSymbol(symbol: ProgramSymbol, instructions: readonly CodeE
     range: symbol.place && siteOf(symbol.place),
     instructionIndex: symbol.section?.indexOf(symbol.entryIndex),
     valueAt(index) {
-      const sequence = instructions[index]?.sequence ?? Infinity;
+      const sequence = instructions()[index]?.sequence ?? Infinity;
       let definition = symbol;
       while (definition.previous !== undefined && definition.sequence > sequence) definition = definition.previous;
       return definition === symbol ? value : numberOf(definition);

@@ -1,4 +1,6 @@
 /** Encodes an instruction's line, and remembers the result for as long as the symbols that it reads keep their values. */
+import { decode } from '../../isa/decode';
+import type { Instruction } from '../../isa/instruction';
 import type { EncodeResult } from '../../isa/statement';
 import type { Machine } from '../../isa/target';
 import { ALREADY_REPORTED, SourceFault } from '../builder/reporter';
@@ -30,6 +32,12 @@ export interface EncodingMemo {
   others: Map<string, Encoding> | undefined;
 }
 
+export interface DecodingMemo {
+  readonly machine: Machine;
+  readonly instruction: Instruction | undefined;
+}
+
+const HEXADECIMAL_WORDS = /^0x[\da-f]{1,8}(?:\s*,\s*0x[\da-f]{1,8}){0,4}$/i;
 const NOTHING: readonly never[] = [];
 const MAX_ENCODINGS_PER_LINE = 50_000;
 
@@ -55,6 +63,17 @@ export function encodeStatement(statement: Statement, machine: Machine, scope: S
   const readsTheSame = memo?.names.length === names.length && memo.names.every((name, index) => name === names[index]);
   statement.memo = { machine, names, values, encoding, others: readsTheSame ? memo.others : undefined };
   return encoding;
+}
+
+/** The instruction that a `.long` line spells out in hexadecimal, if it is exactly one. Some kernels have no other lines. */
+export function decodeStatement(statement: Statement, machine: Machine): Instruction | undefined {
+  if (statement.spelled?.machine !== machine) {
+    const list = statement.text.slice(statement.rest);
+    const words = HEXADECIMAL_WORDS.test(list) ? list.split(',').map(Number) : NOTHING;
+    const instruction = words.length > 0 ? decode(machine, words, 0) : undefined;
+    statement.spelled = { machine, instruction: instruction?.words.length === words.length ? instruction : undefined };
+  }
+  return statement.spelled.instruction;
 }
 
 export function encodeText(statement: Statement, machine: Machine, scope: Scope): Encoding {

@@ -11,7 +11,7 @@ import { callMacro } from './directives/macros';
 import { assign } from './directives/symbols';
 import { DIRECTIVES } from './directives/table';
 import { DeferredExpression, type Expression, valueOf } from './expressions/expression';
-import { type Encoding, encodeStatement, encodeText, parseReference } from './instruction-memo';
+import { decodeStatement, type Encoding, encodeStatement, encodeText, parseReference } from './instruction-memo';
 import type { Pass } from './pass';
 import { Scanner } from './source/scanner';
 import { EMPTY_STATEMENT, type Statement } from './source/statement';
@@ -49,8 +49,9 @@ function runStatement(pass: Pass, statement: Statement): void {
   const { kind, name, text, start, rest } = statement;
   if (kind === 'operation') {
     const macro = pass.macros.size > 0 ? pass.macros.get(name) : undefined;
-    if (macro === undefined && statement.directive === undefined) runInstruction(pass, statement);
-    else runDirective(pass, statement, macro && ((_, scanner) => callMacro(pass, macro, scanner)));
+    if (macro !== undefined) callMacro(pass, macro, new Scanner(text, rest));
+    else if (statement.directive === undefined) runInstruction(pass, statement);
+    else if (statement.directive !== '.long' || !addSpelledInstruction(pass, statement)) runDirective(pass, statement);
   } else if (kind === 'assignment') {
     assign(pass, name, { start, end: start + name.length }, new Scanner(text, rest));
   } else if (kind === 'label' || kind === 'entryLabel') {
@@ -62,15 +63,17 @@ function runStatement(pass: Pass, statement: Statement): void {
   }
 }
 
-function runDirective(
-  pass: Pass,
-  statement: Statement,
-  macro: ((pass: Pass, scanner: Scanner) => void) | undefined,
-): void {
+function addSpelledInstruction(pass: Pass, statement: Statement): boolean {
+  const { builder } = pass;
+  const instruction = builder.isBetweenInstructions ? decodeStatement(statement, builder.machine) : undefined;
+  if (instruction !== undefined) builder.addInstruction(instruction, pass.place());
+  return instruction !== undefined;
+}
+
+function runDirective(pass: Pass, statement: Statement): void {
   const { name, text, start, rest, directive = name } = statement;
   const scanner = new Scanner(text, rest);
-  const handler =
-    macro ?? DIRECTIVES.get(directive) ?? (directive.startsWith('.amdhsa_') ? runDescriptorField : undefined);
+  const handler = DIRECTIVES.get(directive) ?? (directive.startsWith('.amdhsa_') ? runDescriptorField : undefined);
   if (handler !== undefined) {
     handler(pass, scanner);
     scanner.expectEnd();
@@ -101,10 +104,10 @@ function runInstruction(pass: Pass, statement: Statement): void {
       fixup,
       expression: parseReference(statement, fixup.reference, scope),
     }));
-    const entry = builder.addInstruction(encoding.instruction, place);
+    const row = builder.addInstruction(encoding.instruction, place);
     for (const { fixup, expression } of fixups) {
       const value = fixup.kind === 'literal' ? literalValue(expression) : valueOf(expression);
-      builder.addFixup(entry, fixup, value, placeIn(pass, statement, fixup));
+      builder.addFixup(row, fixup, value, placeIn(pass, statement, fixup));
     }
   } catch (fault) {
     if (!(fault instanceof LimitFault)) builder.addBadLine(place);

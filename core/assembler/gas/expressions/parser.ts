@@ -18,6 +18,7 @@ export const FLOAT =
 
 const INTEGER = /^(?:(0x[\da-f]+|0b[01]+|[1-9]\d*|0)|0([0-7]+))u?l{0,2}$/i;
 const SHORT_DECIMAL_DIGITS = 9;
+const SHORT_HEXADECIMAL = /0x[\da-f]{1,15}(?![\w.$?])/iy;
 const ZERO = 48;
 const SPECIFIER = /@([\w@]*)/y;
 const CHARACTER = /'(?:\\(.)|(.))'/y;
@@ -99,6 +100,8 @@ function parseNumber(scanner: Scanner, scope: Scope): Expression | undefined {
     scanner.advanceTo(end);
     return BigInt(short);
   }
+
+  if (scanner.match(SHORT_HEXADECIMAL)) return BigInt(text.slice(start, end));
 
   // Inside an expression, a float stands for its bits as a double.
   const float = scanner.match(FLOAT);

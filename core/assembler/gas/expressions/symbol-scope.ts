@@ -129,9 +129,10 @@ export class SymbolScope implements Scope {
       sgprs: Number(this.predefined.get(NEXT_FREE_SGPR)),
     };
     for (const section of this.builder.sections.values()) {
-      for (const entry of section.entries.slice(this.counted.get(section) ?? 0))
-        includeRegisters(counts, entry.instruction, target);
-      this.counted.set(section, section.entries.length);
+      for (let row = this.counted.get(section) ?? 0; row < section.code.length; row++) {
+        includeRegisters(counts, section.instructionIn(row), target);
+      }
+      this.counted.set(section, section.code.length);
     }
     this.predefined.set(NEXT_FREE_VGPR, BigInt(counts.vgprs)).set(NEXT_FREE_SGPR, BigInt(counts.sgprs));
   }

@@ -9,7 +9,11 @@ export interface SourceFile {
   readonly statements: readonly Statement[];
   /** For each line, whether a block comment is open at its end. */
   readonly endsInComment: readonly boolean[];
+  /** Some line ends in a carriage return alone, so counting line feeds doesn't find a line. */
+  readonly hasOddLineEnds: boolean;
 }
+
+type Lines = Omit<SourceFile, 'path' | 'text'>;
 
 /** Strings are compared in pieces of this size, which is far quicker than by character. */
 const COMPARISON_STEP = 4096;
@@ -55,13 +59,15 @@ export class SourceCache {
     return file;
   }
 
-  private read(text: string): { statements: Statement[]; endsInComment: boolean[] } {
+  private read(text: string): Lines {
+    const hasOddLineEnds = text.includes('\r') && /\r[^\n]/.test(text);
     const statements: Statement[] = [];
     const endsInComment: boolean[] = [];
     let inComment = false;
     // Code on both sides of a block comment is one statement, which stands on the first line.
     let interrupted: number | undefined;
-    for (const line of splitLines(text)) {
+    // Where it stays, the carriage return of CRLF counts as a blank.
+    for (const line of text.split(hasOddLineEnds ? /\r\n?|\n/ : '\n')) {
       const stripped = stripComments(line, inComment);
       const before = inComment && interrupted !== undefined ? statements[interrupted] : undefined;
       const continues = before !== undefined && interrupted !== undefined && stripped.code !== '';
@@ -72,11 +78,11 @@ export class SourceCache {
       inComment = stripped.endsInComment;
       endsInComment.push(inComment);
     }
-    return { statements, endsInComment };
+    return { statements, endsInComment, hasOddLineEnds };
   }
 
   /** Reads again from the first changed line to the last, unless a block comment crosses either end. */
-  private update(old: SourceFile, text: string): Pick<SourceFile, 'statements' | 'endsInComment'> {
+  private update(old: SourceFile, text: string): Lines {
     const prefix = commonPrefix(old.text, text);
     const start = prefix === 0 ? 0 : text.lastIndexOf('\n', prefix - 1) + 1;
     const suffix = commonSuffix(old.text, text, Math.min(old.text.length, text.length) - prefix);
@@ -89,21 +95,13 @@ export class SourceCache {
     const changed = this.read(structuredClone(text.slice(start, text.length - kept)));
     const crossesComment =
       old.endsInComment[first - 1] || old.endsInComment[oldEnd - 1] || changed.endsInComment.at(-1);
-    if (crossesComment || hasLoneCarriageReturn(text) || hasLoneCarriageReturn(old.text)) return this.read(text);
+    if (crossesComment || old.hasOddLineEnds || changed.hasOddLineEnds) return this.read(text);
     return {
+      hasOddLineEnds: false,
       statements: old.statements.slice(0, first).concat(changed.statements, old.statements.slice(oldEnd)),
       endsInComment: old.endsInComment.slice(0, first).concat(changed.endsInComment, old.endsInComment.slice(oldEnd)),
     };
   }
-}
-
-/** The carriage return of CRLF stays, and counts as a blank. */
-function splitLines(text: string): string[] {
-  return hasLoneCarriageReturn(text) ? text.split(/\r\n?(?!$)|\r?\n/) : text.split('\n');
-}
-
-function hasLoneCarriageReturn(text: string): boolean {
-  return text.includes('\r') && /\r[^\n]/.test(text);
 }
 
 function commonPrefix(a: string, b: string): number {

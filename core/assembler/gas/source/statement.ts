@@ -1,5 +1,5 @@
 /** One line, split just far enough to know what it is. Equal lines share one object, wherever they stand. */
-import type { EncodingMemo } from '../instruction-memo';
+import type { DecodingMemo, EncodingMemo } from '../instruction-memo';
 import { endOfName, endOfString, isDigit, isNameStart, skipBlanks } from './characters';
 
 /** An `operation` is an instruction, a directive or a macro call. `entryLabel` starts a function in a listing. */
@@ -8,6 +8,8 @@ export type StatementKind = 'empty' | 'label' | 'entryLabel' | 'assignment' | 'o
 export class Statement {
   /** How it was last encoded, if it is an instruction. */
   memo: EncodingMemo | undefined = undefined;
+  /** How it was last decoded, if it is a `.long`. */
+  spelled: DecodingMemo | undefined = undefined;
   /** The name in lower case, if it is a directive's. */
   readonly directive: string | undefined;
 
