@@ -1,0 +1,63 @@
+import { execFileSync } from 'node:child_process';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { parse } from 'jsonc-parser';
+import { expect, test } from 'vitest';
+import { describeWithLlvm, llvm, scratchFolder } from '../test-support/tools';
+
+const KERNELS = readdirSync('examples').filter((file) => file.endsWith('.s'));
+
+const lanewise = (...args) => execFileSync(process.execPath, ['dist/cli.js', ...args], { encoding: 'utf8' });
+
+const readJson = (name) => parse(readFileSync(join('examples', name), 'utf8'));
+
+/** Runs a launch, and returns the elements that it leaves in a buffer. */
+function run(launch, buffer, ElementArray) {
+  const folder = scratchFolder();
+  const save = join(folder, 'result.bin');
+  const buffers = { ...launch.buffers, [buffer]: { ...launch.buffers[buffer], save } };
+  writeFileSync(join(folder, 'launch.json'), JSON.stringify({ ...launch, buffers, cwd: resolve('examples') }));
+  lanewise('run', join(folder, 'launch.json'));
+  return [...new ElementArray(Uint8Array.from(readFileSync(save)).buffer)];
+}
+
+const tabulate = (length, element) => Array.from({ length }, (_, index) => element(index));
+
+test('saxpy gives 2.5 x + y', () => {
+  expect(run(readJson('saxpy.lanewise.json'), 'y', Float32Array)).toEqual(tabulate(250, (i) => 2.5 * i + 1));
+});
+
+test("so does launch.json's large launch", () => {
+  const launch = readJson('.vscode/launch.json').configurations.find(({ grid }) => grid !== undefined);
+  const y = run({ ...launch, program: launch.program.replace('${workspaceFolder}', '.') }, 'y', Float32Array);
+  expect(y.length).toBe(1_000_000);
+  expect(y.findIndex((value, i) => value !== 2.5 * i + 1)).toBe(-1);
+});
+
+test("reduce gives each workgroup's sum", () => {
+  const sumOf = (group) => tabulate(256, (item) => group * 256 + item).reduce((sum, value) => sum + value);
+  expect(run(readJson('reduce.lanewise.json'), 'sums', Float32Array)).toEqual(tabulate(4, sumOf));
+});
+
+test('collatz counts the steps to 1', () => {
+  const steps = (n) => (n === 1 ? 0 : 1 + steps(n % 2 === 1 ? 3 * n + 1 : n / 2));
+  expect(run(readJson('collatz.lanewise.json'), 'steps', Uint32Array)).toEqual(tabulate(128, (i) => steps(i + 1)));
+});
+
+test('the examples draw no diagnostic', () => {
+  expect(JSON.parse(lanewise('check', '--json', ...KERNELS.map((file) => join('examples', file))))).toEqual([]);
+});
+
+describeWithLlvm('the examples in LLVM', () => {
+  test.each(KERNELS)('%s assembles to the same code', (file) => {
+    const folder = scratchFolder();
+    const [source, ours, theirs] = [join('examples', file), join(folder, 'ours.hsaco'), join(folder, 'theirs.o')];
+    lanewise('asm', source, '-o', ours);
+    llvm('llvm-mc', ['-triple=amdgcn-amd-amdhsa', '-mcpu=gfx1201', '-filetype=obj', source, '-o', theirs]);
+    const codeOf = (object) => {
+      llvm('llvm-objcopy', [`--dump-section=.text=${object}.text`, object]);
+      return readFileSync(`${object}.text`);
+    };
+    expect(codeOf(ours)).toEqual(codeOf(theirs));
+  });
+});
