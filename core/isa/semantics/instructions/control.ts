@@ -8,8 +8,8 @@ import type { Step } from '../step';
 import { b32, b64, u32, u64 } from '../values/data-types';
 import { type Int, int, long, pair } from '../values/int';
 import { countOnes } from '../values/int-functions';
-import { ModeField } from '../values/mode';
 import { apply, type Bool, bool } from '../values/value';
+import { branchStackDepth, setBranchStackDepth } from './wave-state';
 
 /** Waits, hints, and cache control: memory is coherent here, and every access completes at once. */
 const WITHOUT_EFFECT = [
@@ -80,7 +80,7 @@ function defineForks(define: Define): void {
     const hasMore = depth.ne(step.read('src0', u32));
     const top = depth.sub(1).and(7);
     const saved = (word: number): Int => pair(stackWord(top, word), stackWord(top, word + 1));
-    setStackDepth(step, hasMore.choose(top, depth));
+    setBranchStackDepth(step, hasMore.choose(top, depth));
     step.setState(Scalar.execLo, hasMore.choose(saved(0).shownAs('popped.mask'), step.exec), 'EXEC');
     step.jump('indirectJump', saved(2).shownAs('popped.address'), hasMore);
   });
@@ -98,7 +98,7 @@ function fork(step: Step, target: Int, flow: 'conditionalBranch' | 'indirectJump
     const value = diverges.choose(word, stackWord(depth, position)).primitive;
     step.effects.push({ kind: 'writeScalar', index: depth.mul(4).add(position).primitive, value });
   });
-  setStackDepth(step, diverges.choose(depth.add(1), depth));
+  setBranchStackDepth(step, diverges.choose(depth.add(1), depth));
   step.say(apply('if', diverges, 'push the other side'));
   step.setState(Scalar.execLo, jumps.choose(taken, staying), 'EXEC');
   step.jump(flow, target, jumps);
@@ -106,11 +106,7 @@ function fork(step: Step, target: Int, flow: 'conditionalBranch' | 'indirectJump
 
 function stackDepth(step: Step): Int {
   step.usage.isIndexed = true;
-  return step.state(Scalar.mode, 'MODE').field(ModeField.branchStackPointer, 3).shownAs('MODE.CSP');
-}
-
-function setStackDepth(step: Step, depth: Int): void {
-  step.setState(Scalar.mode, step.state(Scalar.mode, 'MODE').withField(ModeField.branchStackPointer, 3, depth));
+  return branchStackDepth();
 }
 
 function stackWord(depth: Int, position: number): Int {

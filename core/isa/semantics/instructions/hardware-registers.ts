@@ -6,22 +6,19 @@ import { scalarRegister } from '../operands/frame';
 import type { Step } from '../step';
 import { b32 } from '../values/data-types';
 import { type Int, int, intOf } from '../values/int';
+import { ModeField } from '../values/mode';
 import { apply } from '../values/value';
-import { mode, place, readClock, setModeField } from './wave-state';
+import { branchStackDepth, mode, place, readClock, setModeField } from './wave-state';
 
 /** The registers that reflect other state, by LLVM's names without their prefix. The rest are plain stores. */
 const DERIVED_REGISTERS: Partial<Record<string, (step: Step) => Int>> = {
-  MODE: (step) => mode(step),
+  MODE: (step) => mode(step).withField(ModeField.branchStackPointer, 3, branchStackDepth()),
   STATUS: status,
   STATE_PRIV: (step) => intOf(step.scc).shl(9),
   HW_ID: () =>
     fields([place('waveSlot'), 0], [place('simd'), 4], [place('computeUnit'), 8], [place('shaderEngine'), 13]),
-  HW_ID1: () => {
-    // Two compute units make one workgroup processor.
-    const unit = place('computeUnit');
-    const simd = place('simd').and(1).shl(1).or(unit.and(1));
-    return fields([place('waveSlot'), 0], [simd, 8], [unit.shr(1), 10], [place('shaderEngine'), 18]);
-  },
+  HW_ID1: () =>
+    fields([place('waveSlot'), 0], [place('simd'), 8], [place('computeUnit'), 10], [place('shaderEngine'), 18]),
   SH_MEM_BASES: () => int(Aperture.shared | (Aperture.private >>> 16)),
   SHADER_CYCLES: (step) => readClock(step).low.field(0, 20),
   SHADER_CYCLES_LO: (step) => readClock(step).low,
@@ -47,11 +44,11 @@ function getRegister(step: Step): void {
 function setRegister(step: Step): void {
   const { id, offset, size } = decodeHardwareRegister(step.simm);
   const [name, width, value] = [registerName(step, id), Math.min(size, 32 - offset), step.read('src0', b32)];
-  if (name === 'MODE') return setModeField(step, offset, width, value);
-  // A derived register never reads this store back, which is how it ignores writes.
+  // A derived register doesn't read this store back, which is how it ignores writes.
   const index = Scalar.hardwareRegister0 + id;
   step.setState(index, scalarRegister(index).withField(offset, width, value));
-  step.show(apply('[]', name, offset + width - 1, offset), value);
+  if (name === 'MODE') setModeField(step, offset, width, value);
+  else step.show(apply('[]', name, offset + width - 1, offset), value);
 }
 
 function status(step: Step): Int {

@@ -11,6 +11,8 @@ import { apply } from '../values/value';
 /** How far the clock moves with each reading. */
 const CYCLES_PER_READING = 64;
 const CYCLES_PER_SLEEP_UNIT = 64;
+/** The plain store of MODE's `hwreg` id. It holds MODE.CSP, so that a fork needs no new translation of the code. */
+const MODE_STORE = Scalar.hardwareRegister0 + 1;
 const Message = { getRealTime: 0x83, getShaderEngine: 0x87 } as const;
 
 export function defineWaveState(define: Define): void {
@@ -38,6 +40,14 @@ export function mode(step: Step): Int {
 export function setModeField(step: Step, low: number, width: number, value: Int): void {
   step.setState(Scalar.mode, mode(step).withField(low, width, value));
   step.show(apply('[]', 'MODE', low + width - 1, low), value);
+}
+
+export function branchStackDepth(): Int {
+  return scalarRegister(MODE_STORE).field(ModeField.branchStackPointer, 3).shownAs('MODE.CSP');
+}
+
+export function setBranchStackDepth(step: Step, depth: Int): void {
+  step.setState(MODE_STORE, scalarRegister(MODE_STORE).withField(ModeField.branchStackPointer, 3, depth));
 }
 
 /** gfx9 adds M0[7:0] to the VGPR numbers of the operands that M0[15:12] choose. */
