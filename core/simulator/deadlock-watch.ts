@@ -21,6 +21,8 @@ const MOST_SAMPLES = 256;
 /** A run is deadlocked once every wave has come back to an earlier state while memory stayed the same. */
 export class DeadlockWatch {
   private evidence: Evidence | undefined;
+  /** Each attempt reads all memory, so after a failed one the next waits as long again as the run has taken. */
+  private nextAttemptRound = 0;
 
   constructor(
     private readonly scheduler: Scheduler,
@@ -31,7 +33,7 @@ export class DeadlockWatch {
   /** To be called between slices of a run that has all workgroups to itself. Returns the report of a deadlock. */
   check(): string | undefined {
     const { isSpinning, state } = this.scheduler;
-    if (!isSpinning) {
+    if (!isSpinning || state.rounds < this.nextAttemptRound) {
       this.evidence = undefined;
       return undefined;
     }
@@ -41,7 +43,7 @@ export class DeadlockWatch {
     if (state.rounds < evidence.round + 2) return undefined;
     this.sample(evidence);
     if (evidence.unproven.size > 0 && evidence.samples < MOST_SAMPLES) return undefined;
-    this.evidence = undefined;
+    this.nextAttemptRound = 2 * state.rounds;
     return evidence.unproven.size === 0 && evidence.memoryDigest === this.memoryDigest() ? this.report() : undefined;
   }
 

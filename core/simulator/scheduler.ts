@@ -44,6 +44,7 @@ export interface SchedulerState {
   waveIndex: number;
   /** What remains of that wave's quantum. */
   quantum: number;
+  /** Whether a wave has used up its quantum in this pass. */
   passWasLong: boolean;
   /** How many workgroups may be resident before the oldest one has the turn again. */
   admissions: number;
@@ -175,7 +176,6 @@ export class Scheduler {
         if (state.executed >= end) return PAUSED;
         if (this.spendQuantum(wave, end) === Exit.breakpoint) return { kind: 'breakpoint', wave };
       }
-      if (wave?.state === 'ready') state.passWasLong = true;
     }
     return undefined;
   }
@@ -211,7 +211,9 @@ export class Scheduler {
     const { state } = this;
     const before = state.executed;
     const exit = this.spend(wave, state.quantum, end);
-    state.quantum = exit === Exit.sleep ? 0 : state.quantum - ((state.executed - before) | 0);
+    state.quantum -= (state.executed - before) | 0;
+    if (state.quantum <= 0) state.passWasLong = true;
+    if (exit === Exit.sleep) state.quantum = 0;
     return exit;
   }
 

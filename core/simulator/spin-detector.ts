@@ -15,7 +15,7 @@ export interface SpinDetector {
   patience: number;
 }
 
-/** A pass in which a wave slept or used up its fuel counts as this many that only went from barrier to barrier. */
+/** A pass in which a wave used up its quantum counts as this many that ended at barriers or in sleep. */
 const LONG_PASS = 256;
 const FULL_PATIENCE = 2048 * LONG_PASS;
 const LEAST_PATIENCE = 16 * LONG_PASS;
