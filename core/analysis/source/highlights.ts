@@ -12,6 +12,9 @@ export interface Highlight {
   readonly isWrite: boolean;
 }
 
+/** Editors ask at every move of the cursor, so in a long routine only this many instructions each way are searched. */
+const REACH = 5000;
+
 export function highlightsAt(cursor: Cursor): Highlight[] {
   const { model, file, line, column } = cursor;
   const [index = -1] = model.instructionsAt(file.path, line);
@@ -25,7 +28,7 @@ export function highlightsAt(cursor: Cursor): Highlight[] {
   const routine = model.program.routineAt(index);
   // In `v[base + 1]`, the cursor on `base` means the symbol.
   if (written && routine && (name === undefined || name.range.column === written.start)) {
-    return highlightRegisters(cursor, routine, written.registers);
+    return highlightRegisters(cursor, routine, index - routine.source.first, written.registers);
   }
   if (name === undefined) return [];
   return occurrencesOf(model, name.entity, [file]).map((range) => ({
@@ -34,12 +37,13 @@ export function highlightsAt(cursor: Cursor): Highlight[] {
   }));
 }
 
-function highlightRegisters({ file }: Cursor, routine: Routine, registers: RegisterRange): Highlight[] {
+function highlightRegisters({ file }: Cursor, routine: Routine, origin: number, registers: RegisterRange): Highlight[] {
   const { footprints, instructions, machine } = routine.graph;
   const slots = new Set(slotsOf(registers));
   const isWanted = (slot: number): boolean => slots.has(slot);
   const highlights = new Map<string, Highlight>();
   footprints.forEach(({ reads, writes }, index) => {
+    if (Math.abs(index - origin) > REACH) return;
     const instruction = instructions[index];
     const range = reads.some(isWanted) || writes.some(isWanted) ? routine.placed(index)?.range : undefined;
     if (instruction === undefined || range?.file !== file.path) return;
