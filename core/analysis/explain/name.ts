@@ -1,12 +1,12 @@
 import type { MacroDefinition, SourceSymbol } from '../../assembler/assembly';
-import { plainName } from '../../object/plain-name';
 import type { SourceRange } from '../../support/diagnostic';
 import { describeCounts, describeOccupancy } from '../describe-resources';
 import { resourcesOf } from '../resources';
 import type { Routine } from '../routine';
+import { demangle } from '../source/demangle';
 import type { Entity } from '../source/names';
 import type { Cursor, SourceModel } from '../source/source-model';
-import { code, type Explanation, heading, hex, link, type Passage, paragraph } from './explanation';
+import { type Explanation, heading, hex, link, type Passage, paragraph } from './explanation';
 import { describeInteger } from './number';
 
 const LONGEST_COMMENT = 12;
@@ -61,7 +61,8 @@ function nextInstruction(model: SourceModel, path: string, line: number, end: nu
 }
 
 function explainRoutine({ model, file }: Cursor, routine: Routine): Explanation {
-  const { name, kind, size } = routine.source;
+  const { kind, size } = routine.source;
+  const { name, parameters } = demangle(routine.source.name);
   const resources = resourcesOf(model.program, routine);
   const { ldsBytes, scratchBytes } = resources;
   const items = [
@@ -70,11 +71,7 @@ function explainRoutine({ model, file }: Cursor, routine: Routine): Explanation 
     ...(kind === 'kernel' ? [[`LDS: ${ldsBytes} bytes; scratch: ${scratchBytes} bytes for each work-item`]] : []),
     ...(kind === 'function' ? [] : [[`Occupancy: ${describeOccupancy(resources)}`]]),
   ];
-  return [
-    heading(plainName(name), kind === 'bare' ? 'code' : kind, `${size} bytes`),
-    ...(plainName(name) === name ? [] : [paragraph(code(name))]),
-    { kind: 'list', items },
-  ];
+  return [heading(name + parameters, kind === 'bare' ? 'code' : kind, `${size} bytes`), { kind: 'list', items }];
 }
 
 /** The defining line, under the comment that stands above it. */

@@ -148,13 +148,13 @@ s_cbranch_scc0 again
 .Ltmp0:
 s_endpgm`);
 
-  test('the outline nests labels in their function, which has its plain name', () => {
+  test('the outline nests labels in their function, which is demangled', () => {
     const describeEntry = ({ kind, name, firstLine, lastLine, children }: OutlineEntry): string =>
       [`${kind} ${name} ${firstLine}-${lastLine}`, ...children.map(describeEntry)].join(' > ');
     expect(outlineOf(model, file).map(describeEntry)).toEqual([
       'variable size 2-2',
       'macro pause 3-9',
-      'function axpy 11-17 > label again 13-17',
+      'function ns::axpy 11-17 > label again 13-17',
     ]);
   });
 

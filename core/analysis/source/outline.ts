@@ -1,7 +1,7 @@
 /** The structure of a file: for its outline, and for folding. */
 import type { AssembledFunction } from '../../assembler/assembly';
-import { plainName } from '../../object/plain-name';
 import type { SourceRange } from '../../support/diagnostic';
+import { demangle } from './demangle';
 import type { SourceFile } from './source-file';
 import type { SourceModel } from './source-model';
 
@@ -25,9 +25,9 @@ export function outlineOf(model: SourceModel, file: SourceFile): OutlineEntry[] 
   const routines = named.flatMap((source) => {
     const range = headOf(model, source, file.path);
     if (range === undefined) return [];
-    const name = plainName(source.name);
+    const { name, parameters } = demangle(source.name);
     const kind = source.kind === 'kernel' ? 'kernel' : 'function';
-    return [entry(kind, name, name === source.name ? '' : source.name, range, lastLineOf(model, source, range))];
+    return [entry(kind, name, parameters, range, lastLineOf(model, source, range))];
   });
   const definitions = macros
     .filter(({ range }) => range.file === file.path)
