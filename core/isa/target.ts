@@ -32,6 +32,14 @@ export type Feature =
   | 'scratchWithoutAddress'
   /** A scratch access may have both. */
   | 'scratchWithBothAddresses'
+  /** fp8 and bf8 have no infinity and no -0, whose code is NaN, and their bias is one more than usual. */
+  | 'fnuzFloats'
+  /** Dot products take f16 denormals for zero. */
+  | 'flushingDots'
+  /** MFMA on 16-bit floats takes all denormals for zero. */
+  | 'flushingMfma'
+  /** MFMA results saturate if MODE has FP16_OVFL set. */
+  | 'saturatingMfma'
   /** 16-bit operands can name a half of a register: `v0.l`, `v0.h`. */
   | 'registerHalves'
   /** Two compute units form a workgroup processor and can share their LDS. */

@@ -25,17 +25,23 @@ const GCN5: Family = {
 };
 const VEGA20 = extend(GCN5, ['sramecc']);
 const CDNA1 = extend(VEGA20, ['agprs']);
-const CDNA2 = extend(CDNA1, ['unifiedVectorFile', 'alignedVectorTuples', 'wideDpp', 'packedWorkItemIds'], {
-  vgprFile: { size: 512, granule: 8 },
-  wavesPerSimd: 8,
-});
+const CDNA2 = extend(
+  CDNA1,
+  ['unifiedVectorFile', 'alignedVectorTuples', 'wideDpp', 'packedWorkItemIds', 'flushingDots'],
+  {
+    vgprFile: { size: 512, granule: 8 },
+    wavesPerSimd: 8,
+  },
+);
 const CDNA3 = extend(CDNA2, [
   'architectedFlatScratch',
   'denormalFloatAtomics',
   'scopeCacheBits',
   'scratchWithoutAddress',
   'scratchWithBothAddresses',
+  'saturatingMfma',
 ]);
+const CDNA3_FNUZ = extend(CDNA3, ['fnuzFloats']);
 const CDNA4 = extend(CDNA3, [], { ldsBytes: 160 * 1024, ldsGranuleBytes: 1280 });
 
 const RDNA: Family = {
@@ -84,11 +90,11 @@ export const TARGETS: readonly Target[] = [
   processor('gfx906', 0x2f, VEGA20),
   processor('gfx908', 0x30, CDNA1),
   processor('gfx909', 0x31, GCN5, 'gfx900'),
-  processor('gfx90a', 0x3f, CDNA2),
+  processor('gfx90a', 0x3f, extend(CDNA2, ['flushingMfma'])),
   processor('gfx90c', 0x32, GCN5, 'gfx900'),
-  processor('gfx940', 0x40, CDNA3, 'gfx942'),
-  processor('gfx941', 0x4b, CDNA3, 'gfx942'),
-  processor('gfx942', 0x4c, CDNA3),
+  processor('gfx940', 0x40, CDNA3_FNUZ, 'gfx942'),
+  processor('gfx941', 0x4b, CDNA3_FNUZ, 'gfx942'),
+  processor('gfx942', 0x4c, CDNA3_FNUZ),
   processor('gfx950', 0x4f, CDNA4),
   processor('gfx1010', 0x33, RDNA1),
   processor('gfx1011', 0x34, RDNA1),

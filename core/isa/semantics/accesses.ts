@@ -186,8 +186,11 @@ function usageFromRoles({ mnemonic, format, modifiers }: Instruction): Usage {
   return usage;
 }
 
+/** A move between LDS and another memory is named for what it does to the other. */
 function memoryKindOf({ effects }: Step): MemoryUse['kind'] | undefined {
-  return (['atomic', 'load', 'store'] as const).find((kind) => effects.some((effect) => effect.kind === kind));
+  const outsideLds = effects.filter((effect) => 'space' in effect && effect.space !== 'lds');
+  const decisive = outsideLds.length > 0 ? outsideLds : effects;
+  return (['atomic', 'load', 'store'] as const).find((kind) => decisive.some((effect) => effect.kind === kind));
 }
 
 function memoryKindFromName({ mnemonic }: Instruction, step: Step | undefined): MemoryUse['kind'] | undefined {

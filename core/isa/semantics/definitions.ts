@@ -7,17 +7,23 @@ import { defineComparisons } from './instructions/compare';
 import { defineControl } from './instructions/control';
 import { defineConversions } from './instructions/convert';
 import { defineDivision } from './instructions/division';
+import { defineDotProducts } from './instructions/dot';
+import { defineExports } from './instructions/exports';
 import { defineFloatArithmetic } from './instructions/float';
 import { defineHardwareRegisters } from './instructions/hardware-registers';
 import { defineIntegerArithmetic } from './instructions/integer';
 import { defineLaneMoves } from './instructions/lanes';
 import { defineScalarOperations } from './instructions/scalar';
+import { defineSmallConversions } from './instructions/small-convert';
 import { defineTranscendentals } from './instructions/transcendental';
 import { defineWaveState } from './instructions/wave-state';
+import { defineMatrixProducts } from './matrix/instructions';
 import { defineAtomics } from './memory/atomics';
+import { defineFormattedBuffers } from './memory/formatted-buffers';
 import { defineLds } from './memory/lds';
 import { defineScalarMemory } from './memory/scalar-memory';
 import { defineTransfers } from './memory/transfers';
+import { defineTransposedLoads } from './memory/transposed-loads';
 import { Step } from './step';
 
 /** Families define every name that fits their pattern; the opcode tables say which ones a target has. */
@@ -38,6 +44,12 @@ const FAMILIES: readonly ((define: Define) => void)[] = [
   defineAtomics,
   defineWaveState,
   defineHardwareRegisters,
+  defineMatrixProducts,
+  defineDotProducts,
+  defineSmallConversions,
+  defineTransposedLoads,
+  defineFormattedBuffers,
+  defineExports,
 ];
 
 const definitions = new Map<string, Definition>();

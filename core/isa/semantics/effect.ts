@@ -1,11 +1,12 @@
 import type { Machine } from '../target';
+import type { MatrixProduct } from './matrix/product';
 import type { Primitive } from './primitive';
 
 /**
  * What one decoded instruction does, with its operands, modifiers and EXEC masking spelled out.
  * Effects happen in order, but every expression sees the registers as they were before the first.
  */
-export type Effect = RegisterWrite | MemoryAccess | HostAction | ControlEffect;
+export type Effect = RegisterWrite | MemoryAccess | HostAction | MatrixProduct | ControlEffect;
 
 /** What an instruction's effects depend on, apart from the instruction. */
 export interface EffectContext extends Machine {

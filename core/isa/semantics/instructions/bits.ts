@@ -11,13 +11,11 @@ import {
   leadingSignBits,
   leadingZeros,
   lowBits,
+  nextRandom,
   reverseBits,
   trailingZeros,
 } from '../values/int-functions';
 import { apply, type Bool, named } from '../values/value';
-
-/** The feedback taps of `v_prng_b32`'s shift register. */
-const PRNG_TAPS = 0xc5;
 
 export function defineBitOperations(define: Define): void {
   defineMoves(define);
@@ -111,7 +109,7 @@ function defineLogic(define: Define): void {
   define('v_and_or_b32', b32, [b32, b32, b32], (a, b, c) => a.and(b).or(c));
   define('v_lshl_or_b32', b32, [b32, b32, b32], (a, b, c) => a.shl(b).or(c));
   define('v_bfi_b32', b32, [b32, b32, b32], (mask, a, b) => mask.and(a).or(mask.not().and(b)));
-  define('v_prng_b32', u32, [u32], (state) => state.shl(1).xor(state.bit(31).choose(int(PRNG_TAPS), 0)));
+  define('v_prng_b32', u32, [u32], (state) => nextRandom(state));
 }
 
 /** The function whose results are the bits of `table`; the first input is the top bit of the row number. */

@@ -74,11 +74,17 @@ export function bufferRegion(step: Step, kind: 'untyped' | 'formatted' | 'typed'
   };
 }
 
-/** A resource with no data format is unbound, unless it describes private memory. */
-function isBound({ context }: Step, { formatWord }: BufferResource, addsLane: Bool): Bool {
+/** Numbered as in the `format` modifier, which on gfx9 has the two parts the other way round. */
+export function formatCodeOf({ context }: Step, { formatWord }: BufferResource): Int {
   const { generation } = context.target;
-  const format = generation === 'gfx9' ? formatWord.field(15, 4) : formatWord.field(12, generation === 'gfx10' ? 7 : 6);
-  return format.ne(0).or(addsLane);
+  if (generation === 'gfx9') return formatWord.field(15, 4).or(formatWord.field(12, 3).shl(4));
+  return formatWord.field(12, generation === 'gfx10' ? 7 : 6);
+}
+
+/** A resource with no data format is unbound, unless it describes private memory. */
+function isBound(step: Step, resource: BufferResource, addsLane: Bool): Bool {
+  const code = formatCodeOf(step, resource);
+  return (step.context.target.generation === 'gfx9' ? code.field(0, 4) : code).ne(0).or(addsLane);
 }
 
 function strideOf({ context }: Step, { stride, formatWord }: BufferResource, borrowsFormat: Bool | undefined): Int {

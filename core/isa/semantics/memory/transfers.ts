@@ -13,6 +13,7 @@ import {
   storeTo,
 } from './addressing';
 import { bufferAddressing } from './buffer-addressing';
+import { deliverToLds, storeFromLds } from './lds-transfers';
 
 /** What one lane moves. */
 export interface Transfer {
@@ -65,9 +66,13 @@ export function defineTransfers(define: Define): void {
     for (const transfer of [...NARROW_STORES, ...WHOLE_WORDS, ...inHalves(NARROW_STORES)]) {
       define(both('store', transfer), storing(addressing, transfer));
     }
+    for (const transfer of [...NARROW_LOADS, ...WHOLE_WORDS]) {
+      define(`${space}_load_lds_${transfer.oldName}`, loading(addressing, transfer));
+    }
     define(`${space}_load_block`, (step) => moveBlock(step, addressing, 'vdst'));
     define(`${space}_store_block`, (step) => moveBlock(step, addressing, 'data0'));
   }
+  define('buffer_store_lds_dword', (step) => storeFromLds(step, bufferAddressing(step)));
   define('global_load_addtid_b32 global_load_dword_addtid', loading(globalLaneAddressing, DWORD));
   define('global_store_addtid_b32 global_store_dword_addtid', storing(globalLaneAddressing, DWORD));
 }
@@ -79,11 +84,16 @@ export function inHalves(transfers: readonly Transfer[]): Transfer[] {
   ]);
 }
 
+/** A load with no destination, which has `lds` in its name or as a modifier, goes to LDS. */
 export function loading(addressing: Addressing, transfer: Transfer): Definition {
   return (step) => {
     const { type, bytes, half } = transfer;
     const region = addressing(step);
     const words = loadFrom(step, region, bytes).map((word) => extended(transfer, word));
+    if (!step.has('vdst') && !step.has('sdst')) {
+      deliverToLds(step, words, `${region.name}[address].${type}`);
+      return;
+    }
     const role = step.destination;
     for (const [position, word] of words.entries()) {
       if (half === undefined) step.setWord(role, position, word);

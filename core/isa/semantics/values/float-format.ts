@@ -6,6 +6,9 @@ export interface FloatFormat {
   readonly bias: number;
 }
 
+/** What these have in common with the formats of eight bits and fewer. */
+export type NarrowFormat = Pick<FloatFormat, 'fractionBits' | 'bias'>;
+
 export const HALF: FloatFormat = { name: 'f16', bits: 16, fractionBits: 10, bias: 15 };
 export const BRAIN: FloatFormat = { name: 'bf16', bits: 16, fractionBits: 7, bias: 127 };
 export const SINGLE: FloatFormat = { name: 'f32', bits: 32, fractionBits: 23, bias: 127 };
@@ -16,11 +19,11 @@ export const Rounding = { nearestEven: 0, up: 1, down: 2, towardZero: 3 } as con
 
 export type Rounding = (typeof Rounding)[keyof typeof Rounding];
 
-export function smallestNormal(format: FloatFormat): number {
+export function smallestNormal(format: NarrowFormat): number {
   return 2 ** (1 - format.bias);
 }
 
-export function largestFinite(format: FloatFormat): number {
+export function largestFinite(format: NarrowFormat): number {
   return (2 - 2 ** -format.fractionBits) * 2 ** format.bias;
 }
 

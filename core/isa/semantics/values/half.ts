@@ -1,6 +1,6 @@
 /** The bits of 16-bit floats, to and from the f32 that carries them. */
 import { type Float, float, floatOfInt } from './float';
-import { HALF, Rounding, SINGLE, singleBits, smallestNormal } from './float-format';
+import { HALF, type NarrowFormat, Rounding, SINGLE, singleBits, smallestNormal } from './float-format';
 import { type Int, int } from './int';
 import { IEEE_RULES } from './mode';
 import { type Bool, bool } from './value';
@@ -12,8 +12,7 @@ const QUIET_NAN = 0x7e00;
 const DENORMAL_UNIT = 2 ** -24;
 /** How many more fraction bits an f32 has. */
 const EXTRA_BITS = SINGLE.fractionBits - HALF.fractionBits;
-/** Turns an f16's exponent into an f32's, once it is in an f32's place. */
-const REBIAS = (SINGLE.bias - HALF.bias) << SINGLE.fractionBits;
+const REBIAS = rebiasOf(HALF);
 
 /** The f32 bits of the f16 in the low 16 bits. A signalling NaN stays one. */
 export function widenHalf(half: Int): Int {
@@ -27,7 +26,10 @@ export function widenHalf(half: Int): Int {
 export function narrowToHalf(value: Float): Int {
   const { rounding, flushesResults, saturatesHalves } = value.rules;
   const size = value.withRules(IEEE_RULES).abs();
-  let half = rounding === Rounding.nearestEven ? nearestMagnitude(size) : directedMagnitude(size, roundsAway(value));
+  let half =
+    rounding === Rounding.nearestEven
+      ? nearestMagnitude(size, HALF).min(INFINITY)
+      : directedMagnitude(size, roundsAway(value));
   if (saturatesHalves) half = half.min(INFINITY - 1);
   if (flushesResults) half = half.ge(SMALLEST_NORMAL).choose(half, 0);
   const special = size.isNaN().choose(size.bits.field(EXTRA_BITS, HALF.fractionBits).or(QUIET_NAN), INFINITY);
@@ -39,11 +41,19 @@ export function narrowToBrain(value: Float): Int {
   return shiftRoundingToEven(value.bits, 16).except(value.isNaN(), value.quieted.bits.shr(16));
 }
 
-function nearestMagnitude(size: Float): Int {
-  const normal = shiftRoundingToEven(size.bits.sub(REBIAS), EXTRA_BITS).min(INFINITY);
-  // The last place of 0.5 is the unit of f16 denormals, so the addition does the rounding.
-  const denormal = size.add(0.5).bits.sub(singleBits(0.5));
-  return size.lt(smallestNormal(HALF)).choose(denormal, normal);
+/** What turns a format's exponent into an f32's, once it is in an f32's place. */
+export function rebiasOf(format: NarrowFormat): number {
+  return (SINGLE.bias - format.bias) << SINGLE.fractionBits;
+}
+
+/** The bits of a number that is not negative, rounded to nearest. One that is too large runs on past the last code. */
+export function nearestMagnitude(size: Float, format: NarrowFormat): Int {
+  const extraBits = SINGLE.fractionBits - format.fractionBits;
+  const normal = shiftRoundingToEven(size.bits.sub(rebiasOf(format)), extraBits);
+  // The last place of this number is the unit of the format's denormals, so the addition does the rounding.
+  const anchor = smallestNormal(format) * 2 ** extraBits;
+  const denormal = size.add(anchor).bits.sub(singleBits(anchor));
+  return size.lt(smallestNormal(format)).choose(denormal, normal);
 }
 
 function directedMagnitude(size: Float, away: Bool): Int {

@@ -2,6 +2,8 @@
 import { Int, int, intOf, pair } from './int';
 import { apply, type Bool, named, operation } from './value';
 
+const PRNG_TAPS = 0xc5;
+
 export const countOnes = named('countOnes', (value: Int): Int => {
   return value.words.map((word) => count('popcount', word)).reduce((a, b) => a.add(b));
 });
@@ -81,6 +83,11 @@ export const wholeQuads = named('wholeQuads', (mask: Int): Int => {
     .and(mask.constant(0x1111_1111_1111_1111n >> BigInt(64 - mask.width)))
     .mul(15);
 });
+
+/** One step of the shift register behind `v_prng_b32` and stochastic rounding. */
+export function nextRandom(state: Int): Int {
+  return state.shl(1).xor(state.bit(31).choose(int(PRNG_TAPS), 0));
+}
 
 function limitWithSignOf(value: Int): Int {
   const largest = value.constant((1n << BigInt(value.width - 1)) - 1n);

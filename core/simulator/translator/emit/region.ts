@@ -9,6 +9,7 @@ import { Exit } from '../engine';
 import type { Block } from '../flow/block';
 import { linearTarget } from '../flow/region';
 import { isAllOnes, isZero, type Node } from '../graph/node';
+import { emitMatrixProduct } from '../matrix/product';
 import { allLanes } from '../memory/lane-loops';
 import { type Callee, type Code, Label } from '../wasm/code';
 import { block, branch, branchTable, call, loop, returns, UNREACHABLE, when } from '../wasm/control';
@@ -125,6 +126,8 @@ class RegionEmitter {
     switch (ending.kind) {
       case 'next':
         return this.goTo(place, nextPc);
+      case 'matrixProduct':
+        return [emitMatrixProduct(this.context, this.wave, ending), this.goTo(place, nextPc)];
       case 'exit':
         return this.leave(ending.exit === Exit.ended ? lastPc : nextPc, ending.exit);
       case 'jump': {

@@ -1,4 +1,5 @@
 import type { AddressSpace, HostAction } from '../../../isa/semantics/effect';
+import type { MatrixProduct } from '../../../isa/semantics/matrix/product';
 import type { Exit } from '../engine';
 import type { Graph } from '../graph/graph';
 import { argument, type Node } from '../graph/node';
@@ -79,6 +80,7 @@ export type Ending =
   /** What follows was translated for another MODE, or must be looked up again. */
   | { readonly kind: 'leave' }
   | HostAction
+  | MatrixProduct
   | { readonly kind: 'fault'; readonly message: string };
 
 /**

@@ -160,6 +160,7 @@ export const f64 = {
 export const v128 = {
   load: load(simdOpcode(0x00)),
   load32Splat: load(simdOpcode(0x09)),
+  load64Splat: load(simdOpcode(0x0a)),
   load32Zero: load(simdOpcode(0x5c)),
   load64Zero: load(simdOpcode(0x5d)),
   load8Lane: loadLane(0x54),
