@@ -1,0 +1,250 @@
+/** One sitting in a real VS Code. The tests share the editor, and each goes on from where the last one ended. */
+import { execFileSync } from 'node:child_process';
+import { copyFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { parse } from 'jsonc-parser';
+import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest';
+import { describeUnless } from '../../test-support/tools';
+import { startCodeServer, whatTheEditorLacks } from './code-server';
+import { type Editor, openEditor } from './editor';
+
+const REDUCE = readFileSync('examples/reduce.s', 'utf8');
+
+const SOURCES = {
+  'x86.s': '.text\nmain:\n  pushq %rbp\n  movl $0, %eax\n  ret\n',
+  'bare.s': 'v_mov_b32 v1, v0\nv_add_nc_u32 v1, 1, v1\ns_endpgm\n',
+  'shader.asm': 'shader main\n  type(CS)\n  s_endpgm\nend\n',
+};
+
+const FAILURE_SCREENSHOT = '.cache/editor-failure.png';
+
+const lineOf = (text) => REDUCE.split('\n').findIndex((line) => line.includes(text)) + 1;
+
+function makeWorkspace(folder) {
+  mkdirSync(folder);
+  for (const [name, text] of Object.entries(SOURCES)) writeFileSync(join(folder, name), text);
+  writeFileSync(join(folder, 'reduce.s'), REDUCE.replace(/ *\/\/ Break here/, ''));
+  for (const name of ['saxpy.s', 'saxpy.lanewise.json']) copyFileSync(join('examples', name), join(folder, name));
+  execFileSync(process.execPath, ['dist/cli.js', 'asm', 'examples/collatz.s', '-o', join(folder, 'collatz.hsaco')]);
+}
+
+const lacking = whatTheEditorLacks();
+
+describeUnless(lacking, 'the packed extension in VS Code', () => {
+  let root: string;
+  let folder: string;
+  let server: Awaited<ReturnType<typeof startCodeServer>>;
+  let editor: Editor;
+  let failedTest: string | undefined;
+
+  beforeAll(async () => {
+    if (lacking !== undefined) return;
+    root = mkdtempSync(join(tmpdir(), 'lanewise é '));
+    folder = join(root, 'kernels');
+    makeWorkspace(folder);
+    const vsix = join(root, 'lanewise.vsix');
+    execFileSync(process.execPath, ['--import', 'tsx', 'scripts/package.ts', vsix]);
+    server = await startCodeServer(join(root, 'profile'), vsix);
+    editor = await openEditor(server.url, folder);
+  });
+
+  afterEach(async ({ task }) => {
+    if (task.result?.state !== 'fail') return;
+    await editor.page.screenshot({ path: FAILURE_SCREENSHOT });
+    failedTest = task.name;
+  });
+
+  beforeEach(({ skip }) => {
+    if (failedTest !== undefined) skip(`it goes on from "${failedTest}", which failed: see ${FAILURE_SCREENSHOT}`);
+  });
+
+  afterAll(async () => {
+    await editor?.close();
+    await server?.stop();
+    if (root !== undefined) rmSync(root, { recursive: true, force: true, maxRetries: 5 });
+  });
+
+  const launchJson = () => join(folder, '.vscode/launch.json');
+  const debugConsole = (text) => editor.page.locator('.repl .monaco-list-row', { hasText: text }).first();
+
+  async function stopDebugging() {
+    const focus = editor.status(/lane \d/);
+    await focus.waitFor();
+    await editor.press('Shift+F5');
+    await focus.waitFor({ state: 'detached' });
+    await editor.page.locator('.debug-call-stack .stack-frame').waitFor({ state: 'detached' });
+  }
+
+  test('AMDGPU code in a .s file gets its language, hints and lenses, also in Restricted Mode', async () => {
+    await editor.open('reduce.s');
+    await editor.status('Restricted Mode').waitFor();
+    await editor.status('AMDGPU Assembly').waitFor();
+    await editor.status('gfx1201 wave32').waitFor();
+    await editor.goToLine(lineOf('ds_load_b32'));
+    await editor.code
+      .getByText(/\d+v\s\d+s/)
+      .first()
+      .waitFor();
+    await editor.code.locator('.codelens-decoration', { hasText: 'Occupancy' }).waitFor();
+  });
+
+  test('the lens leads to the peak', async () => {
+    await editor.goToLine(lineOf('reduce:'));
+    await editor.code.locator('.codelens-decoration a', { hasText: 'Peak' }).click();
+    await editor.status(`Ln ${lineOf('reduce:')},`).waitFor({ state: 'detached' });
+  });
+
+  test('a hover shows the encoding', async () => {
+    await editor.goToLine(lineOf('v_add_f32'));
+    const hover = await editor.hover('v_add_f32', 'v_add_f32', 'VOP2');
+    // llvm-mc encodes v_add_f32 v2, v2, v3 as 0x06040702.
+    expect(await hover.textContent()).toContain('06040702');
+    await editor.screenshot('hover');
+    await editor.moveMouseAway();
+  });
+
+  test('a mistake is marked as it is typed', async () => {
+    const squiggle = editor.code.locator('.squiggly-error');
+    expect(await squiggle.count()).toBe(0);
+    await editor.goToLine(lineOf('.Lround:') - 1);
+    await editor.page.keyboard.insertText('v_lshrrev_b64 v1, 5, v[2:3]');
+    await squiggle.first().waitFor({ state: 'attached' });
+    await editor.hover('v_lshrrev_b64', 'v1', 'v[1:2]');
+    await editor.moveMouseAway();
+    await editor.command('File: Revert File');
+    await squiggle.waitFor({ state: 'detached' });
+  });
+
+  test('F5 with no launch.json stops at a breakpoint', async () => {
+    await editor.goToLine(lineOf('v_add_f32'));
+    await editor.press('F9');
+    await editor.code.locator('.codicon-debug-breakpoint').waitFor();
+    await editor.press('F5');
+    await editor.button(/Trust .*Continue/).click();
+    await editor.stoppedAt(lineOf('v_add_f32')).waitFor();
+    await editor.status('(0,0,0)/0 lane 0').waitFor();
+  });
+
+  test('the draft is saved beside what launch.json holds', async () => {
+    mkdirSync(join(folder, '.vscode'));
+    writeFileSync(launchJson(), '{\n  // Keep me.\n  "version": "0.2.0",\n  "configurations": []\n}\n');
+    await editor.command('Notifications: Show Notifications');
+    await editor.page.locator('.notifications-center').getByRole('button', { name: 'Save Launch' }).click();
+    await editor.line('Keep me').waitFor();
+    const text = readFileSync(launchJson(), 'utf8');
+    expect(text).toContain('// Keep me.');
+    expect(parse(text).configurations).toMatchObject([{ program: '${workspaceFolder}/reduce.s', block: [256, 1, 1] }]);
+    await editor.command('View: Close Editor');
+  });
+
+  test('the saved launch starts', async () => {
+    await stopDebugging();
+    await editor.press('F5');
+    await editor.stoppedAt(lineOf('v_add_f32')).waitFor();
+    await editor.status('reduce.s (kernels)').waitFor();
+  });
+
+  test('a click on the focus moves it to another workgroup', async () => {
+    await editor.status('(0,0,0)/0 lane 0').click();
+    await editor.input.fill('(9999,0,0)/0');
+    await editor.press('Enter');
+    await editor.page.locator('.quick-input-message', { hasText: '9999' }).waitFor();
+    await editor.input.fill('(1,0,0)/2 lane 5');
+    await editor.press('Enter');
+    await editor.status('(1,0,0)/2 lane 5').waitFor();
+  });
+
+  test('a vector register opens to its lanes', async () => {
+    // v0 is the work-item's id: 2 * 32 + the lane.
+    await editor.variable(/^v0\b.*\b(69|0x0*45)\b/).click();
+    await editor.variable(/^\D*1\D.*\b(65|0x0*41)\b/).waitFor();
+    await editor.variable(/^v0\b/).click();
+  });
+
+  test('keys move the focus to the next lane and wave', async () => {
+    await editor.goToLine(lineOf('v_add_f32'));
+    await editor.press('Control+Alt+Period');
+    await editor.status('(1,0,0)/2 lane 6').waitFor();
+    await editor.press('Control+Shift+Alt+Period');
+    await editor.status('(1,0,0)/3 lane 6').waitFor();
+  });
+
+  test('a debug hover takes a whole register', async () => {
+    // v[slot] is four times the work-item's id, 3 * 32 + 6.
+    await editor.hover('v_lshl_add_u32 v[temp], s[stride]', 'slot', /\b(408|0x0*198)\b/, '.debug-hover-widget');
+    await editor.moveMouseAway();
+  });
+
+  test('a step goes to the next instruction', async () => {
+    await editor.press('F10');
+    await editor.stoppedAt(lineOf('v_add_f32') + 1).waitFor();
+    await editor.variable(/^v2\b/).click();
+    await editor.screenshot('debugging');
+    await stopDebugging();
+  });
+
+  test("the Run button uses the kernel's launch file and shows the result", async () => {
+    await editor.open('saxpy.s');
+    await editor.button('Run or Debug...').click();
+    await editor.page.getByRole('menuitem', { name: 'Run Kernel' }).waitFor();
+    await editor.page.getByRole('menuitem', { name: 'Run Kernel' }).hover();
+    await editor.press('Enter');
+    await debugConsole('1, 3.5, 6').waitFor();
+  });
+
+  test('a launch file is checked against the schema', async () => {
+    await editor.open('saxpy.lanewise.json');
+    await editor.goToLine(2);
+    await editor.page.keyboard.insertText('"gird": [1],');
+    await editor.hover('"gird"', '"gird"', 'Property gird is not allowed');
+    await editor.moveMouseAway();
+    await editor.command('File: Revert File');
+  });
+
+  test('a click on the target changes it', async () => {
+    await editor.open('bare.s');
+    await editor.status(/gfx\w+\? wave/).click();
+    await editor.pick('gfx942');
+    await editor.status('gfx942 wave64').waitFor();
+    // gfx9 has no v_add_nc_u32.
+    await editor.code.locator('.squiggly-error').waitFor({ state: 'attached' });
+  });
+
+  test('an untitled document is recognised and debugged as it stands', async () => {
+    await editor.command('File: New Untitled Text File');
+    await editor.status('Plain Text').waitFor();
+    await editor.page.keyboard.insertText('s_mov_b32 s4, 1\nv_mov_b32 v1, 4242\ns_endpgm\n');
+    await editor.status('AMDGPU Assembly').waitFor();
+    await editor.command('Lanewise: Debug Kernel');
+    await editor.stoppedAt(1).waitFor();
+    await editor.press('F10');
+    await editor.stoppedAt(2).waitFor();
+    await editor.press('F10');
+    await editor.variable(/^v1\b.*\b(4242|0x0*1092)\b/).waitFor();
+    await stopDebugging();
+  });
+
+  test('a code object opens as its disassembly, with hovers and hints', async () => {
+    await editor.open('collatz.hsaco', 'collatz.hsaco.s');
+    await editor.status('gfx1201 wave32').waitFor();
+    await editor.code
+      .getByText(/\d+v\s\d+s/)
+      .first()
+      .waitFor();
+    await editor.hover('s_load_b64', 's_load_b64', 'SMEM');
+    await editor.moveMouseAway();
+    await editor.page.locator('.tab').getByText('collatz.hsaco', { exact: true }).waitFor({ state: 'detached' });
+  });
+
+  test('x86 is left alone, while SP3 in a .asm file is recognised', async () => {
+    await editor.open('x86.s');
+    // The extension handles files in order, so once it has recognised a later one it has seen this one.
+    await editor.open('shader.asm');
+    await editor.status(/^\s*SP3\s*$/).waitFor();
+    await editor.open('x86.s');
+    await editor.status('Plain Text').waitFor();
+    await editor.status(/gfx/).waitFor({ state: 'detached' });
+    expect(await editor.code.locator('.squiggly-error').count()).toBe(0);
+  });
+});

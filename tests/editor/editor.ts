@@ -1,0 +1,142 @@
+/** What a user does in the editor. Every action waits for its visible effect, never for a fixed time. */
+import { join } from 'node:path';
+import { chromium, type Page } from 'playwright-core';
+import { vi } from 'vitest';
+import { chromiumPath } from './code-server';
+
+/** For one step on a busy machine. */
+const PATIENCE_MS = 60_000;
+
+/** For a step that is tried again if the editor was not ready for it. */
+const ATTEMPT_MS = 5_000;
+
+const OFFLINE = [
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+  '--no-first-run',
+  '--disable-quic',
+  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+];
+
+export async function openEditor(url: URL, folder: string) {
+  const browser = await chromium.launch({ executablePath: chromiumPath, args: OFFLINE });
+  const page = await browser.newPage({ viewport: { width: 1400, height: 860 }, colorScheme: 'dark' });
+  page.setDefaultTimeout(PATIENCE_MS);
+  await page.goto(`${url.origin}/?folder=${encodeURIComponent(folder)}`);
+  return new Editor(page);
+}
+
+function eventually(step: () => unknown) {
+  return vi.waitFor(step, { timeout: PATIENCE_MS });
+}
+
+export class Editor {
+  constructor(readonly page: Page) {}
+
+  close() {
+    return this.page.context().browser().close();
+  }
+
+  /** The text editor that has, or last had, the keyboard. */
+  get code() {
+    return this.page.locator('.editor-group-container.active .editor-instance > .monaco-editor');
+  }
+
+  line(text: string) {
+    return this.code.locator('.view-line', { hasText: text }).first();
+  }
+
+  token(line: string, text: string) {
+    return this.line(line).getByText(text, { exact: true }).first();
+  }
+
+  status(text: string | RegExp) {
+    return this.page.locator('.statusbar-item:visible', { hasText: text }).first();
+  }
+
+  variable(text: string | RegExp) {
+    return this.page.locator('.debug-variables .monaco-list-row', { hasText: text }).first();
+  }
+
+  button(name: string | RegExp) {
+    return this.page.getByRole('button', { name }).first();
+  }
+
+  get input() {
+    return this.page.locator('.quick-input-box input');
+  }
+
+  press(key: string) {
+    return this.page.keyboard.press(key);
+  }
+
+  /** Types into the open picker, and takes the row that reads `label`. */
+  async pick(label: string, typed = label, timeout = PATIENCE_MS) {
+    await this.input.fill(typed, { timeout });
+    const rows = this.page.locator('.quick-input-list .monaco-list-row');
+    await rows
+      .filter({ has: this.page.getByText(label, { exact: true }) })
+      .first()
+      .click({ timeout });
+  }
+
+  /** The palette lists the commands and files that were known when it opened, so it may take several tries. */
+  private async pickFromPalette(label: string, typed: string) {
+    await eventually(async () => {
+      if (await this.input.isVisible()) await this.press('Escape');
+      await this.press('F1');
+      await this.pick(label, typed, ATTEMPT_MS);
+    });
+  }
+
+  command(title: string) {
+    return this.pickFromPalette(title, `>${title}`);
+  }
+
+  async open(file: string, tab = file) {
+    await this.pickFromPalette(file, file);
+    await this.page.locator('.editor-group-container.active .tab.active').getByText(tab, { exact: true }).waitFor();
+  }
+
+  async goToLine(line: number) {
+    await this.press('Control+g');
+    await this.input.fill(`:${line}`);
+    await this.page.locator('.quick-input-list', { hasText: `line ${line}` }).waitFor();
+    await this.press('Enter');
+    await this.status(`Ln ${line},`).waitFor();
+  }
+
+  /** A hover opens only when the mouse arrives, which may be before there is anything to show. */
+  async hover(line: string, text: string, expected: string | RegExp, widget = '.monaco-hover') {
+    const hover = this.page.locator(`${widget}:visible`, { hasText: expected }).first();
+    await eventually(async () => {
+      await this.moveMouseAway();
+      await this.token(line, text).hover({ timeout: ATTEMPT_MS });
+      await hover.waitFor({ timeout: ATTEMPT_MS });
+    });
+    return hover;
+  }
+
+  moveMouseAway() {
+    return this.page.mouse.move(0, 0);
+  }
+
+  stoppedAt(line: number) {
+    return this.page.locator('.debug-call-stack .stack-frame .line-number', { hasText: new RegExp(`^${line}\\b`) });
+  }
+
+  /** Writes NAME.png, in the dark theme, and NAME-light.png to the folder in $LANEWISE_SCREENSHOTS, if that is set. */
+  async screenshot(name: string) {
+    const folder = process.env.LANEWISE_SCREENSHOTS;
+    if (folder === undefined) return;
+    for (const [colorScheme, theme, file] of [
+      ['light', 'vs', `${name}-light.png`],
+      ['dark', 'vs-dark', `${name}.png`],
+    ] as const) {
+      await this.page.emulateMedia({ colorScheme });
+      await this.page.locator(`.monaco-workbench.${theme}`).waitFor();
+      await this.page.screenshot({ path: join(folder, file) });
+    }
+  }
+}
