@@ -9,8 +9,9 @@ interface Signature {
 }
 
 const MAGIC_AND_VERSION = [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0];
-const Section = { types: 1, imports: 2, functions: 3, exports: 7, code: 10 } as const;
+const Section = { custom: 0, types: 1, imports: 2, functions: 3, exports: 7, code: 10 } as const;
 const Kind = { function: 0, memory: 2 } as const;
+const FUNCTION_NAMES = 1;
 const FUNCTION_TYPE = 0x60;
 const SHARED_MEMORY_LIMITS = [0x03, 0, unsigned(65536)];
 const END = 0x0b;
@@ -75,6 +76,12 @@ export class ModuleBuilder {
         const declarations = list(locals.localTypes.map((type) => [1, ValueType[type]]));
         writer.writeSized(() => writer.write([declarations, body, END]));
       }
+    });
+    // Profilers show these names.
+    writer.write(Section.custom);
+    writer.writeSized(() => {
+      writer.write(name('name'));
+      section(FUNCTION_NAMES, [...this.functions].map(([text, { callee }]) => [callee, name(text)]));
     });
     return writer.result();
   }
