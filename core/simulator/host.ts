@@ -3,6 +3,7 @@ import type { ExportRecord, WaveAccess } from '../isa/semantics/effect';
 import { countOf } from '../support/wording';
 import { describeAddress, type Location, resolveAddress, isNearMiss, undefinedSymbolAt } from './addresses';
 import { type DeviceMemory, linearAddress } from './device-memory';
+import { interleavedOffset } from './layout';
 import type { DispatchPlan } from './plan';
 import { type DescribePlace, formatNote, KernelFault, type Note } from './reports';
 import type { EngineHost, LaneAccess } from './translator/engine';
@@ -97,9 +98,12 @@ export class Host implements EngineHost {
       const start = linearAddress(location.address);
       return { start, end: this.memory.allocationAt(start)?.end ?? start };
     }
-    const size = location.space === 'lds' ? group.lds.length : this.plan.scratchBytes;
-    const base = location.space === 'lds' ? group.lds.byteOffset : scratch.byteOffset + location.lane * size;
-    return { start: base + location.offset, end: base + size };
+    if (location.space === 'lds') {
+      return { start: group.lds.byteOffset + location.offset, end: group.lds.byteOffset + group.lds.length };
+    }
+    const start =
+      scratch.byteOffset + location.lane * 4 + interleavedOffset(location.offset, this.plan.machine.waveSize);
+    return { start, end: start + this.plan.scratchBytes - location.offset };
   }
 
   /** Faults on any other access that is out of range. */

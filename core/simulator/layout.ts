@@ -9,8 +9,8 @@ import type { WaveSize } from '../isa/target';
 export const GLOBAL_APERTURE = 0x7f00;
 
 /**
- * The high word of the base of the private segment buffer. Through it a wave sees its own scratch
- * as hardware lays it out: one dword of each lane, then the next dword of each.
+ * The high word of the base of the private segment buffer. Through it a wave sees its whole scratch,
+ * in which the lanes are interleaved.
  */
 export const SWIZZLED_SCRATCH_APERTURE = 0x7e00;
 
@@ -33,7 +33,7 @@ export const WaveField = {
   barrierSignals: 8,
   ldsBase: 12,
   ldsBytes: 16,
-  /** Lane L's private memory starts at `scratchBase + L * scratchBytes`. */
+  /** Each lane has `scratchBytes` of private memory: lane L's first byte is at `scratchBase + L * 4`. */
   scratchBase: 20,
   scratchBytes: 24,
   /** Numbered as in isa/registers.ts. */
@@ -41,6 +41,11 @@ export const WaveField = {
   /** Register R of lane L is at `vectors + (R * waveSize + L) * 4`. */
   vectors: 64 + SCALAR_REGISTER_COUNT * 4,
 } as const;
+
+/** How far a byte of a lane's private memory is from its first. As in hardware, each dword is followed by the other lanes'. */
+export function interleavedOffset(offset: number, waveSize: WaveSize): number {
+  return (offset - (offset % 4)) * waveSize + (offset % 4);
+}
 
 export function waveStorageBytes(waveSize: WaveSize): number {
   return WaveField.vectors + VECTOR_REGISTER_COUNT * waveSize * 4;

@@ -31,7 +31,7 @@ export class Wave {
   readonly scalars: Uint32Array;
   /** Register R of lane L is at `R * waveSize + L`. */
   readonly vectors: Uint32Array;
-  /** The private memory of all lanes, one after the other. */
+  /** The private memory of all lanes, interleaved as `interleavedOffset` says. */
   readonly scratch: Uint8Array;
   /** The linear address of the wave's storage, laid out as layout.ts says. */
   readonly storage: number;
@@ -41,7 +41,7 @@ export class Wave {
     readonly group: Workgroup,
     readonly index: number,
     memory: DeviceMemory,
-    private readonly plan: DispatchPlan,
+    plan: DispatchPlan,
   ) {
     const { waveSize } = plan.machine;
     const layout = groupLayoutOf(plan);
@@ -90,11 +90,6 @@ export class Wave {
   /** Counted from 1. A wave that waits without having signalled waits for itself. */
   get awaitedBarrier(): number {
     return Math.max(this.barrierSignals, this.barriersPassed + 1);
-  }
-
-  privateMemory(lane: number): Uint8Array {
-    const { scratchBytes } = this.plan;
-    return this.scratch.subarray(lane * scratchBytes, (lane + 1) * scratchBytes);
   }
 }
 

@@ -6,8 +6,8 @@ import { Scalar } from '../isa/registers';
 import { PACKED_YZ_AXIS } from './entry-state';
 import { WaveField } from './layout';
 import type { DispatchPlan } from './plan';
-import { type Code, Label } from './translator/wasm/code';
-import { branchIf, call, loop } from './translator/wasm/control';
+import type { Code } from './translator/wasm/code';
+import { call } from './translator/wasm/control';
 import { i32 } from './translator/wasm/instructions';
 import type { Local, Locals } from './translator/wasm/locals';
 import { ModuleBuilder } from './translator/wasm/module';
@@ -72,7 +72,8 @@ function waveStart(locals: Locals, plan: DispatchPlan): Code {
     scalars.map(([register, value]) => i32.store(storage.get, WaveField.scalars + register * 4, value)),
     i32.store(storage.get, WaveField.pc, i32.const(pc)),
     i32.store(storage.get, WaveField.barrierSignals, i32.const(0)),
-    clearScratch(locals, plus(storage, groupLayoutOf(plan).scratch), plan),
+    // Clearing the dynamic stack would cost more than most waves do, so it keeps what earlier waves left there.
+    clear(plus(storage, groupLayoutOf(plan).scratch), plan.fixedScratchBytes * plan.machine.waveSize),
   ];
 }
 
@@ -92,17 +93,4 @@ function placeOnDevice(group: Code, wave: Code, wavesPerGroup: number): [registe
     [Scalar.simd, bits(waveOnUnit, 0, SIMD_BITS)],
     [Scalar.waveSlot, bits(waveOnUnit, SIMD_BITS, WAVE_SLOT_BITS)],
   ];
-}
-
-/** Clearing the dynamic stack would cost more than most waves do, so it keeps what earlier waves left there. */
-function clearScratch(locals: Locals, start: Code, { machine, scratchBytes, fixedScratchBytes }: DispatchPlan): Code {
-  const allBytes = scratchBytes * machine.waveSize;
-  if (scratchBytes === fixedScratchBytes) return clear(start, allBytes);
-  const offset = locals.local('i32');
-  const nextLane = new Label();
-  return loop(
-    nextLane,
-    clear(i32.add(start, offset.get), fixedScratchBytes),
-    branchIf(i32.ltU(offset.tee(plus(offset, scratchBytes)), i32.const(allBytes)), nextLane),
-  );
 }

@@ -2,6 +2,7 @@
 import { resolveAddress } from '../../simulator/addresses';
 import { type DeviceMemory, linearAddress } from '../../simulator/device-memory';
 import type { Dispatch } from '../../simulator/dispatch';
+import { interleavedOffset } from '../../simulator/layout';
 import type { Wave } from '../../simulator/wave';
 import { UserError } from '../../support/errors';
 import { formatLocation } from '../expression/format';
@@ -21,26 +22,35 @@ export function locateInWave(dispatch: Dispatch, space: MemorySpace, address: bi
 }
 
 export function readStorage(dispatch: Dispatch, wave: Wave, location: Location, length: number): Uint8Array {
-  if (location.space !== 'vector') return viewOf(dispatch, wave, location, length).slice();
-  const vectors = bytesOf(wave.vectors);
-  return new Uint8Array(length).map((_, index) => vectors[vectorByte(dispatch, location, index)] ?? 0);
+  const { bytes, positionOf } = checkedStretch(dispatch, wave, location, length);
+  return new Uint8Array(length).map((_, index) => bytes[positionOf(index)] ?? 0);
 }
 
-export function writeStorage(dispatch: Dispatch, wave: Wave, location: Location, bytes: Uint8Array): void {
-  if (location.space !== 'vector') {
-    viewOf(dispatch, wave, location, bytes.length).set(bytes);
-    return;
-  }
-  const vectors = bytesOf(wave.vectors);
-  for (const [index, byte] of bytes.entries()) vectors[vectorByte(dispatch, location, index)] = byte;
+export function writeStorage(dispatch: Dispatch, wave: Wave, location: Location, content: Uint8Array): void {
+  const { bytes, positionOf } = checkedStretch(dispatch, wave, location, content.length);
+  for (const [index, byte] of content.entries()) bytes[positionOf(index)] = byte;
 }
 
-/** A live view from a location, which is no vector register, to the end of the memory that holds it. */
-export function restOfMemory(dispatch: Dispatch, wave: Wave, { space, address, lane = 0 }: Location): Uint8Array {
-  if (space === 'scalar') return bytesOf(wave.scalars).subarray(Number(address));
-  if (space === 'local') return wave.group.lds.subarray(Number(address));
-  if (space === 'private_lane') return wave.privateMemory(lane).subarray(Number(address));
-  return restOfAllocation(dispatch.memory, linearAddress(address));
+/** The bytes from a location to the end of the memory that holds it. */
+interface Stretch {
+  readonly length: number;
+  /** A live view, and where each of them is in it. */
+  readonly bytes: Uint8Array;
+  readonly positionOf: (index: number) => number;
+}
+
+export function restOfMemory(dispatch: Dispatch, wave: Wave, { space, address, lane = 0 }: Location): Stretch {
+  const start = Number(address);
+  const plain = (bytes: Uint8Array): Stretch => ({ length: bytes.length, bytes, positionOf: (index) => index });
+  if (space === 'scalar') return plain(bytesOf(wave.scalars).subarray(start));
+  if (space === 'local') return plain(wave.group.lds.subarray(start));
+  if (space !== 'vector' && space !== 'private_lane')
+    return plain(restOfAllocation(dispatch.memory, linearAddress(address)));
+  // A lane's registers, and the dwords of its private memory, lie a whole row of lanes apart.
+  const { waveSize } = dispatch.plan.machine;
+  const bytes = space === 'vector' ? bytesOf(wave.vectors) : wave.scratch;
+  const length = Math.max(0, bytes.length / waveSize - start);
+  return { length, bytes, positionOf: (index) => lane * 4 + interleavedOffset(start + index, waveSize) };
 }
 
 function restOfAllocation(memory: DeviceMemory, linear: number): Uint8Array {
@@ -48,20 +58,14 @@ function restOfAllocation(memory: DeviceMemory, linear: number): Uint8Array {
   return allocation ? memory.bytes(linear, allocation.end - linear) : new Uint8Array();
 }
 
-function viewOf(dispatch: Dispatch, wave: Wave, location: Location, length: number): Uint8Array {
+function checkedStretch(dispatch: Dispatch, wave: Wave, location: Location, length: number): Stretch {
   const rest = restOfMemory(dispatch, wave, location);
-  if (rest.length >= length) return rest.subarray(0, length);
+  if (rest.length >= length) return rest;
   const { ldsBytes, scratchBytes } = dispatch.plan;
   let reason = rest.length === 0 ? 'no buffer is there' : `only ${rest.length} of ${length} bytes are in the buffer`;
   if (location.space === 'local') reason = `the workgroup has ${ldsBytes} bytes of LDS`;
   if (location.space === 'private_lane') reason = `a lane has ${scratchBytes} bytes of private memory`;
   throw new UserError(`cannot access ${formatLocation(location)}: ${reason}`);
-}
-
-/** A lane's registers lie a whole row of lanes apart. */
-function vectorByte({ plan }: Dispatch, { address, lane = 0 }: Location, index: number): number {
-  const offset = Number(address) + index;
-  return (Math.floor(offset / 4) * plan.machine.waveSize + lane) * 4 + (offset % 4);
 }
 
 function bytesOf(words: Uint32Array): Uint8Array {

@@ -2,7 +2,7 @@
 import { Scalar } from '../../isa/registers';
 import { linearAddress } from '../../simulator/device-memory';
 import { UserError } from '../../support/errors';
-import { restOfMemory } from '../execution/storage';
+import { readStorage, restOfMemory } from '../execution/storage';
 import { formatLocation, hex } from '../expression/format';
 import { type Location, MEMORY_SPACES, offsetBy } from '../expression/value';
 import type { MemoryView } from '../model';
@@ -20,7 +20,7 @@ export function locationOfReference(scope: WaveScope, reference: string, offset:
 
 export function readMemory({ debuggee, wave }: WaveScope, location: Location, count: number): MemoryView {
   const rest = restOfMemory(debuggee.dispatch, wave, location);
-  const bytes = rest.slice(0, Math.min(count, LONGEST_READ));
+  const bytes = readStorage(debuggee.dispatch, wave, location, Math.min(count, rest.length, LONGEST_READ));
   return { address: hex(location.address), bytes, unreadable: Math.max(0, count - rest.length) };
 }
 

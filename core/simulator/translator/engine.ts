@@ -47,7 +47,8 @@ export interface EngineHost {
    * The linear address for one lane's access, asked wherever compiled code's own quick check fails:
    * lanes in different allocations or apertures, or out of range. Throws for a fault. A load that is
    * partly or wholly outside gets a zero-padded copy, valid until the next call, and a store or atomic
-   * that is dropped gets a place that nothing reads.
+   * that is dropped gets a place that nothing reads. In private memory this is only the first byte's
+   * address, since dwords are interleaved there.
    */
   locate(wave: number, access: LaneAccess): number;
   /** Throws: the wave has jumped to a device address that holds no code. */

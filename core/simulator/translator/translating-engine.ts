@@ -1,9 +1,10 @@
 import { Scalar } from '../../isa/registers';
 import { GLOBAL_APERTURE, WaveField } from '../layout';
+import { Dispatcher, type Entry } from './dispatcher';
 import { HostBridge } from './emit/host-bridge';
 import { Departure, emitRegion, type PlacedBlock, type RegionFunction } from './emit/region';
 import { Workspace } from './emit/workspace';
-import { type Engine, type EngineOptions, Exit } from './engine';
+import { type Engine, type EngineOptions, type Exit } from './engine';
 import type { Step } from './flow/block-builder';
 import { findRegion, type RegionShape } from './flow/region';
 import { MemoryView } from './memory/view';
@@ -22,66 +23,42 @@ const REGION_SHAPES: Record<EngineOptions['mode'], RegionShape> = {
 
 const LONGEST_INSTRUCTION_WORDS = 5;
 
-interface Entry {
-  readonly run: RegionFunction;
-  readonly block: number;
-}
-
 export class TranslatingEngine implements Engine {
   private readonly memory: MemoryView;
   private readonly workspace: Workspace;
   private readonly bridge: HostBridge;
   /** By the value of MODE, then by address. */
   private readonly entries = new Map<number, Map<number, Entry>>();
-  /** For each range of code, where its breakpoint flags are: a word for each word. */
-  private readonly breakpointFlags: number[];
+  private readonly dispatcher: Dispatcher;
 
   constructor(
     private readonly options: EngineOptions,
     private readonly readInstruction: InstructionReader,
   ) {
-    const { machine, memory, host, code, mode } = options;
+    const { machine, memory, host } = options;
     this.memory = new MemoryView(memory);
     this.workspace = new Workspace(machine.waveSize, memory, (bytes) => host.reserve(bytes));
     this.bridge = new HostBridge(host, this.memory, this.workspace);
-    this.breakpointFlags = mode === 'debug' ? code.map(({ start, end }) => host.reserve(end - start + 4)) : [];
+    this.dispatcher = new Dispatcher(options, this.memory, this.workspace.jumpTarget);
   }
 
   run(wave: number): Exit {
-    const { memory } = this;
-    const startFuel = this.fuelOf(wave);
+    // Only the debugging mode needs to know.
+    const startFuel = this.options.mode === 'debug' ? this.fuelOf(wave) : 0;
     for (;;) {
-      const { run, block } = this.entryFor(wave);
-      const exit = run(wave, block, startFuel);
-      if (exit === Departure.computedJump) this.followJump(wave);
-      else if (exit !== Departure.elsewhere && exit !== Exit.outOfFuel) return exit;
-
-      const fuel = this.fuelOf(wave);
-      if (fuel !== startFuel && this.hasBreakpoint(memory.word(wave + WaveField.pc))) return Exit.breakpoint;
-      if (fuel <= 0) return Exit.outOfFuel;
+      const reason = this.dispatcher.run(wave, startFuel);
+      if (reason === Departure.computedJump) this.followJump(wave);
+      else if (reason === Departure.elsewhere) this.provideEntry(wave);
+      else return reason;
     }
   }
 
   setBreakpoint(pc: number, enabled: boolean): void {
-    const flag = this.breakpointFlag(pc);
-    if (flag !== undefined) this.memory.setWord(flag, Number(enabled));
+    if (this.codeWordsAt(pc) > 0) this.memory.setWord(this.dispatcher.breakpointFlag(pc), Number(enabled));
   }
 
   private fuelOf(wave: number): number {
     return this.memory.word(wave + WaveField.fuel) | 0;
-  }
-
-  private hasBreakpoint(pc: number): boolean {
-    const flag = this.breakpointFlag(pc);
-    return flag !== undefined && this.memory.word(flag) !== 0;
-  }
-
-  private breakpointFlag(pc: number): number | undefined {
-    for (const [index, flags] of this.breakpointFlags.entries()) {
-      const range = this.options.code[index];
-      if (range && range.start <= pc && pc < range.end) return flags + pc - range.start;
-    }
-    return undefined;
   }
 
   /** How many whole words of code there are from `pc` on. */
@@ -101,14 +78,14 @@ export class TranslatingEngine implements Engine {
     this.memory.setWord(wave + WaveField.pc, low);
   }
 
-  private entryFor(wave: number): Entry {
+  private provideEntry(wave: number): void {
     const pc = this.memory.word(wave + WaveField.pc);
     const mode = this.memory.word(wave + WaveField.scalars + Scalar.mode * 4);
-    return (
+    const entry =
       this.entries.get(mode)?.get(pc) ??
       this.translate(pc, mode) ??
-      this.options.host.fault(wave, 'the wave ran past the end of the code; is s_endpgm missing?')
-    );
+      this.options.host.fault(wave, 'the wave ran past the end of the code; is s_endpgm missing?');
+    this.dispatcher.setEntry(pc, mode, entry);
   }
 
   private translate(pc: number, mode: number): Entry | undefined {
@@ -118,17 +95,17 @@ export class TranslatingEngine implements Engine {
     const blocks: PlacedBlock[] =
       options.mode === 'fast'
         ? optimiseRegion(region, workspace.waveSize)
-        : region.map((placed) => ({ ...placed, breakpointFlag: this.breakpointFlag(placed.pc) }));
+        : region.map((placed) => ({ ...placed, breakpointFlag: this.dispatcher.breakpointFlag(placed.pc) }));
 
     const module = new ModuleBuilder();
     const isRelaxed = !options.portable && hasFusedMultiplyAdd();
     const main = emitRegion({ module, workspace, host: this.bridge, isRelaxed }, blocks);
-    const run = module.instantiate<RegionFunction>(main, options.memory);
+    const index = this.dispatcher.addRegion(module.instantiate<RegionFunction>(main, options.memory));
 
     const entries = this.entries.get(mode) ?? new Map<number, Entry>();
     this.entries.set(mode, entries);
     for (const [block, placed] of blocks.entries()) {
-      if (!entries.has(placed.pc)) entries.set(placed.pc, { run, block });
+      if (!entries.has(placed.pc)) entries.set(placed.pc, { region: index, block });
     }
     return entries.get(pc);
   }

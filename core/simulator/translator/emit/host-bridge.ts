@@ -1,16 +1,20 @@
 /** The TypeScript functions that compiled code calls when it can't go on by itself. */
+import { Aperture } from '../../../isa/registers';
 import type { AddressSpace, HostAction } from '../../../isa/semantics/effect';
-import { WaveField } from '../../layout';
+import { interleavedOffset, WaveField } from '../../layout';
 import type { EngineHost, LaneAccess } from '../engine';
 import type { MemoryView } from '../memory/view';
 import type { Callee } from '../wasm/code';
 import type { ModuleBuilder } from '../wasm/module';
+import type { ArrayPlace } from './scalars';
 import type { Workspace } from './workspace';
 
 /** A memory access in compiled code. It holds no graph nodes, since it outlives the translation. */
 export interface Site {
   readonly kind: LaneAccess['kind'];
   readonly space: AddressSpace;
+  /** The varying part's low and high words, as far as there are any. */
+  readonly addressArrays: readonly ArrayPlace[];
   readonly parts: readonly SitePart[];
 }
 
@@ -18,6 +22,8 @@ interface SitePart {
   readonly pc: number;
   readonly offset: number;
   readonly bytes: number;
+  /** One for each word that is loaded or stored. */
+  readonly arrays: readonly ArrayPlace[];
 }
 
 /** Addresses arrive from WebAssembly as signed numbers, hence the `>>> 0` on each. */
@@ -31,8 +37,8 @@ export class HostBridge {
     private readonly workspace: Workspace,
   ) {}
 
-  addSite({ kind, space, parts }: Site): number {
-    return this.sites.push({ kind, space, parts: parts.map(({ pc, offset, bytes }) => ({ pc, offset, bytes })) }) - 1;
+  addSite(site: Site): number {
+    return this.sites.push(site) - 1;
   }
 
   addAction(pc: number, effect: HostAction | { readonly kind: 'fault'; readonly message: string }): number {
@@ -49,12 +55,9 @@ export class HostBridge {
     return module.import(this.runAction, ['i32', 'i32']);
   }
 
-  /**
-   * `(wave, site, addend, mask, lowWords, highWords or 0, results)`: does a load into the lane arrays
-   * at `results`. For a store or an atomic it only finds the linear addresses.
-   */
+  /** `(wave, site, addend, mask)`: does a load or a store. For an atomic it only finds the linear addresses. */
   accessLanes(module: ModuleBuilder): Callee {
-    return module.import(this.runLaneAccess, ['i32', 'i32', 'i64', 'i64', 'i32', 'i32', 'i32']);
+    return module.import(this.runLaneAccess, ['i32', 'i32', 'i64', 'i64']);
   }
 
   /** `(wave, site, address) → linear address` */
@@ -69,27 +72,21 @@ export class HostBridge {
 
   private readonly runAction = (wave: number, action: number): void => this.actions[action]?.(wave >>> 0);
 
-  private readonly runLaneAccess = (
-    wave: number,
-    siteNumber: number,
-    addend: bigint,
-    mask: bigint,
-    lowWords: number,
-    highWords: number,
-    results: number,
-  ): void => {
-    const { memory, workspace } = this;
+  private readonly runLaneAccess = (signedWave: number, siteNumber: number, addend: bigint, mask: bigint): void => {
+    const wave = signedWave >>> 0;
     const site = this.site(siteNumber);
-    let array = results >>> 0;
+    const lanes = Array.from({ length: this.workspace.waveSize }, (_, lane) => lane).filter(
+      (lane) => (mask >> BigInt(lane)) & 1n,
+    );
+    const addressOf = (lane: number): bigint =>
+      site.addressArrays.reduce(
+        (sum, array, word) => sum + (BigInt(this.memory.word(wordIn(array, wave, lane))) << BigInt(32 * word)),
+        addend,
+      );
     for (const part of site.parts) {
-      for (let lane = 0; lane < workspace.waveSize; lane++) {
-        if (((mask >> BigInt(lane)) & 1n) === 0n) continue;
-        const wordIn = (words: number): bigint => (words === 0 ? 0n : BigInt(memory.word((words >>> 0) + lane * 4)));
-        const linear = this.locate(wave, site, part, lane, addend + wordIn(lowWords) + (wordIn(highWords) << 32n));
-        if (site.kind === 'load') this.loadWords(linear, part.bytes, array + lane * 4);
-        else memory.setWord(workspace.linearAddresses + lane * 4, linear);
-      }
-      array += Math.ceil(part.bytes / 4) * workspace.arrayBytes;
+      // Every lane is checked before the first one stores.
+      if (site.kind === 'store') for (const lane of lanes) this.locate(wave, site, part, lane, addressOf(lane));
+      for (const lane of lanes) this.accessLane(wave, site, part, lane, addressOf(lane));
     }
   };
 
@@ -124,11 +121,31 @@ export class HostBridge {
     return this.host.locate(wave >>> 0, { kind, space, lane, address, bytes: part.bytes });
   }
 
-  private loadWords(linear: number, bytes: number, destination: number): void {
-    for (let word = 0; word * 4 < bytes; word++) {
-      const place = destination + word * this.workspace.arrayBytes;
-      this.memory.setWord(place, 0);
-      this.memory.copy(place, linear + word * 4, Math.min(bytes, 4));
+  private accessLane(wave: number, site: Site, part: SitePart, lane: number, base: bigint): void {
+    const { memory, workspace } = this;
+    const linear = this.locate(wave, site, part, lane, base);
+    const isPrivate = site.space === 'scratch' || (site.space === 'flat' && Number(base >> 32n) === Aperture.private);
+    if (site.kind === 'atomic') {
+      if (isPrivate) this.host.fault(wave, `lane ${lane}'s atomic address is in private memory, which has no atomics`);
+      memory.setWord(workspace.linearAddresses + lane * 4, linear);
+      return;
+    }
+    const skew = linear % 4;
+    for (const [word, array] of part.arrays.entries()) {
+      const register = wordIn(array, wave, lane);
+      if (site.kind === 'load') memory.setWord(register, 0);
+      for (let byte = 0; byte < Math.min(part.bytes, 4); byte++) {
+        const offset = word * 4 + byte;
+        const place = isPrivate
+          ? linear - skew + interleavedOffset(skew + offset, workspace.waveSize)
+          : linear + offset;
+        if (site.kind === 'load') memory.copy(register + byte, place, 1);
+        else memory.copy(place, register + byte, 1);
+      }
     }
   }
+}
+
+function wordIn({ isInWave, offset }: ArrayPlace, wave: number, lane: number): number {
+  return (isInWave ? wave : 0) + offset + lane * 4;
 }

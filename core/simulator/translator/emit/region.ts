@@ -21,7 +21,7 @@ import type { Scalars } from './scalars';
 
 export type RegionFunction = (wave: number, block: number, startFuel: number) => Exit | Departure;
 
-/** Reasons for leaving a region that the engine sees to itself. */
+/** Reasons for leaving a region that the dispatcher and the engine see to. */
 export const Departure = {
   /** The wave's `pc` is in another region. */
   elsewhere: 8,
@@ -104,10 +104,13 @@ class RegionEmitter {
     return i64.eq(exec, allLanes(this.context));
   }
 
-  /** The engine tells a breakpoint from an empty tank. The instruction at which the run began has no breakpoint. */
+  /** The instruction at which the run began has no breakpoint. */
   private stopIfAsked(pc: number, breakpointFlag: number): Code {
     const isAtBreakpoint = i32.and(i32.load(i32.const(0), breakpointFlag), i32.ne(this.fuel, this.startFuel.get));
-    return when(i32.or(i32.eqz(this.fuel), isAtBreakpoint), this.leave(pc, Exit.outOfFuel));
+    return [
+      when(isAtBreakpoint, this.leave(pc, Exit.breakpoint)),
+      when(i32.eqz(this.fuel), this.leave(pc, Exit.outOfFuel)),
+    ];
   }
 
   private emitBlock(place: Place, block: Block): Code {
@@ -153,12 +156,11 @@ class RegionEmitter {
     const to = this.places.get(pc);
     if (!to) return this.leave(pc, Departure.elsewhere);
     if (to.index > from.index) return branch(to.entry);
-    const isOutOfFuel = i32.leS(this.fuel, i32.const(0));
+    // In the debugging mode every block looks at the fuel itself.
+    const checkFuel =
+      to.breakpointFlag === undefined ? when(i32.leS(this.fuel, i32.const(0)), this.leave(pc, Exit.outOfFuel)) : [];
     const repeats = to === from && jumpsToItself(from);
-    return [
-      when(isOutOfFuel, this.leave(pc, Exit.outOfFuel)),
-      repeats ? branch(to.repeat) : [this.nextBlock.set(i32.const(to.index)), branch(this.dispatch)],
-    ];
+    return [checkFuel, repeats ? branch(to.repeat) : [this.nextBlock.set(i32.const(to.index)), branch(this.dispatch)]];
   }
 
   private leave(pc: number, reason: Exit | Departure): Code {

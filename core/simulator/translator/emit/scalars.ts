@@ -12,6 +12,12 @@ export interface Location {
   readonly offset: number;
 }
 
+/** A lane array at an offset from the wave's storage, or at a fixed address. */
+export interface ArrayPlace {
+  readonly isInWave: boolean;
+  readonly offset: number;
+}
+
 /** Computes a block's uniform values, each once, at the point where it is first asked for. */
 export class Scalars {
   private readonly values = new Map<Node, Code>();
@@ -45,25 +51,28 @@ export class Scalars {
     return this.register(index, WaveField.vectors, this.context.workspace.arrayBytes);
   }
 
-  /** The address of the lane array that holds an input of an access. */
+  /** Where an access finds or leaves a value. Registers are still intact then. */
+  placeOf(node: Node): ArrayPlace {
+    if (node.op === 'vector' && isConstant(argument(node, 0))) {
+      return { isInWave: true, offset: this.vectorRegister(argument(node, 0)).offset };
+    }
+    return { isInWave: false, offset: this.context.workspace.temporary(this.schedule.temporaryOf(node)) };
+  }
+
+  /** The same, as an address. */
   array(node: Node): Code {
-    return node.op === 'vector' && isConstant(argument(node, 0)) ? this.registerArray(node) : this.temporary(node);
+    const { isInWave, offset } = this.placeOf(node);
+    return isInWave ? i32.add(this.context.wave.get, i32.const(offset)) : i32.const(offset);
   }
 
   /** One lane's word of the source of a `fromLane`, which is a copy if the block overwrites the register. */
   laneOf(node: Node, lane: Code): Code {
-    const array = this.schedule.hasTemporary(node) ? this.temporary(node) : this.registerArray(node);
-    const wrapped = i32.and(lane, i32.const(this.context.workspace.waveSize - 1));
+    const { workspace } = this.context;
+    const array = this.schedule.hasTemporary(node)
+      ? i32.const(workspace.temporary(this.schedule.temporaryOf(node)))
+      : this.array(node);
+    const wrapped = i32.and(lane, i32.const(workspace.waveSize - 1));
     return i32.load(i32.add(array, i32.shl(wrapped, i32.const(2))));
-  }
-
-  private temporary(node: Node): Code {
-    return i32.const(this.context.workspace.temporary(this.schedule.temporaryOf(node)));
-  }
-
-  private registerArray(node: Node): Code {
-    const { base, offset } = this.vectorRegister(argument(node, 0));
-    return i32.add(base, i32.const(offset));
   }
 
   private register(index: Node, first: number, stride: number): Location {

@@ -3,6 +3,7 @@ import type { WaveSize } from '../../../isa/target';
 import { type Access, type Block, endingInputs, type Write } from '../flow/block';
 import type { Graph } from '../graph/graph';
 import { argument, fixedRegister, isWide, isZero, type Node, walk } from '../graph/node';
+import { SURVEY_ARRAYS } from '../memory/survey';
 
 /** One loop over the lanes, four at a time. */
 export interface Pass {
@@ -20,8 +21,10 @@ export interface PlannedAccess {
   readonly kind: 'access';
   readonly access: Access;
   readonly mask: Node | undefined;
-  /** The varying part's low word, then its high word unless that is zero. */
+  /** The varying part's low word, then its high word unless that is zero. None if nothing varies. */
   readonly addressWords: readonly Node[];
+  /** Their survey, which accesses under the same mask share. */
+  readonly survey: { readonly temporary: number; readonly isNew: boolean } | undefined;
   /** The words of each of an atomic's operands. */
   readonly operandWords: readonly (readonly Node[])[];
 }
@@ -51,6 +54,7 @@ class BlockScheduler implements Schedule {
   /** Each kept value's temporary, and the position of the stage that fills it. */
   private readonly temporaries = new Map<Node, { index: number; filledAt: number }>();
   private temporaryCount = 0;
+  private readonly surveys = new Map<string, number>();
   /** The pass in which each value or ballot is computed. */
   private readonly passes = new Map<Node, Pass>();
   private readonly graph: Graph;
@@ -79,7 +83,9 @@ class BlockScheduler implements Schedule {
   addAccess(access: Access): void {
     const { when, address } = access;
     const mask = when && this.graph.operation('ballot', this.waveSize === 32 ? 'i32' : 'i64', when);
-    const addressWords = this.wordsOf(address.varying).filter((word, position) => position === 0 || !isZero(word));
+    const addressWords = isZero(address.varying)
+      ? []
+      : this.wordsOf(address.varying).filter((word, position) => position === 0 || !isZero(word));
     const operandWords = access.kind === 'atomic' ? access.operands.map((operand) => this.wordsOf(operand)) : [];
     const data = access.kind === 'store' ? access.parts[0].words : operandWords.flat();
     if (mask) this.addPass([...addressWords, ...data], [mask, address.uniform], []);
@@ -87,7 +93,18 @@ class BlockScheduler implements Schedule {
     if (mask && access.kind !== 'store') {
       for (const word of access.parts.flatMap((part) => part.words)) this.allocate(word, this.stages.length);
     }
-    this.stages.push({ kind: 'access', access, mask, addressWords, operandWords });
+    const survey = mask && addressWords.length > 0 ? this.surveyOf(address.varying, mask) : undefined;
+    this.stages.push({ kind: 'access', access, mask, addressWords, survey, operandWords });
+  }
+
+  private surveyOf(varying: Node, mask: Node): PlannedAccess['survey'] {
+    const key = `${varying.id} ${mask.id}`;
+    const earlier = this.surveys.get(key);
+    if (earlier !== undefined) return { temporary: earlier, isNew: false };
+    const temporary = this.temporaryCount;
+    this.temporaryCount += SURVEY_ARRAYS;
+    this.surveys.set(key, temporary);
+    return { temporary, isNew: true };
   }
 
   /** Sees to it that `arrays` lie in lane arrays, that `uniforms` can be computed, and that `writes` are done. */

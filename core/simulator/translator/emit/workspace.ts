@@ -14,6 +14,8 @@ export class Workspace {
   readonly arrayBytes: number;
   /** A lane array of 0, 1, 2… */
   readonly laneIds: number;
+  /** A lane array of 0, 4, 8… */
+  readonly rowOffsets: number;
   /** For each four bits of a lane mask, the vector with those lanes set. */
   readonly maskVectors: number;
   /** A lane array of the linear addresses of the access at work. */
@@ -35,6 +37,7 @@ export class Workspace {
     this.arrayBytes = waveSize * 4;
     const lanes = Array.from({ length: waveSize }, (_, lane) => lane);
     this.laneIds = this.constant(lanes);
+    this.rowOffsets = this.constant(lanes.map((lane) => lane * 4));
     this.maskVectors = this.constant(Array.from({ length: 64 }, (_, word) => -(((word >> 2) >> (word & 3)) & 1)));
     this.linearAddresses = reserve(this.arrayBytes * (1 + TEMPORARY_COUNT) + 64);
     this.jumpTarget = this.linearAddresses + this.arrayBytes;

@@ -1,5 +1,5 @@
 import type { Graph } from '../graph/graph';
-import { argument, isConstant, type Node, widthOf } from '../graph/node';
+import { argument, isConstant, isZero, type Node, widthOf } from '../graph/node';
 import type { Address } from './block';
 
 /** Larger constants stay in the uniform part, so that offsets are exact as numbers. */
@@ -19,6 +19,8 @@ export function splitAddress(graph: Graph, address: Node): Address {
       term.args.forEach(addTerm);
     } else if (term.uniform) {
       uniform = graph.operation('add', type, uniform, term);
+    } else if (term.op === 'pair' && carriedSum(graph, term).length > 0) {
+      carriedSum(graph, term).forEach(addTerm);
     } else if (term.op === 'pair' && argument(term, 1).uniform) {
       const zero = graph.constant('i32', 0);
       varying = graph.operation('add', type, varying, graph.operation('pair', type, argument(term, 0), zero));
@@ -29,4 +31,31 @@ export function splitAddress(graph: Graph, address: Node): Address {
   };
   addTerm(address);
   return { varying, uniform, offset };
+}
+
+/** The varying and the uniform term of a 64-bit sum that was made with an add and an add with carry, if it is one. */
+function carriedSum(graph: Graph, words: Node): Node[] {
+  const low = argument(words, 0);
+  if (low.op !== 'add' || !argument(low, 1).uniform) return [];
+  const termsOf = (node: Node): Node[] => (node.op === 'add' && !node.uniform ? node.args.flatMap(termsOf) : [node]);
+  const highTerms = termsOf(argument(words, 1));
+  const carry = highTerms.findIndex((term) => isCarryOf(low, term));
+  if (carry < 0) return [];
+  const sum = (uniform: boolean): Node =>
+    highTerms
+      .filter((term, position) => position !== carry && term.uniform === uniform)
+      .reduce((total, term) => graph.operation('add', 'i32', total, term), graph.constant('i32', 0));
+  return low.args.map((term) => graph.operation('pair', 'i64', term, sum(term.uniform)));
+}
+
+/** Whether `term` is `sum < one of its terms ? 1 : 0`. */
+function isCarryOf(sum: Node, term: Node): boolean {
+  if (term.op !== 'select' || !isConstant(argument(term, 1)) || argument(term, 1).bits !== 1n) return false;
+  const condition = argument(term, 0);
+  return (
+    isZero(argument(term, 2)) &&
+    condition.op === 'ltU' &&
+    argument(condition, 0) === sum &&
+    sum.args.includes(argument(condition, 1))
+  );
 }

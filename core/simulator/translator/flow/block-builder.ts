@@ -187,5 +187,7 @@ function sharesAddress(first: Load, second: Load): boolean {
 function fitsOneLoad(parts: readonly AccessPart[]): boolean {
   const { start, end } = extentOf(parts);
   const bytes = parts.reduce((sum, part) => sum + part.words.length * 4, 0);
-  return end - start <= LOAD_SPAN_LIMIT && bytes <= MERGED_BYTES_LIMIT;
+  // Private memory is interleaved by dwords, so no word may cross from one into the next.
+  const isAligned = parts.every((part) => (part.offset - start) % Math.min(part.bytes, 4) === 0);
+  return isAligned && end - start <= LOAD_SPAN_LIMIT && bytes <= MERGED_BYTES_LIMIT;
 }

@@ -1,6 +1,6 @@
 import type { Operation, Primitive } from '../../../isa/semantics/primitive';
 import type { Graph } from '../graph/graph';
-import { fixedRegister, type Node } from '../graph/node';
+import { fixedRegister, implies, type Node } from '../graph/node';
 import { assuming } from '../graph/simplify';
 
 export type RegisterFile = 'scalar' | 'vector';
@@ -80,7 +80,16 @@ export class Lowering {
       return this.graph.operation(op, type, this.lower(condition, bit), bit);
     }
     const nodes = this.lowerAll(args, assumption);
+    if (assumption && op === 'laneBit')
+      return this.withoutImplied(assumption, this.graph.operation(op, type, ...nodes));
     return rare ? this.graph.rareSelect(type, nodes) : this.graph.operation(op, type, ...nodes);
+  }
+
+  /** A condition without the parts that the assumption settles, such as the EXEC in a compare's result. */
+  private withoutImplied(assumption: Node, condition: Node): Node {
+    if (implies(assumption, condition)) return this.graph.constant('bool', 1);
+    if (condition.op !== 'and') return condition;
+    return this.graph.operation('and', 'bool', ...condition.args.map((part) => this.withoutImplied(assumption, part)));
   }
 
   private lowerAll(primitives: readonly Primitive[], assumption: Node | undefined): Node[] {

@@ -106,7 +106,8 @@ function simplifyBinary(graph: NodeFactory, op: Operator, type: PrimitiveType, a
     case 'shl':
     case 'shrU':
     case 'shrS':
-      return isZero(a) || (isConstant(b) && Number(b.bits) % widthOf(type) === 0) ? a : undefined;
+      if (isZero(a) || (isConstant(b) && Number(b.bits) % widthOf(type) === 0)) return a;
+      return isConstant(b) ? simplifyShift(graph, op, a, Number(b.bits) % widthOf(type)) : undefined;
     case 'pair':
       return simplifyPair(graph, a, b);
     case 'fromLane':
@@ -114,6 +115,22 @@ function simplifyBinary(graph: NodeFactory, op: Operator, type: PrimitiveType, a
     default:
       return undefined;
   }
+}
+
+/** A 64-bit value that is held as two words is shifted as two words, which saves joining and splitting them. */
+function simplifyShift(graph: NodeFactory, op: Operator, value: Node, count: number): Node | undefined {
+  if (value.op !== 'pair' || value.uniform) return undefined;
+  const [low, high] = [argument(value, 0), argument(value, 1)];
+  const zero = graph.constant('i32', 0);
+  const shift = (how: Operator, word: Node, by: number): Node =>
+    graph.operation(how, 'i32', word, graph.constant('i32', by));
+  const joined = (by: number): Node =>
+    graph.operation('or', 'i32', shift('shl', high, by), shift('shrU', low, 32 - by));
+  const pair = (...words: Node[]): Node => graph.operation('pair', 'i64', ...words);
+  if (op === 'shl')
+    return count < 32 ? pair(shift(op, low, count), joined(count)) : pair(zero, shift(op, low, count - 32));
+  if (count < 32) return pair(joined(32 - count), shift(op, high, count));
+  return pair(shift(op, high, count - 32), op === 'shrS' ? shift(op, high, 31) : zero);
 }
 
 function simplifyProduct(graph: NodeFactory, value: Node, factor: Node): Node | undefined {

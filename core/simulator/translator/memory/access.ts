@@ -2,17 +2,18 @@
 import { WaveField } from '../../layout';
 import type { BlockContext } from '../emit/context';
 import { highWord, pair } from '../emit/scalar-operations';
-import { Scalars } from '../emit/scalars';
+import { type ArrayPlace, Scalars } from '../emit/scalars';
 import type { PlannedAccess, Schedule } from '../emit/schedule';
 import { type Access, type AccessPart, type Atomic, extentOf } from '../flow/block';
 import { isAllOnes, isWide, type Node } from '../graph/node';
-import { type Code, Label } from '../wasm/code';
-import { branchIf, call, either, loop, when } from '../wasm/control';
+import { type Callee, type Code, Label } from '../wasm/code';
+import { branchIf, call, loop, when } from '../wasm/control';
 import { i32, i64 } from '../wasm/instructions';
 import type { Local } from '../wasm/locals';
 import { loopOverLanes } from './lane-loops';
-import { gather, scalarLoad, scalarStore, scatter, wordsOf } from './move';
-import { resolveLanes, resolveScalar, Shape } from './resolve';
+import { loadRoutine, locateRoutine, scalarLoad, scalarStore, storeRoutine, wordsOf } from './move';
+import { surveyLanes, uniformSurvey } from './survey';
+import { resolveScalar } from './windows';
 
 export function emitAccess(context: BlockContext, schedule: Schedule, scalars: Scalars, planned: PlannedAccess): void {
   context.passLocals.reset();
@@ -42,38 +43,40 @@ class AccessEmitter {
     this.parts = parts.map((part) => ({ ...part, offset: part.offset - start }));
     this.addend = i64.add(this.wide(address.uniform), i64.const(BigInt(address.offset + start)));
     this.span = i32.const(end - start);
-    this.site = i32.const(context.host.addSite({ kind, space, parts: this.parts }));
+    const arraysOf = (words: readonly Node[]): ArrayPlace[] =>
+      planned.mask ? words.map((word) => scalars.placeOf(word)) : [];
+    const siteParts = this.parts.map(({ pc, offset, bytes, words }) => ({
+      pc,
+      offset,
+      bytes,
+      arrays: arraysOf(words),
+    }));
+    const site = { kind, space, addressArrays: arraysOf(planned.addressWords), parts: siteParts };
+    this.site = i32.const(context.host.addSite(site));
   }
 
   emitForLanes(maskNode: Node): void {
     const { context, access, addend } = this;
     const wave = context.wave.get;
     const mask = this.wide(maskNode);
-    const addressArrays = this.planned.addressWords.map((word) => this.scalars.array(word));
-    const shape = context.passLocals.take('i32');
-    const resolver = resolveLanes(context, access.space, addressArrays.length > 1);
-    const resolved = shape.tee(call(resolver, wave, addend, this.span, mask, addressArrays));
-
-    const arrays = this.parts.flatMap((part) => part.words).map((word) => this.scalars.array(word));
-    const [firstArray = []] = arrays;
-    const [lowWords = [], highWords = i32.const(0)] = addressArrays;
-    const askHost = call(
-      context.host.accessLanes(context.module),
-      wave,
-      this.site,
-      addend,
-      mask,
-      lowWords,
-      highWords,
-      firstArray,
-    );
     const words = this.parts.flatMap(wordsOf);
-    const findAddresses = when(i32.eqz(resolved), askHost, shape.set(i32.const(Shape.scattered)));
+    const arrays = this.parts.flatMap((part) => part.words).map((word) => this.scalars.array(word));
+    const { survey, surveyed } = this.survey(maskNode);
+    const attempt = (routine: Callee, ...args: Code[]): Code => [
+      surveyed,
+      when(
+        i32.eqz(call(routine, wave, i32.const(survey), addend, mask, args)),
+        call(context.host.accessLanes(context.module), wave, this.site, addend, mask),
+      ),
+    ];
 
     let code: Code;
-    if (access.kind === 'load') code = either(resolved, call(gather(context, words), shape.get, firstArray), askHost);
-    else if (access.kind === 'store') code = [findAddresses, call(scatter(context, words), shape.get, mask, arrays)];
-    else code = [findAddresses, this.atomicForLanes(access, mask, arrays)];
+    if (access.kind === 'load') code = attempt(loadRoutine(context, access.space, words), arrays.slice(0, 1));
+    else if (access.kind === 'store') code = attempt(storeRoutine(context, access.space, words), arrays);
+    else {
+      const routine = locateRoutine(context, access.space, access.parts[0].bytes);
+      code = [attempt(routine), this.atomicForLanes(access, mask, arrays)];
+    }
     context.code.push(isAllOnes(maskNode) ? code : when(i64.ne(mask, i64.const(0n)), code));
   }
 
@@ -99,6 +102,21 @@ class AccessEmitter {
         else context.code.push(scalarStore(word)(linear.get, word.offset, scalars.value(node)));
       }
     }
+  }
+
+  /** Where the address's survey is, and the code that makes it unless an earlier access has. */
+  private survey(mask: Node): { survey: number; surveyed: Code } {
+    const { context, planned } = this;
+    if (!planned.survey) return { survey: uniformSurvey(context.workspace), surveyed: [] };
+    const survey = context.workspace.temporary(planned.survey.temporary);
+    if (!planned.survey.isNew) return { survey, surveyed: [] };
+    const arrays = planned.addressWords.map((word) => this.scalars.array(word));
+    const routine = surveyLanes(context, {
+      isSigned: !isWide(planned.access.address.varying),
+      hasHighWords: arrays.length > 1,
+      isMasked: !isAllOnes(mask),
+    });
+    return { survey, surveyed: call(routine, i32.const(survey), this.wide(mask), arrays) };
   }
 
   private wide(node: Node): Code {

@@ -2,7 +2,7 @@ import type { ModuleContext } from '../emit/context';
 import { CHUNK_BYTES } from '../emit/workspace';
 import { type Code, Label } from '../wasm/code';
 import { branchIf, loop } from '../wasm/control';
-import { i32, i64 } from '../wasm/instructions';
+import { i32, i64, v128 } from '../wasm/instructions';
 import type { Local } from '../wasm/locals';
 
 /** The 64-bit mask of a whole wave. */
@@ -35,4 +35,10 @@ export function loopOverLanes(mask: Local, offset: Local, body: Code): Code {
     body,
     branchIf(i64.ne(remaining, i64.const(0n)), next),
   );
+}
+
+/** The lanes of an i64 mask that lie at byte `offset` of a lane array, as a vector. */
+export function maskVector({ workspace }: ModuleContext, mask: Code, offset: number): Code {
+  const bits = i32.and(i32.wrap(i64.shrU(mask, i64.const(BigInt(offset / 4)))), i32.const(0xf));
+  return v128.load(i32.shl(bits, i32.const(4)), workspace.maskVectors);
 }

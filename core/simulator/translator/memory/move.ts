@@ -1,11 +1,16 @@
-/** Moves words between lane arrays and the linear addresses that `resolve` has found. */
+/** Moves words between lane arrays and memory, once an access has passed its check. */
+import type { AddressSpace } from '../../../isa/semantics/effect';
+import { interleavedOffset } from '../../layout';
 import type { ModuleContext } from '../emit/context';
+import { blend } from '../emit/vector-operations';
+import { extentOf } from '../flow/block';
 import type { Callee, Code } from '../wasm/code';
-import { either } from '../wasm/control';
+import { either, returns } from '../wasm/control';
 import { i32, i32x4, i64, type Load, type Store, v128 } from '../wasm/instructions';
 import type { Local, Locals } from '../wasm/locals';
-import { allLanes, eachChunk, loopOverChunks, loopOverLanes } from './lane-loops';
-import { Shape } from './resolve';
+import { allLanes, eachChunk, loopOverChunks, loopOverLanes, maskVector } from './lane-loops';
+import { Shape } from './survey';
+import { checkedAccess, type Places } from './windows';
 
 /** One register's worth of an access: up to four bytes, at an offset from the lane's address. */
 export interface Word {
@@ -30,62 +35,155 @@ export function scalarStore({ bytes }: Word): Store {
   return bytes === 2 ? i32.store16 : i32.store8;
 }
 
-const nameOf = (words: readonly Word[]): string => words.map(({ offset, bytes }) => `${offset}:${bytes}`).join();
-
-/** `(shape, firstArray)`: loads the words of every lane into consecutive lane arrays. */
-export function gather(context: ModuleContext, words: readonly Word[]): Callee {
-  return context.module.function(`gather ${nameOf(words)}`, [], (locals) => {
-    const { linearAddresses, arrayBytes } = context.workspace;
-    const shape = locals.parameter('i32');
-    const arrays = locals.parameter('i32');
-    const offset = locals.local('i32');
-    const lanes = [0, 1, 2, 3].map(() => locals.local('i32'));
-
-    const forChunks = (laneCount: number, load: (addresses: Code[]) => { setup: Code; vectors: Code[] }): Code => {
-      const used = lanes.slice(0, laneCount);
-      const { setup, vectors } = load(used.map((lane) => lane.get));
-      const destination = i32.add(arrays.get, offset.get);
-      return loopOverChunks(context, offset, [
-        used.map((address, lane) => address.set(i32.load(offset.get, linearAddresses + lane * 4))),
-        setup,
-        vectors.map((vector, index) => v128.store(destination, index * arrayBytes, vector)),
-      ]);
-    };
-    const scattered = forChunks(4, (addresses) => loadScattered(locals, addresses, words));
-    if (words.some(({ bytes }) => bytes < 4)) return scattered;
-    const fromFirstLane = (load: Load): Code =>
-      forChunks(1, (address) => ({ setup: [], vectors: words.map((word) => load(address, word.offset)) }));
-    return either(
-      i32.eq(shape.get, i32.const(Shape.adjacent)),
-      fromFirstLane(v128.load),
-      either(i32.eq(shape.get, i32.const(Shape.equal)), fromFirstLane(v128.load32Splat), scattered),
-    );
+/** A checked access that loads the words of every lane into consecutive lane arrays, from the one given. */
+export function loadRoutine(context: ModuleContext, space: AddressSpace, words: readonly Word[]): Callee {
+  return checkedAccess(context, {
+    name: `load ${nameOf(words)}`,
+    space,
+    span: extentOf(words).end,
+    arrayCount: 1,
+    move: (locals, places, arrays, isPrivate) =>
+      gather(
+        context,
+        locals,
+        places,
+        isPrivate ? interleaved(context, words) : words,
+        arrays.map(({ get }) => get),
+      ),
   });
 }
 
-/** `(shape, mask: i64, ...arrays)`: stores the active lanes' words. Where lanes collide, the highest wins. */
-export function scatter(context: ModuleContext, words: readonly Word[]): Callee {
-  return context.module.function(`scatter ${nameOf(words)}`, [], (locals) => {
-    const { linearAddresses } = context.workspace;
-    const shape = locals.parameter('i32');
-    const mask = locals.parameter('i64');
-    const sources = words.map((word) => ({ word, array: locals.parameter('i32') }));
-    const offset = locals.local('i32');
-    const address = locals.local('i32');
-    const laneByLane = loopOverLanes(mask, offset, [
-      address.set(i32.load(offset.get, linearAddresses)),
+/** A checked access that stores a word from each lane array given. Where lanes collide, the highest wins. */
+export function storeRoutine(context: ModuleContext, space: AddressSpace, words: readonly Word[]): Callee {
+  return checkedAccess(context, {
+    name: `store ${nameOf(words)}`,
+    space,
+    span: extentOf(words).end,
+    arrayCount: words.length,
+    move: (locals, places, arrays, isPrivate) => {
+      const placed = isPrivate ? interleaved(context, words) : words;
+      const sources = placed.map((word, index) => ({ word, array: arrays[index]?.get ?? [] }));
+      return scatter(context, locals, places, sources, isPrivate);
+    },
+  });
+}
+
+/** A checked access that only leaves the lanes' linear addresses in the workspace. It declines private memory. */
+export function locateRoutine(context: ModuleContext, space: AddressSpace, bytes: number): Callee {
+  const { linearAddresses } = context.workspace;
+  return checkedAccess(context, {
+    name: `locate ${bytes}`,
+    space,
+    span: bytes,
+    arrayCount: 0,
+    move: (_locals, { addresses, delta }, _arrays, isPrivate) => {
+      if (isPrivate) return returns(i32.const(0));
+      return eachChunk(context, (offset) =>
+        v128.store(
+          i32.const(0),
+          linearAddresses + offset,
+          i32x4.add(v128.load(addresses.get, offset), i32x4.splat(delta.get)),
+        ),
+      );
+    },
+  });
+}
+
+const nameOf = (words: readonly Word[]): string => words.map(({ offset, bytes }) => `${offset}:${bytes}`).join();
+
+function interleaved({ workspace }: ModuleContext, words: readonly Word[]): Word[] {
+  return words.map(({ offset, bytes }) => ({ offset: interleavedOffset(offset, workspace.waveSize), bytes }));
+}
+
+/** The linear address of the lane whose word lies at `at + offset` of a lane array. */
+const addressAt = ({ addresses, delta }: Places, at: Code, offset: number): Code =>
+  i32.add(i32.load(i32.add(addresses.get, at), offset), delta.get);
+
+const hasShape = (places: Places, shape: number): Code => i32.eq(places.shape.get, i32.const(shape));
+
+/** Beyond this many words, unrolling the loop over chunks gains little. */
+const UNROLLED_WORDS = 2;
+
+function gather(
+  context: ModuleContext,
+  locals: Locals,
+  places: Places,
+  words: readonly Word[],
+  firstArray: Code,
+): Code {
+  const offset = locals.local('i32');
+  const lanes = [0, 1, 2, 3].map(() => locals.local('i32'));
+  const forChunks = (laneCount: number, load: (addresses: Code[]) => { setup: Code; vectors: Code[] }): Code => {
+    const used = lanes.slice(0, laneCount);
+    const { setup, vectors } = load(used.map((lane) => lane.get));
+    const chunk = (at: Code, start: number): Code => [
+      used.map((address, lane) => address.set(addressAt(places, at, start + lane * 4))),
+      setup,
+      vectors.map((vector, index) =>
+        v128.store(i32.add(firstArray, at), start + index * context.workspace.arrayBytes, vector),
+      ),
+    ];
+    if (laneCount > 1 || words.length > UNROLLED_WORDS) return loopOverChunks(context, offset, chunk(offset.get, 0));
+    return eachChunk(context, (start) => chunk(i32.const(0), start));
+  };
+  const cutTo = ({ bytes }: Word, vector: Code): Code =>
+    bytes === 4 ? vector : v128.and(vector, i32x4.splat(i32.const(2 ** (8 * bytes) - 1)));
+  const fromFirstLane = (load: Load): Code =>
+    forChunks(1, (address) => ({ setup: [], vectors: words.map((word) => cutTo(word, load(address, word.offset))) }));
+  const scattered = forChunks(4, (addresses) => loadScattered(locals, addresses, words));
+  return either(
+    hasShape(places, Shape.adjacent),
+    fromFirstLane(v128.load),
+    either(hasShape(places, Shape.equal), fromFirstLane(v128.load32Splat), scattered),
+  );
+}
+
+interface Source {
+  readonly word: Word;
+  readonly array: Code;
+}
+
+function scatter(
+  context: ModuleContext,
+  locals: Locals,
+  places: Places,
+  sources: readonly Source[],
+  isPrivate: boolean,
+): Code {
+  const offset = locals.local('i32');
+  const address = locals.local('i32');
+  const storeLane = (start: number): Code => [
+    address.set(addressAt(places, offset.get, start)),
+    sources.map(({ word, array }) =>
+      scalarStore(word)(address.get, word.offset, i32.load(i32.add(array, offset.get), start)),
+    ),
+  ];
+  const storeRows = (merge: (value: Code, old: Code, start: number) => Code): Code =>
+    eachChunk(context, (start) => [
+      address.set(addressAt(places, i32.const(0), start)),
       sources.map(({ word, array }) =>
-        scalarStore(word)(address.get, word.offset, i32.load(i32.add(array.get, offset.get))),
+        v128.store(
+          address.get,
+          word.offset,
+          merge(v128.load(array, start), v128.load(address.get, word.offset), start),
+        ),
       ),
     ]);
-    const [only] = sources;
-    if (!only || sources.length > 1 || only.word.bytes < 4) return laneByLane;
-    const byChunks = eachChunk(context, (at) =>
-      v128.store(i32.load(i32.const(0), linearAddresses + at), 0, v128.load(only.array.get, at)),
-    );
-    const isWholeRow = i32.and(i32.eq(shape.get, i32.const(Shape.adjacent)), i64.eq(mask.get, allLanes(context)));
-    return either(isWholeRow, byChunks, laneByLane);
-  });
+
+  // Outside private memory, the later words of adjacent lanes would overlap.
+  const canStoreRows = sources.every(({ word }) => word.bytes === 4) && (isPrivate || sources.length === 1);
+  const ifRows = (rows: () => Code, otherwise: Code): Code =>
+    canStoreRows ? either(hasShape(places, Shape.adjacent), rows(), otherwise) : otherwise;
+  const everyLane = loopOverChunks(context, offset, [0, 4, 8, 12].map(storeLane));
+  const activeLanes = loopOverLanes(places.mask, offset, storeLane(0));
+  const blendRows = (): Code =>
+    storeRows((value, old, start) => blend(context, maskVector(context, places.mask.get, start), value, old));
+  return either(
+    i64.eq(places.mask.get, allLanes(context)),
+    ifRows(() => storeRows((value) => value), everyLane),
+    // Writing back what inactive lanes hold is safe only where no other thread can be.
+    isPrivate ? ifRows(blendRows, activeLanes) : activeLanes,
+  );
 }
 
 /** Loads each lane's neighbouring words at once, and transposes them. */

@@ -27,6 +27,9 @@ export function branchTable(index: Code, labels: readonly Label[]): Code {
 
 export const call = (callee: Callee, ...args: Code[]): Code => [args, 0x10, callee];
 
+/** Calls an element of the module's table, which has the same signature as `like`. */
+export const callIndirect = (like: Callee, element: Code, ...args: Code[]): Code => [args, element, 0x11, like, 0];
+
 export const returns = (...values: Code[]): Code => [values, 0x0f];
 
 export const select = (condition: Code, whenTrue: Code, whenFalse: Code): Code => [

@@ -10,16 +10,20 @@ interface Signature {
 
 const MAGIC_AND_VERSION = [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0];
 const Section = { custom: 0, types: 1, imports: 2, functions: 3, exports: 7, code: 10 } as const;
-const Kind = { function: 0, memory: 2 } as const;
+const Kind = { function: 0, table: 1, memory: 2 } as const;
 const FUNCTION_NAMES = 1;
 const FUNCTION_TYPE = 0x60;
 const SHARED_MEMORY_LIMITS = [0x03, 0, unsigned(65536)];
+const FUNCTION_TABLE_TYPE = [0x70, 0x00, 0];
 const END = 0x0b;
 
 /** Collects functions and imports, and turns them into one running function. */
 export class ModuleBuilder {
   private readonly imports = new Map<JsFunction, Signature & { callee: Callee }>();
   private readonly functions = new Map<string, Signature & { callee: Callee; locals: Locals; body: Code }>();
+
+  /** `table` holds the functions that indirect calls can reach. */
+  constructor(private readonly table?: WebAssembly.Table) {}
 
   import(implementation: JsFunction, parameters: readonly ValueType[], results: readonly ValueType[] = []): Callee {
     const entry = this.imports.get(implementation) ?? { callee: new Callee(), parameters, results };
@@ -41,7 +45,7 @@ export class ModuleBuilder {
   instantiate<Main extends JsFunction>(main: Callee, memory: WebAssembly.Memory): Main {
     const functions = Object.fromEntries([...this.imports.keys()].entries());
     const instance = new WebAssembly.Instance(new WebAssembly.Module(this.encode(main)), {
-      host: { ...functions, memory },
+      host: { ...functions, memory, ...(this.table && { table: this.table }) },
     });
     return instance.exports.main as Main;
   }
@@ -63,6 +67,7 @@ export class ModuleBuilder {
     section(Section.imports, [
       ...imports.map(({ callee }) => [name('host'), name(`${callee.index}`), Kind.function, callee]),
       [name('host'), name('memory'), Kind.memory, SHARED_MEMORY_LIMITS],
+      ...(this.table ? [[name('host'), name('table'), Kind.table, FUNCTION_TABLE_TYPE]] : []),
     ]);
     section(
       Section.functions,
@@ -81,7 +86,10 @@ export class ModuleBuilder {
     writer.write(Section.custom);
     writer.writeSized(() => {
       writer.write(name('name'));
-      section(FUNCTION_NAMES, [...this.functions].map(([text, { callee }]) => [callee, name(text)]));
+      section(
+        FUNCTION_NAMES,
+        [...this.functions].map(([text, { callee }]) => [callee, name(text)]),
+      );
     });
     return writer.result();
   }
