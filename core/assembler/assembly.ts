@@ -1,6 +1,6 @@
 /** What assembling a source file gives, in either dialect. */
 import type { Instruction } from '../isa/instruction';
-import type { Machine, WaveSize } from '../isa/target';
+import type { Machine, TargetId, WaveSize } from '../isa/target';
 import type { Abi, CodeObject, Kernel } from '../object/code-object';
 import type { Diagnostic, SourceRange } from '../support/diagnostic';
 
@@ -27,6 +27,7 @@ export interface Assembly {
   /** `foreign` is assembly for another processor: it has no code and no diagnostics. */
   readonly dialect: 'gas' | 'sp3' | 'foreign';
   readonly machine: Machine;
+  readonly targetId: TargetId;
   readonly targetOrigin: TargetOrigin;
   readonly abi: Abi;
   /** An error inside a macro stands at the outermost call, and `related` leads to the line in the body. */
@@ -82,8 +83,12 @@ export interface MacroCall {
 /** A place in the program that the assembly was compiled from, counted from 1. Line 0 means none. */
 export interface HighLevelPlace {
   readonly file: string;
+  readonly fileNumber: number;
   readonly line: number;
   readonly column: number;
+  /** A good place for a breakpoint on this line. */
+  readonly isStatement: boolean;
+  readonly endsPrologue: boolean;
 }
 
 export interface AssembledFunction {

@@ -9,6 +9,8 @@ export const Limit = {
   instructions: 2_000_000,
   /** Brackets and operators inside each other, and symbols defined through each other. */
   expressionDepth: 500,
+  /** Symbols defined through each other can double the work for one expression at each level. */
+  expressionSteps: 1_000_000,
   /** Bytes in all sections together. */
   outputBytes: 2 ** 28,
   includes: 10_000,

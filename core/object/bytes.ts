@@ -23,6 +23,20 @@ export function writeInteger(bytes: Uint8Array, offset: number, size: number, va
   }
 }
 
+export function integerBytes(value: number | bigint, size: number): Uint8Array {
+  const bytes = new Uint8Array(size);
+  writeInteger(bytes, 0, size, value);
+  return bytes;
+}
+
+export function unsignedLeb128(value: number | bigint): number[] {
+  return leb128(BigInt.asUintN(64, BigInt(value)), (rest) => rest < 0x80n);
+}
+
+export function signedLeb128(value: number | bigint): number[] {
+  return leb128(BigInt(value), (rest) => BigInt.asIntN(7, rest) === rest);
+}
+
 export function readBits(bytes: Uint8Array, { low, width }: BitField): number {
   const word = viewOf(bytes).getUint32((low >> 5) * 4, true);
   return (word >>> (low & 31)) % 2 ** width;
@@ -40,4 +54,12 @@ export function wordsOf(bytes: Uint8Array): Uint32Array {
   const words = new Uint32Array(bytes.length >> 2);
   new Uint8Array(words.buffer).set(bytes.subarray(0, words.byteLength));
   return words;
+}
+
+/** Seven bits to a byte, with the top bit set in all but the last. */
+function leb128(value: bigint, isLast: (rest: bigint) => boolean): number[] {
+  const bytes: number[] = [];
+  let rest = value;
+  for (; !isLast(rest); rest >>= 7n) bytes.push(Number(rest & 0x7fn) | 0x80);
+  return [...bytes, Number(rest & 0x7fn)];
 }

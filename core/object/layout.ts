@@ -6,6 +6,9 @@ import type { SectionShape } from './module';
 /** The most address space that an image may take. */
 export const MAX_IMAGE_BYTES = 2 ** 31;
 
+/** The linker's table of addresses. It comes last, so that adding it moves nothing. */
+export const ADDRESS_TABLE = '.got';
+
 /** Code comes first, then constants, variables and zeros. The first page is left for the file's headers. */
 export function placeSections(sections: readonly SectionShape[]): void {
   const loaded = sections.filter(isLoaded).sort((a, b) => groupOf(a) - groupOf(b));
@@ -18,16 +21,20 @@ export function placeSections(sections: readonly SectionShape[]): void {
   }
 }
 
-/** Places sections in their order, on a new page wherever the permissions change. */
+/** Places sections in their order, with a new page for each segment. */
 export function placeAfter(start: number, sections: readonly SectionShape[]): void {
   let address = start;
-  let permissions: number | undefined;
-  for (const section of sections) {
-    if (permissionsOf(section) !== permissions) address = alignUp(address, PAGE_SIZE);
-    permissions = permissionsOf(section);
+  sections.forEach((section, index) => {
+    if (startsSegment(sections[index - 1], section)) address = alignUp(address, PAGE_SIZE);
     section.address = alignUp(address, section.alignment);
     address = section.address + section.size;
-  }
+  });
+}
+
+/** A segment has one set of permissions, and no bytes after its zeros. */
+export function startsSegment(previous: SectionShape | undefined, section: SectionShape): boolean {
+  if (previous === undefined || permissionsOf(previous) !== permissionsOf(section)) return true;
+  return previous.type === SectionType.nobits && section.type !== SectionType.nobits;
 }
 
 export function endOfImage(sections: readonly SectionShape[]): number {
@@ -46,11 +53,12 @@ export function isWritable(section: SectionShape): boolean {
   return (section.flags & SectionFlag.write) !== 0;
 }
 
-export function permissionsOf(section: SectionShape): number {
+function permissionsOf(section: SectionShape): number {
   return section.flags & (SectionFlag.write | SectionFlag.execute);
 }
 
 function groupOf(section: SectionShape): number {
+  if (section.name === ADDRESS_TABLE) return 4;
   if (section.type === SectionType.nobits) return 3;
   if (isExecutable(section)) return 0;
   return isWritable(section) ? 2 : 1;

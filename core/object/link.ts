@@ -1,7 +1,7 @@
 /** Links one module: applies the relocations that don't depend on where the image is loaded. */
 import type { LoadRelocation } from './code-object';
 import { SectionFlag, SectionType } from './elf/format';
-import { endOfImage, isLoaded, placeAfter } from './layout';
+import { ADDRESS_TABLE, isLoaded, placeSections } from './layout';
 import { addressOfSymbol, type LinkedImage, type ModuleSymbol, type ObjectModule, type Section } from './module';
 import { applyRelocation, RelocationType, relocationRule } from './relocations';
 
@@ -39,7 +39,7 @@ function buildAddressTable(module: ObjectModule): { section: Section; entries: M
   const symbols = [...new Set(users.map((relocation) => relocation.symbol))];
   const bytes = new Uint8Array(symbols.length * POINTER_SIZE);
   const section: Section = {
-    name: '.got',
+    name: ADDRESS_TABLE,
     type: SectionType.progbits,
     flags: SectionFlag.alloc | SectionFlag.write,
     alignment: POINTER_SIZE,
@@ -47,7 +47,7 @@ function buildAddressTable(module: ObjectModule): { section: Section; entries: M
     address: 0,
     bytes,
   };
-  placeAfter(endOfImage(module.sections), [section]);
+  placeSections([...module.sections, section]);
   return {
     section,
     entries: new Map(symbols.map((symbol, index) => [symbol, section.address + index * POINTER_SIZE])),

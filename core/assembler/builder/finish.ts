@@ -11,6 +11,7 @@ import type { Assembly, SourceSymbol, TargetOrigin } from '../assembly';
 import { FixupResolver, type PendingRelocation } from './fixups';
 import { functionsIn } from './functions';
 import { completeKernels } from './kernels';
+import { addLineTable } from './line-info';
 import { CodeEntry } from './placed-instruction';
 import type { ProgramBuilder } from './program-builder';
 import type { SectionBuffer } from './section';
@@ -47,6 +48,7 @@ export function finishAssembly(
     dialect,
     targetOrigin,
     machine: builder.machine,
+    targetId: builder.targetId,
     abi: builder.abi,
     diagnostics,
     get instructions() {
@@ -98,6 +100,7 @@ function labelsBySection(symbols: Iterable<ProgramSymbol>): Map<SectionBuffer, P
 }
 
 function linkProgram(builder: ProgramBuilder, pending: readonly PendingRelocation[]): LinkedImage {
+  addLineTable(builder);
   const sections = [...builder.sections.values()].filter((section) => section.name !== '.note.GNU-stack');
   if (endOfImage(sections) > MAX_IMAGE_BYTES)
     throw new UserError('alignment makes the program pass the limit of 2 GiB');

@@ -1,7 +1,7 @@
 /** Collects what a front end produces: sections, instructions, labels, fixups and kernels. It knows no syntax. */
 import type { Instruction } from '../../isa/instruction';
 import type { Machine, TargetId } from '../../isa/target';
-import { writeInteger } from '../../object/bytes';
+import { integerBytes, writeInteger } from '../../object/bytes';
 import type { Abi } from '../../object/code-object';
 import { DESCRIPTOR_SUFFIX } from '../../object/describe';
 import { DESCRIPTOR_SIZE } from '../../object/descriptor-fields';
@@ -67,6 +67,9 @@ export class ProgramBuilder {
   readonly includes: Include[] = [];
   readonly inactiveLines: LineSpan[] = [];
   readonly metadata: MetadataBlock[] = [];
+  /** The high-level sources, by the numbers that `origin` uses. */
+  readonly sourceFiles = new Map<number, string>();
+  compilationFolder = '';
   abi: Abi = 'hsa';
   version = DEFAULT_CODE_OBJECT_VERSION;
   /** An error stopped the reading, so whatever is still unknown draws no diagnostic. */
@@ -150,7 +153,7 @@ export class ProgramBuilder {
 
   /** Returns its row in the section's code table. */
   addInstruction(instruction: Instruction, place: Place): number {
-    if (this.current.holdsOnlyZeros) throw onlyZeros(this.current);
+    if (this.current.code.length === 0) this.checkFirstInstruction(place);
     if (this.dataWords.length > 0) this.decodeDataWords();
     const { words } = instruction;
     const section = this.current;
@@ -161,7 +164,7 @@ export class ProgramBuilder {
 
   /** Keeps the place of a line that couldn't be assembled, so that analyses know that anything may happen there. */
   addBadLine(place: Place): void {
-    if (!isExecutable(this.current)) return;
+    if (!isExecutable(this.current) || this.current.holdsOnlyZeros) return;
     this.decodeDataWords();
     this.current.code.add(undefined, this.current.size, 0, place, this.origin, this.nextSequence());
   }
@@ -251,6 +254,13 @@ export class ProgramBuilder {
     }
   }
 
+  private checkFirstInstruction(place: Place): void {
+    if (this.current.holdsOnlyZeros) throw onlyZeros(this.current);
+    if (isExecutable(this.current)) return;
+    const message = `the section ${this.current.name} is not executable, so its instructions can't run; is .text missing?`;
+    this.reporter.report(place, 'syntax/section', message, { severity: 'warning' });
+  }
+
   private nextSequence(): number {
     if (this.instructionCount >= Limit.instructions)
       throw new LimitFault('the number of instructions', Limit.instructions);
@@ -262,12 +272,6 @@ export class ProgramBuilder {
     if (this.outputBytes > Limit.outputBytes) throw new LimitFault('the size of the data in bytes', Limit.outputBytes);
     return this.current.grow(size);
   }
-}
-
-export function integerBytes(value: bigint, size: number): Uint8Array {
-  const bytes = new Uint8Array(size);
-  writeInteger(bytes, 0, size, value);
-  return bytes;
 }
 
 export function redefinition({ name, place }: Pick<ProgramSymbol, 'name' | 'place'>): SourceFault {

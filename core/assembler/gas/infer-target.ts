@@ -1,5 +1,5 @@
 /** Guesses the target of a file that names none, from the instructions and descriptor fields that it uses. */
-import { hasMnemonic } from '../../isa/opcodes';
+import { hasMnemonic, mnemonicsOf } from '../../isa/opcodes';
 import { defaultMachine, type Machine, type Target } from '../../isa/target';
 import { descriptorFieldNames, requiredFields } from '../builder/descriptor';
 import { bestTargets, PREFERRED_TARGETS } from '../target-choice';
@@ -16,6 +16,7 @@ interface Evidence {
 }
 
 const INSTRUCTION_NAME = /^(?:[sv]|ds|buffer|tbuffer|global|flat|scratch|image|exp|export|lds)(?:_|$)/i;
+const ENCODING_SUFFIX = /(?:_e32|_e64)?(?:_dpp|_sdwa)?$/;
 const SAMPLES_PER_MNEMONIC = 2;
 const DESCRIPTOR_PREFIX = '.amdhsa_';
 
@@ -71,12 +72,17 @@ function chooseTarget({ mnemonics, descriptorFields, samples }: Evidence): Targe
       : [];
     return unknown + missing.length + [...descriptorFields].filter((name) => !known.includes(name)).length;
   });
-  const best = bestTargets(byNames, (target) => {
+  const byOperands = bestTargets(byNames, (target) => {
     const machines: Machine[] = [defaultMachine(target)];
     if (descriptorFields.has('wavefront_size32')) machines.push({ target, waveSize: 64 });
     const scope: Scope = { targetId: { target }, lookUp: () => 0n };
     return samples.filter((sample) => machines.every((machine) => 'error' in encodeText(sample, machine, scope)))
       .length;
+  });
+  // Later targets accept many older names, but code is most likely for a target whose own names it uses.
+  const best = bestTargets(byOperands, (target) => {
+    const own = new Set(mnemonicsOf(target));
+    return [...mnemonics].filter((name) => !own.has(name.replace(ENCODING_SUFFIX, ''))).length;
   });
   return best.length === PREFERRED_TARGETS.length ? undefined : best[0];
 }

@@ -45,9 +45,6 @@ export class Pass {
   readonly findings: Findings = { stated: undefined, descriptorWaveSizes: new Set(), guesses: [] };
   /** The main file and all that it included. */
   readonly files = new Map<string, SourceFile>();
-  /** The names from `.file`, by their numbers. */
-  readonly sourceNames = new Map<number, string>();
-  compilationFolder = '';
   readonly sectionStack: { current: SectionBuffer; previous: SectionBuffer | undefined }[] = [];
   previousSection: SectionBuffer | undefined = undefined;
   descriptor: OpenDescriptor | undefined = undefined;

@@ -1,6 +1,6 @@
 /** Writes a linked image as an ELF shared object, the form that the ROCm runtime loads. */
 import { alignUp } from '../bytes';
-import { isExecutable, isLoaded, isWritable, permissionsOf } from '../layout';
+import { isExecutable, isLoaded, isWritable, startsSegment } from '../layout';
 import type { LinkedImage, ModuleSymbol } from '../module';
 import { dynamicSections, isExported, type OutputSection, outputSection } from './dynamic';
 import {
@@ -101,13 +101,12 @@ function allSections(image: LinkedImage): { sections: OutputSection[]; names: St
   return { sections: [...sections, outputSection('.shstrtab', SectionType.strtab, names.bytes())], names };
 }
 
-/** Loaded sections that one segment can cover: the same permissions, and no bytes after zeros. */
+/** The loaded sections, by segment. */
 function loadRuns(sections: readonly OutputSection[]): OutputSection[][] {
   const runs: OutputSection[][] = [];
   let previous: OutputSection | undefined;
   for (const section of sections.filter(isLoaded)) {
-    const followsZeros = previous?.type === SectionType.nobits && section.type !== SectionType.nobits;
-    if (previous === undefined || followsZeros || permissionsOf(previous) !== permissionsOf(section)) runs.push([]);
+    if (startsSegment(previous, section)) runs.push([]);
     runs.at(-1)?.push(section);
     previous = section;
   }

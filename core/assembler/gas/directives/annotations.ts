@@ -1,8 +1,9 @@
 /** Directives that add no bytes: source positions, messages, and notes for other tools. */
-import { isAbsolute, join } from 'node:path';
 import { SourceFault } from '../../builder/reporter';
 import type { Directive, Directives, Pass } from '../pass';
 import type { Scanner } from '../source/scanner';
+
+const MAX_FILE_NUMBER = 100_000;
 
 const ignore: Directive = (_, scanner) => {
   scanner.rest();
@@ -43,26 +44,38 @@ function say(pass: Pass, severity: 'warning' | 'information', message: string): 
 
 /** `.file "name"`, or `.file number ["folder"] "name" [md5 ...]`. */
 function nameFile(pass: Pass, scanner: Scanner): void {
-  const number = scanner.peek() === '"' ? undefined : scanner.match(/\d+/y)?.[0];
+  const { builder } = pass;
+  const number = scanner.peek() === '"' ? undefined : pass.number(scanner, "a file's number", 0, MAX_FILE_NUMBER);
   const first = scanner.string();
   const name = scanner.peek() === '"' ? scanner.string() : undefined;
   scanner.rest();
   if (number === undefined) return;
   const path = name === undefined ? first : within(first, name);
   // File 0 states the folder of the compilation, which the other paths count from.
-  if (Number(number) === 0 && name !== undefined) pass.compilationFolder = first;
-  pass.sourceNames.set(Number(number), Number(number) === 0 ? path : within(pass.compilationFolder, path));
+  if (number === 0 && name !== undefined) builder.compilationFolder = first;
+  builder.sourceFiles.set(number, number === 0 ? path : within(builder.compilationFolder, path));
 }
 
+/** The paths are those of the machine that compiled the file, so they are joined as text. */
 function within(folder: string, path: string): string {
-  return isAbsolute(path) || folder === '' ? path : join(folder, path);
+  return folder === '' || /^(?:[A-Za-z]:)?[\\/]/.test(path) ? path : `${folder}/${path}`;
 }
 
-function setOrigin(pass: Pass, scanner: Scanner): void {
-  const [, number, line, column = 0] = scanner.match(/(\d+)\s+(\d+)(?:\s+(\d+))?.*/y) ?? [];
+/** `.loc file line [column] [options]`. Of the options, `is_stmt` stays in force. */
+function setOrigin({ builder }: Pass, scanner: Scanner): void {
+  const [, number, line, column = 0, options = ''] =
+    scanner.match(/(\d{1,9})\s+(\d{1,10})\b(?:\s+(\d{1,10})\b)?(.*)/y) ?? [];
   if (number === undefined) throw scanner.expected('a file number and a line');
-  const file = pass.sourceNames.get(Number(number));
+  const file = builder.sourceFiles.get(Number(number));
   if (file === undefined)
     throw new SourceFault('syntax/undefined-file', `no .file gives a name to the number ${number}`);
-  pass.builder.origin = { file, line: Number(line), column: Number(column) };
+  const statementFlag = /\bis_stmt\s+(\d)/.exec(options)?.[1];
+  builder.origin = {
+    file,
+    fileNumber: Number(number),
+    line: Number(line),
+    column: Number(column),
+    isStatement: statementFlag === undefined ? (builder.origin?.isStatement ?? true) : statementFlag !== '0',
+    endsPrologue: options.includes('prologue_end'),
+  };
 }

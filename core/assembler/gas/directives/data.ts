@@ -1,7 +1,7 @@
 /** Directives that add data and padding. */
+import { integerBytes, signedLeb128, unsignedLeb128 } from '../../../object/bytes';
 import { isExecutable } from '../../../object/layout';
 import { checkFits } from '../../builder/fixups';
-import { integerBytes } from '../../builder/program-builder';
 import { LimitFault, SourceFault, siteOf } from '../../builder/reporter';
 import { findInclude, readPlainFile } from '../../includes';
 import { Limit } from '../../limits';
@@ -21,6 +21,10 @@ const floats =
   (kind: Float32ArrayConstructor | Float64ArrayConstructor): Directive =>
   (pass, scanner) =>
     scanner.eachItem(() => pass.builder.addBytes(new Uint8Array(kind.of(readFloat(scanner)).buffer)));
+const variableLength =
+  (encode: (value: bigint) => number[]): Directive =>
+  (pass, scanner) =>
+    scanner.eachItem(() => pass.builder.addBytes(Uint8Array.from(encode(pass.size(scanner)))));
 const alignTo =
   (read: (pass: Pass, scanner: Scanner) => number, fillSize: number): Directive =>
   (pass, scanner) =>
@@ -50,8 +54,8 @@ export const DATA_DIRECTIVES: Directives = {
   '.string': addTerminatedStrings,
   '.base64': (pass, scanner) =>
     scanner.eachItem(() => pass.builder.addBytes(Buffer.from(scanner.rawString(), 'base64'))),
-  '.uleb128': (pass, scanner) => scanner.eachItem(() => addLeb128(pass, BigInt.asUintN(64, pass.size(scanner)), false)),
-  '.sleb128': (pass, scanner) => scanner.eachItem(() => addLeb128(pass, pass.size(scanner), true)),
+  '.uleb128': variableLength(unsignedLeb128),
+  '.sleb128': variableLength(signedLeb128),
   '.zero': addSpace,
   '.skip': addSpace,
   '.space': addSpace,
@@ -128,17 +132,6 @@ function addTerminatedStrings(pass: Pass, scanner: Scanner): void {
   scanner.eachItem(() => pass.builder.addBytes(Buffer.concat([scanner.stringBytes(), ZERO_BYTE])));
 }
 
-function addLeb128(pass: Pass, value: bigint, isSigned: boolean): void {
-  const bytes: number[] = [];
-  for (let rest = value; ; rest >>= 7n) {
-    const low = Number(rest & 0x7fn);
-    const isLast = isSigned ? BigInt.asIntN(7, rest) === rest : rest < 0x80n;
-    bytes.push(isLast ? low : low | 0x80);
-    if (isLast) break;
-  }
-  pass.builder.addBytes(Uint8Array.from(bytes));
-}
-
 function addSpace(pass: Pass, scanner: Scanner): void {
   const count = pass.size(scanner);
   if (count < 0n) throw new SourceFault('syntax/range', `a size of ${count} is negative`);
@@ -186,7 +179,7 @@ function includeBytes(pass: Pass, scanner: Scanner): void {
   pass.builder.addBytes(content.subarray(skip, skip + count));
 }
 
-function readPowerOfTwo(pass: Pass, scanner: Scanner): number {
+export function readPowerOfTwo(pass: Pass, scanner: Scanner): number {
   return 2 ** pass.number(scanner, 'the power of two', 0, LARGEST_ALIGNMENT_POWER);
 }
 

@@ -10,7 +10,7 @@ import { Limit } from '../../limits';
 import { valueOf } from '../expressions/expression';
 import type { Directive, Directives, Pass } from '../pass';
 import type { Scanner } from '../source/scanner';
-import { moveTo, readAlignment } from './data';
+import { moveTo, readAlignment, readPowerOfTwo } from './data';
 
 const TYPES = new Map<string, SymbolType>([
   ['function', 'function'],
@@ -113,7 +113,7 @@ function allocateZeros(pass: Pass, scanner: Scanner, binding: 'global' | 'local'
   const symbol = builder.symbolNamed(scanner.name());
   scanner.expect(',');
   const size = pass.number(scanner, 'the size', 0, Limit.outputBytes);
-  const alignment = scanner.accept(',') ? readAlignment(pass, scanner) : 1;
+  const alignment = scanner.accept(',') ? readPowerOfTwo(pass, scanner) : 1;
   if (symbol.isDefined) throw redefinition(symbol);
 
   const { section } = builder;

@@ -27,13 +27,10 @@ export type Unresolved =
  */
 export type Stage = 'operand' | 'reading' | 'placed';
 
-/** Variables may be defined through each other many times over, so one evaluation has a bound on its work too. */
-const MAX_STEPS = 1_000_000;
-
 export class DeferredExpression implements Deferred {
   /** Its value, once later definitions can no longer change that. */
   settled: bigint | undefined = undefined;
-  /** The first stage at which `settled` may be used. */
+  /** `settled` is a distance between labels, which an operand must not take for a number. */
   usesLabels = false;
 
   constructor(readonly expression: Unresolved) {}
@@ -71,7 +68,8 @@ export class Evaluation {
   evaluate(expression: Expression): Resolved {
     if (typeof expression === 'bigint') return { addend: expression };
     if (++this.depth > Limit.expressionDepth) throw nestingFault();
-    if (++this.steps > MAX_STEPS) throw new LimitFault('the work for one expression', MAX_STEPS);
+    if (++this.steps > Limit.expressionSteps)
+      throw new LimitFault('the work for one expression', Limit.expressionSteps);
     const result = this.evaluateNode(expression);
     this.depth--;
     return result;
