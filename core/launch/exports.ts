@@ -2,6 +2,9 @@
 import type { ExportRecord } from '../isa/semantics/effect';
 import { describeWave, type WaveName } from '../simulator/wave';
 
+/** Later ones are only counted. */
+export const SHOWN_EXPORTS = 32;
+
 const SHOWN_LANES = 4;
 const CHANNELS = 'xyzw';
 

@@ -2,7 +2,7 @@
 import { type RunOptions, runDispatch } from '../simulator/run-dispatch';
 import { countOf } from '../support/wording';
 import { draftLaunch, needsDraft } from './draft';
-import { describeExport } from './exports';
+import { describeExport, SHOWN_EXPORTS } from './exports';
 import { finishLaunch } from './finish';
 import { type PrepareOptions, prepareLaunch } from './prepare';
 import type { Program } from './program';
@@ -14,8 +14,6 @@ export interface RunLaunchOptions extends Pick<RunOptions, 'signal' | 'progress'
   /** Takes warnings and notes likewise. */
   message(text: string): void;
 }
-
-const SHOWN_EXPORTS = 32;
 
 /** Throws a `UserError` for a fault, a deadlock, a timeout or an interruption; nothing is saved then. */
 export async function runLaunch(given: Launch, program: Program, options: RunLaunchOptions): Promise<void> {

@@ -1,7 +1,7 @@
 /** Finds waves that poll memory for ever: a lock that nobody releases, or a flag that nobody can set. */
 import { createHash } from 'node:crypto';
 import { countOf } from '../support/wording';
-import { describePositions, positionsOf } from './reports';
+import { describePositions } from './reports';
 import type { Scheduler } from './scheduler';
 import { checksumOf } from './spin-detector';
 import type { Wave } from './wave';
@@ -87,7 +87,7 @@ export class DeadlockWatch {
     const noRoom = `${countOf(pending, 'workgroup')} cannot start, since the device holds ${resident.length} at a time`;
     return [
       'deadlock: every wave goes round a loop in which nothing changes',
-      ...describePositions(positionsOf(resident), dispatch.options.describePlace),
+      ...describePositions(resident, dispatch.options.describePlace),
       ...(pending > 0 ? [noRoom] : []),
     ].join('\n');
   }

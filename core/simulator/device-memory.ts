@@ -28,6 +28,9 @@ const STORAGE_ALIGNMENT = 64;
 /** The last WebAssembly page stays free, so that the end of every allocation fits in 32 bits. */
 const CAPACITY = (MAXIMUM_WASM_PAGES - 1) * WASM_PAGE_BYTES;
 
+/** Compiled code loads a whole row of lanes even if some are off, so this much must exist after everything. */
+const OVERHANG_BYTES = 256;
+
 /** Nothing lies this near to an allocation, so that a stray index faults instead of hitting a neighbour. */
 const GAP_BYTES = 256 << 10;
 
@@ -99,7 +102,7 @@ export class DeviceMemory {
     if (size <= this.freeBytes) {
       const start = Number(Atomics.add(this.shared.top, 0, BigInt(size)));
       // Another thread may have taken the room in the meantime.
-      if (start + size <= CAPACITY && this.growTo(start + size)) return start;
+      if (start + size <= CAPACITY && this.growTo(start + size + OVERHANG_BYTES)) return start;
     }
     const left = formatBytes(Math.max(0, this.freeBytes - spare));
     throw new UsageError(

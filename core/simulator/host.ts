@@ -42,6 +42,11 @@ export class Host implements EngineHost {
       signalBarrier: () => {
         wave.barrierSignals++;
       },
+      barrierState() {
+        const members = wave.group.waves.filter(({ state }) => state !== 'ended');
+        const completed = wave.group.barriersCompleted;
+        return { members: members.length, signals: members.filter((other) => other.barrierSignals > completed).length };
+      },
       recordExport: (record) => this.listener.export(wave, record),
     };
     this.waves.set(wave.storage, { wave, access });

@@ -1,7 +1,7 @@
 /** What the simulator says about waves. Places stay addresses until someone who has the source puts them in words. */
 import { UserError } from '../support/errors';
 import { countOf } from '../support/wording';
-import { describeWave, type Wave, type WaveState, type Workgroup } from './wave';
+import { describeWave, type Wave, type Workgroup } from './wave';
 
 /** Names the instruction at a linear address, as in `saxpy.s:12`. */
 export type DescribePlace = (pc: number) => string;
@@ -23,12 +23,6 @@ export class KernelFault extends UserError {
   }
 }
 
-export interface WavePosition {
-  readonly wave: string;
-  readonly state: WaveState;
-  readonly place: number;
-}
-
 const LISTED_PLACES = 12;
 const LISTED_WAVES = 4;
 
@@ -36,26 +30,21 @@ export function formatNote({ pc, text }: Note, kind: 'fault' | 'warning', descri
   return `${describePlace(pc)}: ${kind}: ${text}`;
 }
 
-/** Where each wave stands that has not ended. */
-export function positionsOf(groups: readonly Workgroup[]): WavePosition[] {
-  return groups
-    .toSorted((left, right) => left.index - right.index)
-    .flatMap((group) => group.waves.filter((wave) => wave.state !== 'ended'))
-    .map((wave) => ({ wave: describeWave(wave), state: wave.state, place: wave.place }));
-}
-
-/** One indented line for each place at which waves stand. */
-export function describePositions(positions: readonly WavePosition[], describePlace: DescribePlace): string[] {
-  const wavesByPlace = new Map<string, string[]>();
-  for (const { wave, state, place } of positions) {
-    const heading = `${describePlace(place)}${state === 'waiting' ? ', waiting at a barrier' : ''}`;
-    const waves = wavesByPlace.get(heading) ?? [];
-    wavesByPlace.set(heading, waves);
+/** One indented line for each place at which waves stand that have not ended. */
+export function describePositions(groups: readonly Workgroup[], describePlace: DescribePlace): string[] {
+  const inOrder = groups.toSorted((left, right) => left.index - right.index).flatMap((group) => group.waves);
+  const wavesByPlace = new Map<number, Wave[]>();
+  for (const wave of inOrder.filter(({ state }) => state !== 'ended')) {
+    // Places are multiples of four, which leaves the lowest bit for the state.
+    const key = wave.place + Number(wave.state === 'waiting');
+    const waves = wavesByPlace.get(key) ?? [];
+    wavesByPlace.set(key, waves);
     waves.push(wave);
   }
-  const lines = [...wavesByPlace]
-    .slice(0, LISTED_PLACES)
-    .map(([heading, waves]) => `  ${heading}: ${listWaves(waves)}`);
+  const lines = [...wavesByPlace].slice(0, LISTED_PLACES).map(([key, waves]) => {
+    const place = key % 2 === 0 ? describePlace(key) : `${describePlace(key - 1)}, waiting at a barrier`;
+    return `  ${place}: ${listWaves(waves.map(describeWave))}`;
+  });
   const unlisted = wavesByPlace.size - LISTED_PLACES;
   return unlisted > 0 ? [...lines, `  and ${countOf(unlisted, 'other place')}`] : lines;
 }

@@ -5,8 +5,8 @@ import { UserError } from '../support/errors';
 import { countOf } from '../support/wording';
 import type { DeadlockWatch } from './deadlock-watch';
 import type { Dispatch } from './dispatch';
-import { describePositions, positionsOf } from './reports';
-import { Scheduler, SLICE_FUEL } from './scheduler';
+import { describePositions } from './reports';
+import { Scheduler, SLICE_FUEL, type Stretch } from './scheduler';
 import type { WorkerPool } from './threads/pool';
 import { SharedGrid } from './threads/shared-grid';
 
@@ -25,6 +25,8 @@ const IDLE_MILLISECONDS = 1;
 
 /** A worker takes about half this long to start and to translate the kernel again. */
 const WORTH_A_WORKER_MILLISECONDS = 100;
+
+const RECALL_MILLISECONDS = 50;
 
 /** Proving a deadlock takes a look at all memory, so it waits until a run has been spinning for this long. */
 const SUSPICIOUS_MILLISECONDS = 3000;
@@ -57,22 +59,23 @@ class Run {
     private readonly options: RunOptions,
   ) {
     this.grid = SharedGrid.create(dispatch.plan.workgroupCount);
-    this.scheduler = new Scheduler(dispatch, undefined, () => this.pool?.takeReturnedStretch() ?? this.grid.claim());
+    const supply = (): Stretch | undefined => this.pool?.takeReturnedStretch() ?? this.grid.claim();
+    this.scheduler = new Scheduler(dispatch, undefined, { supply });
   }
 
   /** Works for a moment, and says whether there is more to do. */
   async advance(): Promise<boolean> {
+    this.pool?.throwIfFailed();
     const isBusy = this.work();
     if (!isBusy && !this.pool?.isBusy) return false;
     await (isBusy ? setImmediate() : setTimeout(IDLE_MILLISECONDS));
-    this.pool?.throwIfFailed();
     const { signal, timeoutSeconds = Number.POSITIVE_INFINITY } = this.options;
     if (signal?.aborted) await this.stopEarly('interrupted');
     if (now() - this.started > timeoutSeconds * 1000) {
       await this.stopEarly(`timeout: the kernel was still running after ${timeoutSeconds} s`);
     }
     await this.startWorkersIfWorthwhile();
-    await this.checkForDeadlock();
+    await this.watchForStall(isBusy);
     return true;
   }
 
@@ -102,18 +105,24 @@ class Run {
     const { unclaimedCount } = this.grid;
     if (this.pool !== undefined || this.options.threads === 1 || unclaimedCount === 0) return;
     const millisecondsPerGroup = (now() - this.started) / Math.max(1, this.finishedCount);
-    if (millisecondsPerGroup * unclaimedCount < WORTH_A_WORKER_MILLISECONDS) return;
+    const worthwhile = Math.floor((millisecondsPerGroup * unclaimedCount) / WORTH_A_WORKER_MILLISECONDS);
+    if (worthwhile === 0) return;
     const { WorkerPool } = await import('./threads/pool');
-    const workers = Math.min((this.options.threads ?? availableParallelism()) - 1, unclaimedCount);
-    this.pool = new WorkerPool(this.scheduler, this.grid, workers);
+    const allowed = (this.options.threads ?? availableParallelism()) - 1;
+    this.pool = new WorkerPool(this.scheduler, this.grid, Math.min(allowed, unclaimedCount, worthwhile));
   }
 
-  private async checkForDeadlock(): Promise<void> {
-    if (!this.scheduler.isSpinning || this.pool?.isBusy) {
+  /** When all threads wait for each other, this one takes over: it holds more workgroups, and can prove a deadlock. */
+  private async watchForStall(isBusy: boolean): Promise<void> {
+    const { pool, scheduler } = this;
+    const isStalled = pool?.isBusy ? pool.isSpinning && (scheduler.isSpinning || !isBusy) : scheduler.isSpinning;
+    if (!isStalled) {
       this.lastSignOfLife = now();
       this.deadlockWatch = undefined;
     }
-    if (now() - this.lastSignOfLife < SUSPICIOUS_MILLISECONDS) return;
+    const stalled = now() - this.lastSignOfLife;
+    if (stalled > RECALL_MILLISECONDS) await pool?.recall();
+    if (stalled < SUSPICIOUS_MILLISECONDS) return;
     const { DeadlockWatch } = await import('./deadlock-watch');
     this.deadlockWatch ??= new DeadlockWatch(this.scheduler, this.dispatch.plan.workgroupCount - this.finishedCount);
     const report = this.deadlockWatch.check();
@@ -121,10 +130,11 @@ class Run {
   }
 
   private async stopEarly(reason: string): Promise<never> {
-    const elsewhere = (await this.pool?.stop()) ?? [];
+    await this.pool?.recall();
+    this.pool?.throwIfFailed();
     const { plan, options } = this.dispatch;
     const heading = `${reason}, with ${this.finishedCount} of ${countOf(plan.workgroupCount, 'workgroup')} finished`;
-    const lines = describePositions([...positionsOf(this.scheduler.resident), ...elsewhere], options.describePlace);
+    const lines = describePositions(this.scheduler.resident, options.describePlace);
     throw new UserError([heading, ...lines].join('\n'));
   }
 }

@@ -6,7 +6,7 @@
  * so the order is the same wherever slices and breakpoints cut a run.
  */
 import type { Dispatch } from './dispatch';
-import { describePositions, positionsOf } from './reports';
+import { describePositions } from './reports';
 import { createSpinDetector, endTurn, judgePass, type SpinDetector } from './spin-detector';
 import { Exit } from './translator/engine';
 import { groupLayoutOf, type Wave, type Workgroup } from './wave';
@@ -27,8 +27,12 @@ export interface Stretch {
   readonly end: number;
 }
 
-/** Hands out the next workgroups, where several schedulers share a grid. */
-export type WorkgroupSupply = () => Stretch | undefined;
+/** For a scheduler that shares a grid with others. */
+export interface Sharing {
+  /** Hands out the next workgroups. */
+  supply(): Stretch | undefined;
+  readonly mostResident?: number;
+}
 
 /** All that the scheduler remembers apart from the resident workgroups, as plain data. */
 export interface SchedulerState {
@@ -81,13 +85,13 @@ export class Scheduler {
   constructor(
     readonly dispatch: Dispatch,
     private readonly runner?: WaveRunner,
-    private readonly supply?: WorkgroupSupply,
+    private readonly sharing?: Sharing,
   ) {
-    this.residentLimit = residentLimitOf(dispatch);
+    this.residentLimit = Math.min(residentLimitOf(dispatch), sharing?.mostResident ?? RESIDENT_WAVES);
     this.runFuel = dispatch.options.mode === 'fast' ? FAST_RUN_FUEL : 0;
     this.state = {
       nextGroup: 0,
-      endGroup: supply === undefined ? dispatch.plan.workgroupCount : 0,
+      endGroup: sharing === undefined ? dispatch.plan.workgroupCount : 0,
       startedEarly: new Set(),
       finishedCount: 0,
       executed: 0,
@@ -242,7 +246,7 @@ export class Scheduler {
     const { state } = this;
     while (state.startedEarly.size > 0 && state.startedEarly.delete(state.nextGroup)) state.nextGroup++;
     if (state.nextGroup === state.endGroup) {
-      const stretch = this.supply?.();
+      const stretch = this.sharing?.supply();
       if (stretch === undefined) return undefined;
       state.nextGroup = stretch.start;
       state.endGroup = stretch.end;
@@ -293,7 +297,7 @@ export class Scheduler {
 
   private barrierDeadlock(group: Workgroup): Stop {
     const heading = 'deadlock: a barrier can never complete, because a wave waits for it without having signalled it';
-    const lines = describePositions(positionsOf([group]), this.dispatch.options.describePlace);
+    const lines = describePositions([group], this.dispatch.options.describePlace);
     return { kind: 'deadlock', message: [heading, ...lines].join('\n') };
   }
 }

@@ -66,6 +66,8 @@ export interface WaveAccess {
   /** Whether no other wave of the workgroup has signalled the coming barrier. */
   isFirstAtBarrier(): boolean;
   signalBarrier(): void;
+  /** The waves of the workgroup that have not ended, and how many of them have signalled a barrier that is not complete. */
+  barrierState(): { readonly members: number; readonly signals: number };
   recordExport(record: ExportRecord): void;
 }
 

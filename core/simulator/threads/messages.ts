@@ -4,7 +4,7 @@ import type { MovedGroup } from '../checkpoint';
 import type { SharedDeviceMemory } from '../device-memory';
 import type { DispatchOptions } from '../dispatch';
 import type { DispatchPlan } from '../plan';
-import type { Note, WavePosition } from '../reports';
+import type { Note } from '../reports';
 import type { Stretch } from '../scheduler';
 import type { WaveName } from '../wave';
 
@@ -13,9 +13,15 @@ export interface WorkerStart {
   readonly plan: DispatchPlan;
   readonly mode: DispatchOptions['mode'];
   readonly gridSlots: BigInt64Array;
-  /** The worker sets its one element before it claims any workgroup. Until then nobody need wait for it. */
-  readonly hasBegun: Int32Array;
+  /** Its one element is a `WorkerStatus`. */
+  readonly status: Int32Array;
 }
+
+/** Workgroups that wait for many others end up on the main thread, so workers need little memory. */
+export const MOST_RESIDENT_IN_WORKER = 4;
+
+/** A worker claims no workgroup while it is starting, so nobody need wait for it then. */
+export const WorkerStatus = { starting: 0, working: 1, spinning: 2 } as const;
 
 /** Only the main thread has the source, so places travel as addresses. */
 export type WorkerMessage =
@@ -27,6 +33,5 @@ export type WorkerMessage =
 export type WorkerOutcome =
   | { readonly kind: 'fault'; readonly note: Note }
   | { readonly kind: 'refusal'; readonly message: string }
-  | { readonly kind: 'stopped'; readonly positions: readonly WavePosition[] }
-  /** Workgroups that can't go on come back to the main thread, which can tell a wait from a deadlock. */
+  /** What is unfinished comes back to the main thread, which goes on with it or says where it stands. */
   | { readonly kind: 'done'; readonly groups: readonly MovedGroup[]; readonly unstarted: Stretch };

@@ -3,27 +3,27 @@ import { setTimeout } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import { UserError } from '../../support/errors';
 import { adoptGroup } from '../checkpoint';
-import { formatNote, type WavePosition } from '../reports';
+import { formatNote } from '../reports';
 import type { Scheduler, Stretch } from '../scheduler';
-import type { WorkerMessage, WorkerStart } from './messages';
+import { groupLayoutOf } from '../wave';
+import { MOST_RESIDENT_IN_WORKER, type WorkerMessage, type WorkerStart, WorkerStatus } from './messages';
 import type { SharedGrid } from './shared-grid';
 
 interface Member {
   readonly worker: Worker;
-  readonly hasBegun: Int32Array;
+  readonly status: Int32Array;
   isOver: boolean;
 }
 
 /** The build puts threads/worker.ts beside the bundle that holds this file. */
 const WORKER_FILE = './simulator-worker.js';
 
-/** Each takes about 20 MB, and device memory for its own translated code and waves. */
-const MOST_WORKERS = 63;
+/** What a worker's engine reserves, with room to spare. */
+const ENGINE_BYTES = 16 << 20;
 
 export class WorkerPool {
   private readonly members: Member[];
   private readonly returnedStretches: Stretch[] = [];
-  private readonly positions: WavePosition[] = [];
   private failure: Error | undefined;
 
   constructor(
@@ -31,12 +31,24 @@ export class WorkerPool {
     private readonly grid: SharedGrid,
     size: number,
   ) {
-    this.members = Array.from({ length: Math.min(size, MOST_WORKERS) }, () => this.startWorker());
+    const { memory, plan } = scheduler.dispatch;
+    const workerBytes = ENGINE_BYTES + MOST_RESIDENT_IN_WORKER * groupLayoutOf(plan).bytes;
+    const affordable = Math.floor(memory.freeBytes / 2 / workerBytes);
+    this.members = Array.from({ length: Math.min(size, affordable) }, () => this.startWorker());
   }
 
   /** Whether a worker may still hold workgroups. */
   get isBusy(): boolean {
-    return this.members.some(({ hasBegun, isOver }) => !isOver && Atomics.load(hasBegun, 0) !== 0);
+    return this.statuses.some((status) => status !== WorkerStatus.starting);
+  }
+
+  /** Whether there are such workers, and all seem to wait for others. */
+  get isSpinning(): boolean {
+    return this.isBusy && !this.statuses.includes(WorkerStatus.working);
+  }
+
+  private get statuses(): number[] {
+    return this.members.filter(({ isOver }) => !isOver).map(({ status }) => Atomics.load(status, 0));
   }
 
   /** Workgroups that a worker claimed and never started. */
@@ -48,11 +60,10 @@ export class WorkerPool {
     if (this.failure !== undefined) throw this.failure;
   }
 
-  /** Lets each worker end its slice, and says where their waves are. */
-  async stop(): Promise<readonly WavePosition[]> {
+  /** Lets each worker end its slice, and takes back their workgroups. */
+  async recall(): Promise<void> {
     this.grid.askToStop();
     while (this.isBusy) await setTimeout(1);
-    return this.positions;
   }
 
   async close(): Promise<void> {
@@ -62,16 +73,16 @@ export class WorkerPool {
 
   private startWorker(): Member {
     const { memory, plan, options } = this.scheduler.dispatch;
-    const hasBegun = new Int32Array(new SharedArrayBuffer(4));
+    const status = new Int32Array(new SharedArrayBuffer(4));
     const start: WorkerStart = {
       memory: memory.shared,
       plan,
       mode: options.mode,
       gridSlots: this.grid.slots,
-      hasBegun,
+      status,
     };
     const worker = new Worker(new URL(WORKER_FILE, import.meta.url), { workerData: start });
-    const member = { worker, hasBegun, isOver: false };
+    const member = { worker, status, isOver: false };
     const fail = (error: unknown): void => {
       member.isOver = true;
       this.failure ??= error instanceof Error ? error : new Error(String(error));
@@ -100,9 +111,6 @@ export class WorkerPool {
         throw new UserError(formatNote(message.note, 'fault', describePlace));
       case 'refusal':
         throw new UserError(message.message);
-      case 'stopped':
-        this.positions.push(...message.positions);
-        return;
       case 'done':
         for (const group of message.groups) adoptGroup(this.scheduler, group);
         if (message.unstarted.start < message.unstarted.end) this.returnedStretches.push(message.unstarted);

@@ -6,9 +6,15 @@ import { packGroup } from '../checkpoint';
 import { DeviceMemory } from '../device-memory';
 import { Dispatch } from '../dispatch';
 import type { DispatchListener } from '../host';
-import { KernelFault, positionsOf } from '../reports';
+import { KernelFault } from '../reports';
 import { Scheduler, SLICE_FUEL } from '../scheduler';
-import type { WorkerMessage, WorkerOutcome, WorkerStart } from './messages';
+import {
+  MOST_RESIDENT_IN_WORKER,
+  type WorkerMessage,
+  type WorkerOutcome,
+  type WorkerStart,
+  WorkerStatus,
+} from './messages';
 import { SharedGrid } from './shared-grid';
 
 const listener: DispatchListener = {
@@ -27,7 +33,7 @@ try {
   );
 }
 
-function work({ memory, plan, mode, gridSlots, hasBegun }: WorkerStart): WorkerOutcome {
+function work({ memory, plan, mode, gridSlots, status }: WorkerStart): WorkerOutcome {
   // Tables are kept by target, so it must be this thread's own object and not a copy.
   const machine = { ...plan.machine, target: targetNamed(plan.machine.target.name) };
   const dispatch = new Dispatch(
@@ -36,19 +42,19 @@ function work({ memory, plan, mode, gridSlots, hasBegun }: WorkerStart): WorkerO
     { mode, listener, describePlace: String },
   );
   const grid = new SharedGrid(gridSlots, plan.workgroupCount);
-  const scheduler = new Scheduler(dispatch, undefined, () => grid.claim());
-  Atomics.store(hasBegun, 0, 1);
+  const scheduler = new Scheduler(dispatch, undefined, {
+    supply: () => grid.claim(),
+    mostResident: MOST_RESIDENT_IN_WORKER,
+  });
 
-  while (!grid.isStopping) {
+  for (let hasWork = true; hasWork && !grid.isStopping; ) {
+    Atomics.store(status, 0, scheduler.isSpinning ? WorkerStatus.spinning : WorkerStatus.working);
     const finishedBefore = scheduler.finishedCount;
-    const stop = scheduler.run(SLICE_FUEL);
+    hasWork = scheduler.run(SLICE_FUEL).kind === 'paused';
     grid.addFinished(scheduler.finishedCount - finishedBefore);
-    if (stop.kind !== 'paused' || scheduler.isSpinning) {
-      const unstarted = { start: scheduler.state.nextGroup, end: scheduler.state.endGroup };
-      return { kind: 'done', groups: scheduler.resident.map(packGroup), unstarted };
-    }
   }
-  return { kind: 'stopped', positions: positionsOf(scheduler.resident) };
+  const unstarted = { start: scheduler.state.nextGroup, end: scheduler.state.endGroup };
+  return { kind: 'done', groups: scheduler.resident.map(packGroup), unstarted };
 }
 
 function post(message: WorkerMessage): void {
