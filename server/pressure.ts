@@ -22,7 +22,8 @@ export function pressureHints({ model, file, settings }: View, { start, end }: R
   const lines = pressureByLine(model, file.path, start.line, Math.min(end.line, file.lines.length - 1));
   return lines.filter(IS_SHOWN[settings.pressureHints]).map(({ line, counts, isPeak }) => ({
     position: endOfLine(file.lines, line),
-    label: abbreviate(counts) + (isPeak ? ' ▲ peak' : ''),
+    // Without the dot, the first count would read as more digits of a line that ends in a number.
+    label: `· ${abbreviate(counts)}${isPeak ? ' ▲ peak' : ''}`,
     tooltip: `Live here: ${describeCounts(counts)}`,
     paddingLeft: true,
   }));

@@ -195,9 +195,9 @@ describe('hovers', () => {
 
 describe('register pressure', () => {
   test.each([
-    ['all', ['2: 2v 0s ▲ peak', '3: 2v 0s', '4: 2v 0s', '5: 0v 0s']],
-    ['changes', ['2: 2v 0s ▲ peak', '5: 0v 0s']],
-    ['peak', ['2: 2v 0s ▲ peak']],
+    ['all', ['2: · 2v 0s ▲ peak', '3: · 2v 0s', '4: · 2v 0s', '5: · 0v 0s']],
+    ['changes', ['2: · 2v 0s ▲ peak', '5: · 0v 0s']],
+    ['peak', ['2: · 2v 0s ▲ peak']],
     ['off', []],
   ] as const)('hints: %s', async (pressureHints, expected) => {
     const document = await (await startEditor({ pressureHints })).open(UNTITLED, KERNEL);

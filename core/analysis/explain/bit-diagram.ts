@@ -11,7 +11,7 @@ interface Column {
 const WORD_BITS = 32;
 const MARGIN = ' '.repeat(8);
 
-/** For each word, three lines: the names of its fields from the top bit down, their bits, and their values. */
+/** For each word, two lines: its fields from the top bit down, and under them their bits. */
 export function bitDiagram(instruction: Instruction, machine: Machine): string[] {
   const names: (string | undefined)[] = [];
   for (const { name, low, width } of encodingFields(instruction, machine)) {
@@ -27,12 +27,8 @@ export function bitDiagram(instruction: Instruction, machine: Machine): string[]
   return instruction.words.flatMap((word, position) => {
     const columns = columnsOf(word, (bit) => shown[position * WORD_BITS + bit] ?? '');
     const row = (cell: (column: Column) => string): string =>
-      columns.map((column) => cell(column).padEnd(Math.max(column.name.length, column.bits.length))).join(' ');
-    return [
-      `${MARGIN}  ${row(({ name }) => name)}`,
-      `${hex(word, 8)}  ${row(({ bits }) => bits)}`,
-      `${MARGIN}  ${row(({ name, bits }) => (name === '' ? '' : describeValue(bits)))}`,
-    ].map((line) => line.trimEnd());
+      columns.map((column) => cell(column).padEnd(Math.max(labelOf(column).length, column.bits.length))).join(' ');
+    return [`${MARGIN}  ${row(labelOf)}`.trimEnd(), `${hex(word, 8)}  ${row(({ bits }) => bits)}`.trimEnd()];
   });
 }
 
@@ -47,9 +43,9 @@ function columnsOf(word: number, nameOfBit: (bit: number) => string): Column[] {
   return columns;
 }
 
-/** One bit needs no second reading, and wide fields read best in hex. */
-function describeValue(bits: string): string {
-  if (bits.length === 1) return '';
+/** A few bits need no second reading, and wide fields read best in hex. */
+function labelOf({ name, bits }: Column): string {
   const value = Number.parseInt(bits, 2);
-  return bits.length >= 16 && value > 9 ? `0x${hex(value)}` : String(value);
+  if (name === '' || name === 'encoding' || bits.length <= 4) return name;
+  return `${name}=${bits.length >= 16 && value > 9 ? `0x${hex(value)}` : value}`;
 }

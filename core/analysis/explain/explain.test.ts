@@ -65,14 +65,14 @@ describe('an instruction', () => {
   test('of a VOPD pair shows both halves', () => {
     const text = hover('v_dual_mov_b32 v0, v1 :: v_dual_add$0_f32 v3, v2, v4');
     expect(text).toContain('v_dual_mov_b32 :: v_dual_add_f32 · VOPD');
-    expect(text).toMatch(/v0 +vdst +b32 +written[^]*v3 +vdst +f32 +written/);
+    expect(text).toMatch(/Writes v0 \(vdst, b32\)[^]*Writes v3 \(vdst, f32\)/);
   });
 
   test('with an error still has its summary', () => {
     expect(hover('v_add$0_f32_e32 v0')).toBe('v_add_f32\n\nAdds two 32-bit floats.');
   });
 
-  test.each(['gfx950', 'gfx1030', 'gfx1201'])('of any opcode of %s has a diagram of all its bits', (name) => {
+  test.each(['gfx900', 'gfx950', 'gfx1030', 'gfx1201'])('of any opcode of %s has a diagram of all its bits', (name) => {
     const machine = defaultMachine(targetNamed(name));
     const wrong = opcodesOf(machine.target).filter((opcode, index) => {
       if (index % 3 !== 0) return false;

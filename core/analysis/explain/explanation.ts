@@ -22,8 +22,12 @@ export function paragraph(...text: Span[]): Passage {
 }
 
 /** A name followed by short facts about it. */
-export function heading(name: string, ...facts: string[]): Passage {
-  return paragraph({ kind: 'title', text: name }, ...facts.map((fact) => ` · ${fact}`));
+export function heading(name: string, ...facts: Span[]): Passage {
+  return paragraph({ kind: 'title', text: name }, ...facts.flatMap((fact) => [' · ', fact]));
+}
+
+export function joined(parts: readonly Text[], separator: string): Span[] {
+  return parts.flatMap((part, position) => (position === 0 ? part : [separator, ...part]));
 }
 
 export function code(text: string): Span {

@@ -1,13 +1,13 @@
-import { type Instruction, type Operand, sizeInBytes } from '../../isa/instruction';
+import { type Instruction, type Operand } from '../../isa/instruction';
 import { printInstruction, printOperand } from '../../isa/print';
-import { type Accesses, accessesOf, type RegisterAccess } from '../../isa/semantics/accesses';
+import { accessesOf, type RegisterAccess } from '../../isa/semantics/accesses';
 import { pseudoCodeOf } from '../../isa/semantics/pseudo-code';
 import { summaryOf } from '../../isa/summaries/summary';
 import type { Machine } from '../../isa/target';
 import { countOf } from '../../support/wording';
 import type { SourceModel } from '../source/source-model';
 import { bitDiagram } from './bit-diagram';
-import { code, type Explanation, heading, hex, type Passage, paragraph, type Span } from './explanation';
+import { code, type Explanation, heading, hex, joined, type Passage, paragraph, type Text } from './explanation';
 import { nameOfRegisters } from './register-names';
 
 const LONGEST_PSEUDO_CODE = 24;
@@ -21,13 +21,11 @@ export function explainInstruction(instruction: Instruction, machine: Machine, n
   const format = [instruction.format, instruction.extension?.toUpperCase()].filter(Boolean).join(' + ');
   const name = halves.map(({ mnemonic }) => mnemonic).join(' :: ');
   return [
-    heading(name, format, `${sizeInBytes(instruction)} bytes`, machine.target.name),
+    heading(name, format, code(wordsOf(instruction)), machine.target.name),
     ...halves.map(({ mnemonic }) => paragraph(summaryOf(mnemonic) ?? '')),
     ...notes,
     ...pseudoCode(instruction, machine),
-    ...operandTable(halves, machine),
-    { kind: 'separator' },
-    paragraph('Encoding: ', code(wordsOf(instruction))),
+    ...halves.flatMap((half) => describeOperands({ ...half, dual: undefined }, machine)),
     { kind: 'listing', language: 'text', lines: bitDiagram(instruction, machine) },
   ];
 }
@@ -60,42 +58,39 @@ function pseudoCode(instruction: Instruction, machine: Machine): Passage[] {
   return lines.length === 0 ? [] : [{ kind: 'listing', language: 'c', lines }];
 }
 
-function operandTable(halves: readonly Instruction[], machine: Machine): Passage[] {
-  const rows = halves.flatMap((half) => {
-    const accesses = accessesOf({ ...half, dual: undefined }, machine);
-    const explicit = half.operands.map((operand) => [
-      code(printOperand(operand, machine)),
-      operand.role,
-      describeType(operand),
-      describeAccess(accesses, ({ role }) => role === operand.role),
-    ]);
-    return half === halves.at(-1) ? [...explicit, ...implicitRows(halves[0] ?? half, machine)] : explicit;
-  });
-  return rows.length === 0 ? [] : [{ kind: 'table', header: ['Operand', 'Role', 'Type', 'Access'], rows }];
+/** In a sentence, since an editor shows only about a dozen lines of a hover. */
+function describeOperands(instruction: Instruction, machine: Machine): Passage[] {
+  const { reads, writes } = accessesOf(instruction, machine);
+  const named = (isIncluded: (operand: Operand) => boolean): Text[] =>
+    instruction.operands.filter(isIncluded).flatMap((operand) => describeOperand(operand, machine));
+  const isAmong = (accesses: readonly RegisterAccess[], operand: Operand): boolean =>
+    accesses.some(({ role }) => role === operand.role);
+  const listOf = (accesses: readonly RegisterAccess[]): Text[] => {
+    const implicit = accesses.flatMap((access) => (access.role === undefined && nameOfRegisters(access, machine)) || []);
+    return [...named((operand) => isAmong(accesses, operand)), ...implicit.map((name) => [code(name)])];
+  };
+  const sentences = [
+    sentence('Writes', listOf(writes.filter(({ partial }) => !partial))),
+    sentence('Writes part of', listOf(writes.filter(({ partial }) => partial))),
+    sentence('Reads', listOf(reads)),
+    sentence('Takes', named((operand) => !isAmong(reads, operand) && !isAmong(writes, operand))),
+  ].filter((text) => text.length > 0);
+  return sentences.length === 0 ? [] : [paragraph(...joined(sentences, ' '))];
 }
 
-function implicitRows(instruction: Instruction, machine: Machine): Span[][] {
-  const accesses = accessesOf(instruction, machine);
-  const nameOf = (access: RegisterAccess): string | undefined =>
-    access.role === undefined ? nameOfRegisters(access, machine) : undefined;
-  const names = new Set([...accesses.writes, ...accesses.reads].flatMap((access) => nameOf(access) ?? []));
-  return [...names].map((name) => [
-    code(name),
-    'implicit',
-    '',
-    describeAccess(accesses, (each) => nameOf(each) === name),
-  ]);
+function sentence(verb: string, items: readonly Text[]): Text {
+  return items.length === 0 ? [] : [`${verb} `, ...joined(items, ', '), '.'];
+}
+
+function describeOperand(operand: Operand, machine: Machine): Text[] {
+  const text = printOperand(operand, machine);
+  const facts = [operand.role, describeType(operand)].filter(Boolean);
+  return text === '' ? [] : [[code(text), ` (${facts.join(', ')})`]];
 }
 
 function describeType({ type, value }: Operand): string {
   if (type === 'words') return 'count' in value ? `b${value.count * 32}` : '';
   const name = TYPE_NAMES[type] ?? type.replace('pk_', '2 × ');
-  if (value.kind === 'literal') return `${name} literal`;
-  return value.kind === 'inlineInteger' || value.kind === 'inlineFloat' ? `${name} inline constant` : name;
-}
-
-function describeAccess({ reads, writes }: Accesses, isOwn: (access: RegisterAccess) => boolean): string {
-  const write = writes.find(isOwn);
-  const written = write?.partial ? 'partly written' : 'written';
-  return [reads.some(isOwn) && 'read', write && written].filter(Boolean).join(', ');
+  if (value.kind === 'literal') return `${name} literal`.trim();
+  return value.kind === 'inlineInteger' || value.kind === 'inlineFloat' ? `inline ${name}` : name;
 }
