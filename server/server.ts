@@ -66,6 +66,7 @@ function followClient(connection: Connection, client: ClientLink, workspace: Wor
     return { capabilities: CAPABILITIES, serverInfo: { name, version } };
   });
   connection.onInitialized(() => client.listenForChanges());
+  connection.onShutdown(() => workspace.shutDown());
   connection.onDidChangeConfiguration(({ settings }) => {
     client.receiveSettings(settings);
     workspace.loadSettings().catch((error) => client.logFailure(error));

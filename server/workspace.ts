@@ -60,6 +60,12 @@ export class Workspace {
     if (document !== undefined) this.invalidate(document.path);
   }
 
+  shutDown(): void {
+    this.documents.clear();
+    this.watcher.watchOnly(new Set());
+    clearTimeout(this.idleTimer);
+  }
+
   chooseTarget(uri: string, target: string | null): void {
     if (target === null) this.chosenTargets.delete(uri);
     else this.chosenTargets.set(uri, target);

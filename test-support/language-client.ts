@@ -35,7 +35,8 @@ export async function startEditor(settings: Partial<Settings> = {}, capabilities
   connection.onRequest('workspace/configuration', () => [settings]);
   connection.onRequest((method) => void serverRequests.push(method));
   connection.listen();
-  onTestFinished(() => {
+  onTestFinished(async () => {
+    await connection.sendRequest('shutdown');
     connection.dispose();
     server.dispose();
   });

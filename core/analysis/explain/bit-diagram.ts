@@ -13,22 +13,29 @@ const MARGIN = ' '.repeat(8);
 
 /** For each word, two lines: its fields from the top bit down, and under them their bits. */
 export function bitDiagram(instruction: Instruction, machine: Machine): string[] {
-  const names: (string | undefined)[] = [];
-  for (const { name, low, width } of encodingFields(instruction, machine)) {
-    for (let bit = low; bit < low + width; bit++) names[bit] = name;
-  }
-  // The flags `src0.abs` to `src2.abs` lie side by side, and are shown as one field.
-  const flagOf = (name = ''): string | undefined => /^src\d\.(\w+)$/.exec(name)?.[1];
-  const shown = Array.from(names, (name = '', bit) => {
-    const flag = flagOf(name);
-    return flag !== undefined && [names[bit - 1], names[bit + 1]].some((other) => flagOf(other) === flag) ? flag : name;
-  });
-
+  const names = namesOfBits(instruction, machine);
   return instruction.words.flatMap((word, position) => {
-    const columns = columnsOf(word, (bit) => shown[position * WORD_BITS + bit] ?? '');
+    const columns = columnsOf(word, (bit) => names[position * WORD_BITS + bit] ?? '');
     const row = (cell: (column: Column) => string): string =>
       columns.map((column) => cell(column).padEnd(Math.max(labelOf(column).length, column.bits.length))).join(' ');
     return [`${MARGIN}  ${row(labelOf)}`.trimEnd(), `${hex(word, 8)}  ${row(({ bits }) => bits)}`.trimEnd()];
+  });
+}
+
+function namesOfBits(instruction: Instruction, machine: Machine): string[] {
+  const names: (string | undefined)[] = [];
+  const fields = encodingFields(instruction, machine);
+  for (const field of fields) {
+    // A piece of a split field is marked, and has no value of its own.
+    const isSplit = fields.some((other) => other !== field && other.name === field.name);
+    for (let bit = field.low; bit < field.low + field.width; bit++)
+      names[bit] = isSplit ? `${field.name}…` : field.name;
+  }
+  // The flags `src0.abs` to `src2.abs` lie side by side, and are shown as one field.
+  const flagOf = (name = ''): string | undefined => /^src\d\.(\w+)$/.exec(name)?.[1];
+  return Array.from(names, (name = '', bit) => {
+    const flag = flagOf(name);
+    return flag !== undefined && [names[bit - 1], names[bit + 1]].some((other) => flagOf(other) === flag) ? flag : name;
   });
 }
 
@@ -46,6 +53,6 @@ function columnsOf(word: number, nameOfBit: (bit: number) => string): Column[] {
 /** A few bits need no second reading, and wide fields read best in hex. */
 function labelOf({ name, bits }: Column): string {
   const value = Number.parseInt(bits, 2);
-  if (name === '' || name === 'encoding' || bits.length <= 4) return name;
+  if (name === '' || name === 'encoding' || name.endsWith('…') || bits.length <= 4) return name;
   return `${name}=${bits.length >= 16 && value > 9 ? `0x${hex(value)}` : value}`;
 }

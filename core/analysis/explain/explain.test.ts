@@ -39,26 +39,18 @@ amdhsa.kernels:
 describe('an instruction', () => {
   test('shows its meaning, operands and bits', () => {
     expect(hover('v_lsh$0rrev_b64 v[1:2], 5, v[3:4]')).toMatchInlineSnapshot(`
-      "v_lshrrev_b64 · VOP3 · 8 bytes · gfx1201
+      "v_lshrrev_b64 · VOP3 · d73d0001 00020685 · gfx1201
 
       Shifts the second source, a 64-bit value, right by the first, filling with zeros.
 
         vdst.b64 = src1.b64 >> src0.u32
 
-      Operand  Role      Type                 Access
-      v[1:2]   vdst      b64                  written
-      5        src0      b32 inline constant
-      v[3:4]   src1      b64                  read
-      exec_lo  implicit                       read
+      Writes v[1:2] (vdst, b64). Reads v[3:4] (src1, b64), exec_lo. Takes 5 (src0, inline b32).
 
-      Encoding: d73d0001 00020685
-
-                  encoding op         clamp op_sel abs vdst
+                  encoding op=829     clamp op_sel abs vdst=1
         d73d0001  110101   1100111101 0     0000   000 00000001
-                  53       829              0      0   1
-                  neg omod src2      src1      src0
-        00020685  000 00   000000000 100000011 010000101
-                  0   0    0         259       133"
+                  neg omod src2=0    src1=259  src0=133
+        00020685  000 00   000000000 100000011 010000101"
     `);
   });
 

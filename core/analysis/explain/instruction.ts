@@ -66,14 +66,23 @@ function describeOperands(instruction: Instruction, machine: Machine): Passage[]
   const isAmong = (accesses: readonly RegisterAccess[], operand: Operand): boolean =>
     accesses.some(({ role }) => role === operand.role);
   const listOf = (accesses: readonly RegisterAccess[]): Text[] => {
-    const implicit = accesses.flatMap((access) => (access.role === undefined && nameOfRegisters(access, machine)) || []);
+    const implicit = accesses.flatMap(
+      (access) => (access.role === undefined && nameOfRegisters(access, machine)) || [],
+    );
     return [...named((operand) => isAmong(accesses, operand)), ...implicit.map((name) => [code(name)])];
   };
+  // An operand such as `v0.h` already says which part.
+  const isPartial = ({ partial, role }: RegisterAccess): boolean =>
+    partial &&
+    !instruction.operands.some(({ role: own, value }) => own === role && value.kind === 'vector' && value.half);
   const sentences = [
-    sentence('Writes', listOf(writes.filter(({ partial }) => !partial))),
-    sentence('Writes part of', listOf(writes.filter(({ partial }) => partial))),
+    sentence('Writes', listOf(writes.filter((write) => !isPartial(write)))),
+    sentence('Writes part of', listOf(writes.filter(isPartial))),
     sentence('Reads', listOf(reads)),
-    sentence('Takes', named((operand) => !isAmong(reads, operand) && !isAmong(writes, operand))),
+    sentence(
+      'Takes',
+      named((operand) => !isAmong(reads, operand) && !isAmong(writes, operand)),
+    ),
   ].filter((text) => text.length > 0);
   return sentences.length === 0 ? [] : [paragraph(...joined(sentences, ' '))];
 }

@@ -7,7 +7,17 @@ import { overlap, type RegisterRange } from '../registers/register-set';
 import { originsOf, readersOf } from '../registers/value-flow';
 import type { Routine } from '../routine';
 import type { WrittenRegister } from '../source/written-operands';
-import { code, type Explanation, heading, joined, link, type Passage, paragraph, type Span, type Text } from './explanation';
+import {
+  code,
+  type Explanation,
+  heading,
+  joined,
+  link,
+  type Passage,
+  paragraph,
+  type Span,
+  type Text,
+} from './explanation';
 import { describeSpecialRegister } from './glossary/registers';
 import { nameOfRegisters } from './register-names';
 
@@ -72,7 +82,10 @@ function explainWrite(use: Use, registers: RegisterRange): Passage[] {
   const sites = [
     ...new Map(readers.map((index) => use.routine.siteOf(index)).map((site) => [site.line, site])).values(),
   ];
-  const links = joined(sites.slice(0, MOST_PLACES).map((site) => [link(site, use.path)]), ', ');
+  const links = joined(
+    sites.slice(0, MOST_PLACES).map((site) => [link(site, use.path)]),
+    ', ',
+  );
   const rest = sites.length > MOST_PLACES ? ` and ${countOf(sites.length - MOST_PLACES, 'more line')}` : '';
   return [
     paragraph('The value written here is read on ', ...links, `${rest}.`),

@@ -8,6 +8,6 @@ const summarize = summarizer({ 'v_(.*)': summarizeVector, '(.*)': summarizeMemor
 /** One sentence on what an instruction does. Sources are called a, b and c, in their written order. */
 export function summaryOf(mnemonic: string): string | undefined {
   return summarize(mnemonic)
-    ?.replace(/\ba (?=unsigned|8-)/g, 'an ')
+    ?.replace(/\ba (?=unsigned|8\b)/g, 'an ')
     .concat('.');
 }
