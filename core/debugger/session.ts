@@ -160,7 +160,7 @@ export class Session {
   }
 
   pause(): void {
-    this.run.pacer.pauseRequested = true;
+    this.run.pacer.pauseRequested = !this.isStopped;
   }
 
   edit(scope: WaveScope, location: Location, bytes: Uint8Array): void {
@@ -185,9 +185,9 @@ export class Session {
     if (left) this.leaveBreakpoint(left);
     this.stop = undefined;
     this.isMended = false;
-    this.run.pacer.begin();
     // The request that began the motion is answered before the motion's events.
     await setImmediate();
+    this.run.pacer.beginTurn();
     try {
       const halt = await motion();
       if (!halt) return await this.listener.finished();
@@ -213,6 +213,7 @@ export class Session {
     const depth = Math.min(halt.depth ?? arrivalDepth(frames), frames.length);
     this.stop = { waveId, depth, anchor: anchor ?? { pc: wave.place, depth }, failure };
     this.focusedId = waveId;
+    this.run.pacer.pauseRequested = false;
     // A breakpoint shows a lane that is at work, but a step keeps its lane through divergence.
     const keptLane = this.lanes.get(waveId);
     if (breakpointIds && keptLane !== undefined && !isActive(wave, keptLane)) this.lanes.delete(waveId);

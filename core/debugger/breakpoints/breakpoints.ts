@@ -3,9 +3,8 @@ import type { Wave } from '../../simulator/wave';
 import { UserError } from '../../support/errors';
 import type { Debuggee } from '../debuggee';
 import { FREELY, type Observer, type Track } from '../execution/executor';
-import { restOfMemory } from '../execution/storage';
+import { isThere } from '../execution/storage';
 import { WaveTable } from '../execution/wave-table';
-import { isRegister } from '../expression/value';
 import { WaveScope } from '../inspection/wave-scope';
 import type { BreakpointReason, BreakpointRequest, BreakpointStatus, Place } from '../model';
 import { pcOfReference } from '../program/disassembly';
@@ -197,12 +196,8 @@ export class Breakpoints {
 
   private watchOf(dataId: string): Watch {
     const watched = parseDataId(dataId);
-    const { dispatch, timeline } = this.debuggee;
-    const [anyWave] = timeline.liveWaves();
-    const isThere =
-      anyWave &&
-      (isRegister(watched.location) || restOfMemory(dispatch, anyWave, watched.location).length >= watched.bytes);
-    if (!isThere) throw new UserError('this memory is not there');
+    if (!isThere(this.debuggee.dispatch, watched.location, watched.bytes))
+      throw new UserError('this memory is not there');
     return new Watch(this.debuggee, watched);
   }
 

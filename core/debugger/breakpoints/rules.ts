@@ -8,6 +8,7 @@ import type { Track } from '../execution/executor';
 import { WaveTable } from '../execution/wave-table';
 import type { WaveScope } from '../inspection/wave-scope';
 import type { BreakpointRules } from '../model';
+import { compileQuickTest, type QuickTest } from './quick-condition';
 
 export interface Verdict {
   readonly stops: boolean;
@@ -35,6 +36,7 @@ export class Rules {
   private readonly condition: Expression | undefined;
   private readonly hitTest: HitTest | undefined;
   private readonly message: readonly (string | Expression)[] | undefined;
+  private readonly quickTests = new Map<number, QuickTest>();
   private hits = 0;
   /** How far each wave had come at its latest hit. When it is run again, its hits up to there don't count again. */
   private readonly counted = new WaveTable();
@@ -83,7 +85,8 @@ export class Rules {
   private testCondition(scope: WaveScope): Verdict {
     const { condition } = this;
     if (!condition) return { stops: true };
-    // Most conditions are settled without a look at any lane, and then one answer serves all.
+    if (!this.quickTestAt(condition, scope)(scope.wave)) return PASSES;
+    // Many conditions are settled without a look at any lane, and then one answer serves all.
     const first = this.tryCondition(condition, scope);
     if (!scope.dependsOnLane) return first;
     for (const lane of scope.activeLanes()) {
@@ -91,6 +94,15 @@ export class Rules {
       if (verdict.stops) return { ...verdict, lane };
     }
     return PASSES;
+  }
+
+  private quickTestAt(condition: Expression, scope: WaveScope): QuickTest {
+    let test = this.quickTests.get(scope.pc);
+    if (!test) {
+      test = compileQuickTest(condition, scope.inLane(0));
+      this.quickTests.set(scope.pc, test);
+    }
+    return test;
   }
 
   /** A condition that fails stops the wave, or else the user would wait for it in vain. */

@@ -8,8 +8,7 @@ export class Pacer {
   pauseRequested = false;
   private deadline = 0;
 
-  begin(): void {
-    this.pauseRequested = false;
+  beginTurn(): void {
     this.deadline = performance.now() + TURN_MILLISECONDS;
   }
 
@@ -20,6 +19,6 @@ export class Pacer {
   async giveWay(): Promise<void> {
     if (!this.isTurnOver) return;
     await setImmediate();
-    this.deadline = performance.now() + TURN_MILLISECONDS;
+    this.beginTurn();
   }
 }

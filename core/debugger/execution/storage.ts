@@ -1,4 +1,5 @@
 /** Reading and writing what a wave can see. */
+import { SCALAR_REGISTER_COUNT, VECTOR_REGISTER_COUNT } from '../../isa/registers';
 import { resolveAddress } from '../../simulator/addresses';
 import { type DeviceMemory, linearAddress } from '../../simulator/device-memory';
 import type { Dispatch } from '../../simulator/dispatch';
@@ -51,6 +52,19 @@ export function restOfMemory(dispatch: Dispatch, wave: Wave, { space, address, l
   const bytes = space === 'vector' ? bytesOf(wave.vectors) : wave.scratch;
   const length = Math.max(0, bytes.length / waveSize - start);
   return { length, bytes, positionOf: (index) => lane * 4 + interleavedOffset(start + index, waveSize) };
+}
+
+/** Whether all of the bytes exist, which is the same in every wave. */
+export function isThere({ plan, memory }: Dispatch, { space, address }: Location, length: number): boolean {
+  if (space === 'global' || space === 'generic')
+    return restOfAllocation(memory, linearAddress(address)).length >= length;
+  const sizes = {
+    local: plan.ldsBytes,
+    private_lane: plan.scratchBytes,
+    scalar: SCALAR_REGISTER_COUNT * 4,
+    vector: VECTOR_REGISTER_COUNT * 4,
+  };
+  return Number(address) + length <= sizes[space];
 }
 
 function restOfAllocation(memory: DeviceMemory, linear: number): Uint8Array {

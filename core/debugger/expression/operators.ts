@@ -150,7 +150,7 @@ function promoted(type: ElementTypeName): ElementTypeName {
   return isFloat(type) ? 'f32' : 'i32';
 }
 
-function commonType(left: ElementTypeName, right: ElementTypeName): ElementTypeName {
+export function commonType(left: ElementTypeName, right: ElementTypeName): ElementTypeName {
   return CONVERSION_ORDER.indexOf(left) < CONVERSION_ORDER.indexOf(right) ? left : right;
 }
 

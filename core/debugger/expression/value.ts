@@ -56,7 +56,8 @@ export interface Storage {
   read(location: Location, bytes: number): Uint8Array;
 }
 
-const scratch = new DataView(new ArrayBuffer(8));
+const scratchBytes = new Uint8Array(8);
+const scratch = new DataView(scratchBytes.buffer);
 
 export function isFloat(type: ElementTypeName): boolean {
   return type.includes('f');
@@ -88,14 +89,14 @@ export function smallestInteger(value: bigint, types: readonly ElementTypeName[]
 }
 
 export function numberFromBytes(type: ElementTypeName, bytes: Uint8Array): NumberValue {
-  const value = ELEMENT_TYPES[type].read(new DataView(bytes.buffer, bytes.byteOffset, bytes.length), 0);
+  scratchBytes.set(bytes);
+  const value = ELEMENT_TYPES[type].read(scratch, 0);
   return { kind: 'number', type, value: isFloat(type) ? value : BigInt(value) };
 }
 
 export function bytesOfNumber({ type, value }: NumberValue): Uint8Array {
-  const bytes = new Uint8Array(sizeOf(type));
-  ELEMENT_TYPES[type].write(new DataView(bytes.buffer), 0, bytes.length < 8 ? Number(value) : value);
-  return bytes;
+  ELEMENT_TYPES[type].write(scratch, 0, value);
+  return scratchBytes.slice(0, sizeOf(type));
 }
 
 export function load(

@@ -28,8 +28,11 @@ const found = new WeakMap<Machine, Map<string, Registers | undefined>>();
 
 /** Conditions ask for the same few names millions of times. */
 export function findRegister(name: string, machine: Machine): Registers | undefined {
-  const known = found.get(machine) ?? new Map<string, Registers | undefined>();
-  found.set(machine, known);
+  let known = found.get(machine);
+  if (!known) {
+    known = new Map();
+    found.set(machine, known);
+  }
   if (!known.has(name)) known.set(name, parseRegister(name.replace(/^\$/, '').toLowerCase(), machine));
   return known.get(name);
 }

@@ -74,10 +74,14 @@ export class WaveScope implements Scope, Presenter {
 
   /** The user's own names hide ours. */
   lookup(name: string): Value | undefined {
-    const own = this.debuggee.sourceMap.lookup(name, this.pc, this) ?? this.debuggee.buffers.get(name);
+    const own = this.lookupOwn(name);
     if (own) return own;
     const register = findRegister(name, this.debuggee.code.machine);
     return register ? this.valueOf(register) : BUILT_INS.get(name)?.(this);
+  }
+
+  lookupOwn(name: string): Value | undefined {
+    return this.debuggee.sourceMap.lookup(name, this.pc, this) ?? this.debuggee.buffers.get(name);
   }
 
   names(): string[] {

@@ -77,6 +77,10 @@ export class AssemblyMap implements SourceMap {
     return value === undefined ? undefined : smallestInteger(value);
   }
 
+  isConstant(name: string): boolean {
+    return this.text.variables.has(name) || this.text.labels.has(name);
+  }
+
   names(): string[] {
     return [...this.text.variables.keys(), ...this.text.labels.keys()];
   }

@@ -14,6 +14,8 @@ export interface SourceMap {
   breakHereComments(): readonly Binding[];
   /** What a name in the source means at an instruction. */
   lookup(name: string, pc: number, scope: Scope): Value | undefined;
+  /** Whether a name's value depends on nothing but the instruction. */
+  isConstant(name: string): boolean;
   names(): readonly string[];
   /** The text of a code object's disassembly. */
   readonly listing: string | undefined;
