@@ -28,10 +28,10 @@ interface SourcePosition {
   readonly column: number;
 }
 
-export function toPosition({ file, line, column, isListing }: Place, origin: Origin): SourcePosition {
+export function toPosition({ file, line, isListing }: Place, origin: Origin): SourcePosition {
   const name = basename(file);
   const source = isListing ? { name, path: file, sourceReference: LISTING_REFERENCE } : { name, path: file };
-  return { source, line: line + origin.line, column: column + origin.column };
+  return { source, line: line + origin.line, column: origin.column };
 }
 
 export function toBreakpoint({ id, problem, place }: BreakpointStatus, origin: Origin): DebugProtocol.Breakpoint {
@@ -51,7 +51,7 @@ export function toStackFrame({ id, name, place, address }: FrameView, origin: Or
 
 export function toStopped(stop: StopReport, threadId: number): DebugProtocol.StoppedEvent['body'] {
   const { reason, failure, breakpointIds } = stop;
-  const description = failure ? FAILURE_TITLES[failure.kind] : reason === 'goto' ? 'Paused' : undefined;
+  const description = failure && FAILURE_TITLES[failure.kind];
   return {
     reason,
     description,

@@ -1,6 +1,6 @@
 /** A launch on a fresh device, with all the parts that debugging it takes. */
 import { basename } from 'node:path';
-import { describeExport } from '../launch/exports';
+import { describeExport, SHOWN_EXPORTS } from '../launch/exports';
 import { finishLaunch } from '../launch/finish';
 import { type PrepareOptions, prepareLaunch } from '../launch/prepare';
 import type { Program } from '../launch/program';
@@ -38,8 +38,6 @@ export interface Debuggee {
   /** Saves the buffers and returns their summary. */
   finish(): Promise<string>;
 }
-
-const SHOWN_EXPORTS = 32;
 
 export function createDebuggee(launch: Launch, program: Program, request: LaunchRequest, output: Output): Debuggee {
   const prepared = prepareLaunch(launch, program, { mode: 'debug', listener: listenerOf(output) });

@@ -1,14 +1,14 @@
 /** All that a front end can ask of the debugger. Everything that goes in or out is plain data. */
 import { resolve } from 'node:path';
-import { draftLaunch, needsDraft } from '../launch/draft';
+import { needsDraft } from '../launch/draft';
 import { loadProgram, type Program } from '../launch/program';
 import { type Launch, parseLaunch } from '../launch/schema';
 import { UserError } from '../support/errors';
 import { Breakpoints } from './breakpoints/breakpoints';
 import { createDebuggee } from './debuggee';
+import { completeLaunch, describeDraft, guessKernel, type KernelChoice } from './drafting';
 import type { Style } from './expression/format';
 import { Inspector } from './inspector';
-import { guessKernel, type KernelChoice } from './kernel-choice';
 import type * as model from './model';
 import { Output } from './output';
 import { listInstructions, pcOfReference } from './program/disassembly';
@@ -173,7 +173,7 @@ export class Debugger {
 
   private activate(loaded: Loaded, choice: KernelChoice | undefined): void {
     const { output } = this;
-    const launch = completed(loaded, choice);
+    const launch = completeLaunch(loaded.launch, loaded.program, choice);
     const debuggee = createDebuggee(launch, loaded.program, loaded.request, output);
     const breakpoints = new Breakpoints(debuggee, (text, place) => output.print('console', text, place));
     const session = new Session(
@@ -199,16 +199,13 @@ export class Debugger {
 
   private announceDraft(given: Launch, drafted: Launch): void {
     const configuration = Object.fromEntries(Object.entries(drafted).filter(([key]) => !(key in given)));
-    this.output.print(
-      'console',
-      `The launch gives no arguments, so these are made up: ${JSON.stringify(configuration)}`,
-    );
+    this.output.print('console', describeDraft(drafted));
     this.output.emit({ kind: 'draft', configuration });
   }
 
   private async runFreely(loaded: Loaded, choice: KernelChoice | undefined): Promise<void> {
     const { runLaunch } = await import('../launch/run');
-    const launch = completed(loaded, choice);
+    const launch = completeLaunch(loaded.launch, loaded.program, choice);
     if (needsDraft(loaded.launch)) this.announceDraft(loaded.launch, launch);
     await runLaunch(launch, loaded.program, {
       output: (text) => this.output.print('stdout', text),
@@ -229,9 +226,4 @@ export class Debugger {
       clearTimeout(timer);
     }
   }
-}
-
-function completed({ launch, program }: Loaded, choice: KernelChoice | undefined): Launch {
-  const named = choice ? { ...launch, kernel: choice.name } : launch;
-  return needsDraft(named) ? draftLaunch(named, program) : named;
 }

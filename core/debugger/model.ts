@@ -47,7 +47,7 @@ export type DebuggerEvent =
 
 export type OutputCategory = 'stdout' | 'stderr' | 'console';
 
-export type StopReason = 'entry' | 'step' | 'pause' | 'goto' | 'exception' | BreakpointReason;
+export type StopReason = 'entry' | 'step' | 'pause' | 'focus' | 'exception' | BreakpointReason;
 export type BreakpointReason = 'breakpoint' | 'function breakpoint' | 'instruction breakpoint' | 'data breakpoint';
 
 export interface StopReport {
@@ -65,11 +65,10 @@ export interface Failure {
 export type Motion = 'continue' | 'over' | 'into' | 'out' | 'back' | 'reverseContinue';
 export type Granularity = 'line' | 'instruction';
 
-/** Lines and columns count from 0. */
+/** Lines count from 0. */
 export interface Place {
   readonly file: string;
   readonly line: number;
-  readonly column: number;
   /** The file is a disassembly that only the debugger has. */
   readonly isListing?: boolean;
 }

@@ -145,12 +145,12 @@ export class Session {
       const { pc, depth } = stop.anchor;
       return this.perform(async () => {
         const halt = await seek(this.run, target.waveId, pc, stop.waveId);
-        return halt.reason === 'goto' ? { ...halt, depth: halt.wave.place === pc ? depth : undefined } : halt;
+        return halt.reason === 'focus' ? { ...halt, depth: halt.wave.place === pc ? depth : undefined } : halt;
       }, stop.anchor);
     }
     const failure = this.failureOf(fromId);
     const halt = { wave: this.stoppedWave(fromId), depth: this.depthOf(fromId), failure };
-    this.comeToRest({ ...halt, reason: failure ? 'exception' : 'goto' }, stop.anchor);
+    this.comeToRest({ ...halt, reason: failure ? 'exception' : 'focus' }, stop.anchor);
     return Promise.resolve();
   }
 
@@ -193,7 +193,7 @@ export class Session {
       if (!halt) return await this.listener.finished();
       if (halt.note) this.listener.print('console', halt.note);
       if (halt.failure) this.listener.print('stderr', halt.failure.message);
-      this.comeToRest(halt, halt.reason === 'goto' ? anchor : undefined);
+      this.comeToRest(halt, halt.reason === 'focus' ? anchor : undefined);
     } catch (error) {
       this.listener.print('stderr', describeError(error));
       this.listener.failed();

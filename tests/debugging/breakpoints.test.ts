@@ -40,7 +40,7 @@ test("the focused wave's next hit comes first, also across barriers", () =>
     > start
     breakpoint in (0,0,0)/0 lane 0: ds_load_b32 v3, v2
     > focus (1,0,0)/1 lane 9
-    goto in (1,0,0)/1 lane 9: ds_load_b32 v3, v2
+    focus in (1,0,0)/1 lane 9: ds_load_b32 v3, v2
     > continue
     breakpoint in (1,0,0)/1 lane 9: ds_load_b32 v3, v2
     > s9
@@ -163,6 +163,8 @@ test('a breakpoint on a macro call binds to each of its instructions, but a step
     breakpoint in (0,0,0)/0 lane 0: quadruple v1
     > continue
     breakpoint in (0,0,0)/0 lane 0: quadruple v1
+    > stack
+    main (partway through quadruple): quadruple v1
     > v9
     1
     > next
@@ -261,7 +263,7 @@ test("a data breakpoint on a register watches one wave's, and may have a conditi
     `> start
     entry in (0,0,0)/0 lane 0: s_mov_b32 s0, 0
     > thread 2
-    goto in (1,0,0)/0 lane 0: s_mov_b32 s0, 0
+    focus in (1,0,0)/0 lane 0: s_mov_b32 s0, 0
     > break data s0 if s0 > 3
     > select 1
     s_mov_b32 s0, 0

@@ -10,7 +10,7 @@ const atTheStore = `
   > start
   breakpoint in (0,0,0)/0 lane 0: global_store_b32 v3, v[vgprValue], s[6:7]
   > focus (2,0,0)/0 lane 3
-  goto in (2,0,0)/0 lane 3: global_store_b32 v3, v[vgprValue], s[6:7]`;
+  focus in (2,0,0)/0 lane 3: global_store_b32 v3, v[vgprValue], s[6:7]`;
 
 /** Each row is an expression and what a watch shows. */
 async function checkValues(launch, opening: string, rows: string[][]) {
@@ -49,7 +49,7 @@ test("coordinates have HIP's and ROCgdb's names", () =>
     `> start
     entry in (0,0,0)/0 lane 0: s_endpgm
     > focus block (2,1,3) thread (7,3,2)
-    goto in (2,1,3)/1 lane 31: s_endpgm`,
+    focus in (2,1,3)/1 lane 31: s_endpgm`,
     [
       ['threadIdx', '{x = 7, y = 3, z = 2}'],
       ['blockIdx.z * gridDim.y + blockDim.x', '20'],
@@ -114,8 +114,8 @@ test('arithmetic is that of C', () =>
 
 test("the user's names hide registers, and a symbol has the value that it had at the line", () =>
   checkValues(
-    bare('.set s1, 5\n.set step, 1\ns_mov_b32 s2, step\n.set step, 2\ns_endpgm', {
-      buffers: { a: { type: 'i8', values: [-1, -2] } },
+    bare('.set s1, 5\n.set input, 4\n.set step, 1\ns_mov_b32 s2, step\n.set step, 2\ns_endpgm', {
+      buffers: { a: { type: 'i8', values: [-1, -2] }, input: { type: 'u8', values: [7, 8] } },
       registers: { s1: 9 },
       stopOnEntry: true,
     }),
@@ -125,6 +125,9 @@ test("the user's names hide registers, and a symbol has the value that it had at
       ['s1', '5'],
       ['$s1', '9'],
       ['a[1]', '-2'],
+      ['input', '4'],
+      ['input[1]', '8'],
+      ['open Buffers 0 2', 'a = {-1, -2}\ninput = {7, 8}'],
       ['(step)', '1'],
       ['next', 'step in (0,0,0)/0 lane 0: s_endpgm'],
       ['(step)', '2'],

@@ -14,17 +14,17 @@ test('a wave that has not started is run to the stop, and one that has finished 
     scale(),
     `${inSecondWorkgroup}
     > focus (2,0,0)/0
-    goto in (2,0,0)/0 lane 6: ${MULTIPLY}
+    focus in (2,0,0)/0 lane 6: ${MULTIPLY}
     > v2.f32
     134
     > focus block (0,0,0) thread (40,0,0)
-    goto in (0,0,0)/1 lane 8: ${MULTIPLY}
+    focus in (0,0,0)/1 lane 8: ${MULTIPLY}
     > v2.f32
     40
     > y[40]
     0
     > thread 3
-    goto in (1,0,0)/0 lane 8: ${MULTIPLY}
+    focus in (1,0,0)/0 lane 8: ${MULTIPLY}
     > y[40]
     100`,
   ));
@@ -35,9 +35,9 @@ test('a wave that never gets there stops at its end, and the next one still goes
     `${inSecondWorkgroup}
     > focus (2,0,0)/1
     Wave (2,0,0)/1 never reaches scale.s:22, so it is at its end.
-    goto in (2,0,0)/1 lane 6: s_endpgm
+    focus in (2,0,0)/1 lane 6: s_endpgm
     > focus wave 0
-    goto in (2,0,0)/0 lane 6: ${MULTIPLY}`,
+    focus in (2,0,0)/0 lane 6: ${MULTIPLY}`,
   ));
 
 test('a wave that is past the stop is brought back to it', () =>
@@ -53,7 +53,7 @@ test('a wave that is past the stop is brought back to it', () =>
     > step back
     step in (1,0,0)/1 lane 0: global_load_b32 v[vgprValue], v3, s[4:5]
     > thread 3
-    goto in (1,0,0)/0 lane 0: global_load_b32 v[vgprValue], v3, s[4:5]`,
+    focus in (1,0,0)/0 lane 0: global_load_b32 v[vgprValue], v3, s[4:5]`,
   ));
 
 test('edits survive a replay, and output does not repeat', () =>
@@ -70,7 +70,7 @@ test('edits survive a replay, and output does not repeat', () =>
     > v2 = 1000.0
     0x447a0000 (f32 1000)
     > focus (0,0,0)/0
-    goto in (0,0,0)/0 lane 6: ${MULTIPLY}
+    focus in (0,0,0)/0 lane 6: ${MULTIPLY}
     > break s_endpgm if blockIdx.x == 2 && threadIdx.x == 0
     > continue
     breakpoint in (1,0,0)/0 lane 6: ${MULTIPLY}
@@ -99,7 +99,7 @@ test('a wave that waits for an earlier workgroup can take the focus', () =>
     > start
     breakpoint in (0,0,0)/0 lane 0: v_add_nc_u32 v2, 1, v2
     > focus 4
-    goto in (4,0,0)/0 lane 0: v_add_nc_u32 v2, 1, v2
+    focus in (4,0,0)/0 lane 0: v_add_nc_u32 v2, 1, v2
     > turn[0]
     4`,
   ));
@@ -144,10 +144,10 @@ test('the client can move the focus and ask for that of any wave', async () => {
     await user.client.request('lanewise/moveFocus', how);
     return (await user.act('wait')).at(-1).split(':')[0];
   };
-  expect(await move({ by: -7, unit: 'lane' })).toBe('goto in (1,0,0)/0 lane 31');
-  expect(await move({ by: 1, unit: 'wave' })).toBe('goto in (1,0,0)/1 lane 31');
-  expect(await move({ by: 2, unit: 'workgroup' })).toBe('goto in (0,0,0)/1 lane 31');
-  expect(await move({ to: '(2,0,0)/0 lane 22' })).toBe('goto in (2,0,0)/0 lane 22');
+  expect(await move({ by: -7, unit: 'lane' })).toBe('focus in (1,0,0)/0 lane 31');
+  expect(await move({ by: 1, unit: 'wave' })).toBe('focus in (1,0,0)/1 lane 31');
+  expect(await move({ by: 2, unit: 'workgroup' })).toBe('focus in (0,0,0)/1 lane 31');
+  expect(await move({ to: '(2,0,0)/0 lane 22' })).toBe('focus in (2,0,0)/0 lane 22');
   expect(await user.client.request('lanewise/describeFocus', { threadId: 5 })).toMatchObject({
     workgroup: [2, 0, 0],
     workItem: [22, 0, 0],

@@ -94,16 +94,16 @@ test('"who wrote" goes back to the instruction, wave and lane', () =>
     breakpoint in (2,0,0)/0 lane 12: s_endpgm
     > who wrote x[3]
     No instruction has changed x[3].
-    goto in (2,0,0)/0 lane 12: s_endpgm
+    focus in (2,0,0)/0 lane 12: s_endpgm
     > who wrote y[45]
     Lane 13 of wave (0,0,0)/1 is about to write y[45] at scale.s:23.
-    goto in (0,0,0)/1 lane 13: ${STORE}
+    focus in (0,0,0)/1 lane 13: ${STORE}
     > who wrote v2
     Lane 13 of wave (0,0,0)/1 is about to write v2 at scale.s:22.
-    goto in (0,0,0)/1 lane 13: v_mul_f32 v[vgprValue], s8, v[vgprValue]
+    focus in (0,0,0)/1 lane 13: v_mul_f32 v[vgprValue], s8, v[vgprValue]
     > who wrote s8
     Wave (0,0,0)/1 is about to write s8 at scale.s:13.
-    goto in (0,0,0)/1 lane 13: s_load_b64 s[8:9], s[0:1], 16`,
+    focus in (0,0,0)/1 lane 13: s_load_b64 s[8:9], s[0:1], 16`,
   ));
 
 test('a write to a register counts if the value stays, but not if the lane is off', () =>
@@ -114,7 +114,7 @@ test('a write to a register counts if the value stays, but not if the lane is of
     breakpoint in (0,0,0)/0 lane 1: s_endpgm
     > who wrote v1@0
     Lane 0 of wave (0,0,0)/0 is about to write v1@0 at kernel.s:2.
-    goto in (0,0,0)/0 lane 0: v_or_b32 v1, 1, v1`,
+    focus in (0,0,0)/0 lane 0: v_or_b32 v1, 1, v1`,
   ));
 
 test('stepping, running and replaying reach the same state', async () => {
@@ -169,7 +169,7 @@ test('a long run is replayed from its snapshots', async () => {
   const seen = await stateOf(user);
   const early = await user.value('result[200 * 64 + 5]');
   await user.play(`> focus (200,0,0)/0 lane 5
-    goto in (200,0,0)/0 lane 5: global_store_b32 v1, v3, s[4:5]
+    focus in (200,0,0)/0 lane 5: global_store_b32 v1, v3, s[4:5]
     > counter[0]
     ${201 * 100 * 64}`);
   expect(await user.value('v3.u32')).toBe(early);

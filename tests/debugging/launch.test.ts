@@ -22,6 +22,7 @@ describe('a launch with only a program', () => {
   test('is drafted for the first kernel and stops on entry', async () => {
     const seen = await firstStop({ program });
     expect(seen).toContain('Of 2 kernels, scale runs, because it is the first.');
+    expect(seen).toContain('args: &x, &y, u32 16, u32 256');
     expect(seen).toMatch(/drafted a launch of scale\nentry in \(0,0,0\)\/0 lane 0: s_load_b128/);
   });
 

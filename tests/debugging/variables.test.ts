@@ -40,6 +40,32 @@ test('scopes show the focused lane, and a vector register opens to all lanes', (
     [128] = 0`,
   ));
 
+test('each lane has its own scratch', () =>
+  check(
+    bare(`main:
+      scratch_store_b32 off, v0, off offset:4
+      s_endpgm
+      .rodata
+      .amdhsa_kernel main
+        .amdhsa_private_segment_fixed_size 8
+        .amdhsa_enable_private_segment 1
+        .amdhsa_next_free_vgpr 1
+        .amdhsa_next_free_sgpr 1
+      .end_amdhsa_kernel`),
+    `> break s_endpgm if v0 == 9
+    > start
+    breakpoint in (0,0,0)/0 lane 9: s_endpgm
+    > private_lane#0 = 5
+    5
+    > private_lane#0.u64
+    38654705669
+    > private_lane#0[0:1]@3
+    {0, 3}
+    > open Buffers/Scratch/[1] 30 2
+    lane 30 = 30 (0x1e)
+    lane 31 = 31 (0x1f)`,
+  ));
+
 test('accumulation registers have a scope where the code uses them', () =>
   check(
     bare('v_accvgpr_write_b32 a1, -2\ns_endpgm', { target: 'gfx90a' }),

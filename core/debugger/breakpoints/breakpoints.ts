@@ -3,7 +3,7 @@ import type { Wave } from '../../simulator/wave';
 import { UserError } from '../../support/errors';
 import type { Debuggee } from '../debuggee';
 import { FREELY, type Observer, type Track } from '../execution/executor';
-import { isThere } from '../execution/storage';
+import { bytesFrom } from '../execution/storage';
 import { WaveTable } from '../execution/wave-table';
 import { WaveScope } from '../inspection/wave-scope';
 import type { BreakpointReason, BreakpointRequest, BreakpointStatus, Place } from '../model';
@@ -196,8 +196,8 @@ export class Breakpoints {
 
   private watchOf(dataId: string): Watch {
     const watched = parseDataId(dataId);
-    if (!isThere(this.debuggee.dispatch, watched.location, watched.bytes))
-      throw new UserError('this memory is not there');
+    const available = bytesFrom(this.debuggee.dispatch, watched.location);
+    if (available < watched.bytes) throw new UserError('this memory is not there');
     return new Watch(this.debuggee, watched);
   }
 

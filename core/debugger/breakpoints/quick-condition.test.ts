@@ -24,7 +24,7 @@ const leaf = fc.constantFrom(
   ...'threadIdx.x threadIdx.y threadIdx.z blockIdx.x blockIdx.y blockDim.x gridDim.y'.split(' '),
 );
 
-const { term } = fc.letrec((tie) => ({
+const { term } = fc.letrec<{ term: string }>((tie) => ({
   term: fc.oneof(
     { maxDepth: 3 },
     leaf,

@@ -13,7 +13,7 @@ const INSTRUCTIONS_FOR_ALL = 250_000;
 /** A wave that never comes to `pc` stops before its last instruction. `focusedId` is where a pause goes back to. */
 export async function seek(run: Run, waveId: number, pc: number, focusedId: number): Promise<Halt> {
   const halt = await withMarks(run, [pc, ...run.code.ends], () => find(run, waveId, pc, focusedId));
-  if (halt.reason !== 'goto' || halt.wave.place === pc) return halt;
+  if (halt.reason !== 'focus' || halt.wave.place === pc) return halt;
   const place = run.describePlace(pc);
   return { ...halt, note: `Wave ${run.grid.positionOf(waveId)} never reaches ${place}, so it is at its end.` };
 }
@@ -21,13 +21,13 @@ export async function seek(run: Run, waveId: number, pc: number, focusedId: numb
 async function find(run: Run, waveId: number, pc: number, focusedId: number): Promise<Halt> {
   const { timeline, pacer } = run;
   const live = timeline.liveWave(waveId);
-  if (live?.place === pc) return { wave: live, reason: 'goto' };
+  if (live?.place === pc) return { wave: live, reason: 'focus' };
   const from = timeline.startTimes.get(waveId);
   if (from === undefined) return runTo(run, waveId, pc);
 
   if (live && timeline.now === timeline.end) {
     const halt = await runTo(run, waveId, pc);
-    if (halt.reason !== 'goto' || halt.wave.pc === pc) return halt;
+    if (halt.reason !== 'focus' || halt.wave.pc === pc) return halt;
   }
 
   const origin = timeline.now;
@@ -39,9 +39,9 @@ async function find(run: Run, waveId: number, pc: number, focusedId: number): Pr
   });
   const time = await findFirst(timeline, pacer, { from, until: timeline.end, waveId, probe });
   if (pacer.pauseRequested) return { wave: await returnTo(run, origin, focusedId), reason: 'pause' };
-  if (time !== undefined) return { wave: await travelTo(run, time, waveId), reason: 'goto' };
+  if (time !== undefined) return { wave: await travelTo(run, time, waveId), reason: 'focus' };
   const wave = await (origin === timeline.end ? returnTo : travelTo)(run, timeline.end, waveId);
-  return wave.place === pc ? { wave, reason: 'goto' } : runTo(run, waveId, pc);
+  return wave.place === pc ? { wave, reason: 'focus' } : runTo(run, waveId, pc);
 }
 
 async function runTo(run: Run, waveId: number, pc: number): Promise<Halt> {
@@ -56,7 +56,7 @@ async function runTo(run: Run, waveId: number, pc: number): Promise<Halt> {
     if (outcome.kind === 'ended') throw new Error(`wave ${waveId} ended at no known instruction`);
     const halt = haltOfInterruption(outcome);
     if (halt) return halt;
-    if (hasArrived(outcome.wave)) return { wave: outcome.wave, reason: 'goto' };
+    if (hasArrived(outcome.wave)) return { wave: outcome.wave, reason: 'focus' };
   }
 }
 

@@ -38,13 +38,13 @@ export async function findWriter(run: Run, watched: Watched, name: string): Prom
   if (time === undefined) {
     const wave = await returnTo(run, until, watched.waveId);
     if (pacer.pauseRequested) return { wave, reason: 'pause' };
-    return { wave, reason: 'goto', note: `No instruction has changed ${name}.` };
+    return { wave, reason: 'focus', note: `No instruction has changed ${name}.` };
   }
   const { pc } = await travelTo(run, time, writerId);
   const lane = isOwn ? watched.location.lane : findWritingLane(run, watched, writerId);
   const writer = `${lane === undefined ? 'Wave' : `Lane ${lane} of wave`} ${grid.positionOf(writerId)}`;
   const note = `${writer} is about to write ${name} at ${run.describePlace(pc)}.`;
-  return { wave: await returnTo(run, time, writerId), lane, reason: 'goto', depth: FREELY, note };
+  return { wave: await returnTo(run, time, writerId), lane, reason: 'focus', depth: FREELY, note };
 }
 
 /** A write that leaves the value as it was is a write too. */

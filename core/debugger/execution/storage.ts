@@ -7,7 +7,13 @@ import { interleavedOffset } from '../../simulator/layout';
 import type { Wave } from '../../simulator/wave';
 import { UserError } from '../../support/errors';
 import { formatLocation } from '../expression/format';
-import { type Location, type MemorySpace } from '../expression/value';
+import type { Location, MemorySpace } from '../expression/value';
+
+/** A live view of memory. Unless the wanted bytes are at its start, `positionOf` says where each of them is. */
+interface Stretch {
+  readonly bytes: Uint8Array;
+  readonly positionOf?: (index: number) => number;
+}
 
 /** Sees through the apertures of a flat address. `lane` is asked only where it matters. */
 export function locateInWave(dispatch: Dispatch, space: MemorySpace, address: bigint, lane: () => number): Location {
@@ -24,47 +30,44 @@ export function locateInWave(dispatch: Dispatch, space: MemorySpace, address: bi
 
 export function readStorage(dispatch: Dispatch, wave: Wave, location: Location, length: number): Uint8Array {
   const { bytes, positionOf } = checkedStretch(dispatch, wave, location, length);
+  if (!positionOf) return bytes.slice(0, length);
   return new Uint8Array(length).map((_, index) => bytes[positionOf(index)] ?? 0);
 }
 
 export function writeStorage(dispatch: Dispatch, wave: Wave, location: Location, content: Uint8Array): void {
   const { bytes, positionOf } = checkedStretch(dispatch, wave, location, content.length);
-  for (const [index, byte] of content.entries()) bytes[positionOf(index)] = byte;
+  for (const [index, byte] of content.entries()) bytes[positionOf?.(index) ?? index] = byte;
 }
 
-/** The bytes from a location to the end of the memory that holds it. */
-interface Stretch {
-  readonly length: number;
-  /** A live view, and where each of them is in it. */
-  readonly bytes: Uint8Array;
-  readonly positionOf: (index: number) => number;
-}
-
-export function restOfMemory(dispatch: Dispatch, wave: Wave, { space, address, lane = 0 }: Location): Stretch {
-  const start = Number(address);
-  const plain = (bytes: Uint8Array): Stretch => ({ length: bytes.length, bytes, positionOf: (index) => index });
-  if (space === 'scalar') return plain(bytesOf(wave.scalars).subarray(start));
-  if (space === 'local') return plain(wave.group.lds.subarray(start));
-  if (space !== 'vector' && space !== 'private_lane')
-    return plain(restOfAllocation(dispatch.memory, linearAddress(address)));
-  // A lane's registers, and the dwords of its private memory, lie a whole row of lanes apart.
-  const { waveSize } = dispatch.plan.machine;
-  const bytes = space === 'vector' ? bytesOf(wave.vectors) : wave.scratch;
-  const length = Math.max(0, bytes.length / waveSize - start);
-  return { length, bytes, positionOf: (index) => lane * 4 + interleavedOffset(start + index, waveSize) };
-}
-
-/** Whether all of the bytes exist, which is the same in every wave. */
-export function isThere({ plan, memory }: Dispatch, { space, address }: Location, length: number): boolean {
-  if (space === 'global' || space === 'generic')
-    return restOfAllocation(memory, linearAddress(address)).length >= length;
+/** How many bytes there are from a location to the end of its memory, which is the same in every wave. */
+export function bytesFrom({ plan, memory }: Dispatch, { space, address }: Location): number {
+  if (space === 'global' || space === 'generic') return restOfAllocation(memory, linearAddress(address)).length;
   const sizes = {
     local: plan.ldsBytes,
     private_lane: plan.scratchBytes,
     scalar: SCALAR_REGISTER_COUNT * 4,
     vector: VECTOR_REGISTER_COUNT * 4,
   };
-  return Number(address) + length <= sizes[space];
+  return Math.max(0, sizes[space] - Number(address));
+}
+
+function stretchAt(dispatch: Dispatch, wave: Wave, { space, address, lane = 0 }: Location): Stretch {
+  const start = Number(address);
+  switch (space) {
+    case 'scalar':
+      return { bytes: bytesOf(wave.scalars).subarray(start) };
+    case 'local':
+      return { bytes: wave.group.lds.subarray(start) };
+    case 'global':
+    case 'generic':
+      return { bytes: restOfAllocation(dispatch.memory, linearAddress(address)) };
+    default: {
+      // A lane's registers, and the dwords of its private memory, lie a whole row of lanes apart.
+      const { waveSize } = dispatch.plan.machine;
+      const bytes = space === 'vector' ? bytesOf(wave.vectors) : wave.scratch;
+      return { bytes, positionOf: (index) => lane * 4 + interleavedOffset(start + index, waveSize) };
+    }
+  }
 }
 
 function restOfAllocation(memory: DeviceMemory, linear: number): Uint8Array {
@@ -73,10 +76,10 @@ function restOfAllocation(memory: DeviceMemory, linear: number): Uint8Array {
 }
 
 function checkedStretch(dispatch: Dispatch, wave: Wave, location: Location, length: number): Stretch {
-  const rest = restOfMemory(dispatch, wave, location);
-  if (rest.length >= length) return rest;
+  const available = bytesFrom(dispatch, location);
+  if (available >= length) return stretchAt(dispatch, wave, location);
   const { ldsBytes, scratchBytes } = dispatch.plan;
-  let reason = rest.length === 0 ? 'no buffer is there' : `only ${rest.length} of ${length} bytes are in the buffer`;
+  let reason = available === 0 ? 'no buffer is there' : `only ${available} of ${length} bytes are in the buffer`;
   if (location.space === 'local') reason = `the workgroup has ${ldsBytes} bytes of LDS`;
   if (location.space === 'private_lane') reason = `a lane has ${scratchBytes} bytes of private memory`;
   throw new UserError(`cannot access ${formatLocation(location)}: ${reason}`);

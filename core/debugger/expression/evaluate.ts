@@ -131,7 +131,7 @@ function evaluateIndex({ object, first, last }: Node<'index'>, scope: Scope): Va
     const registers = scope.registers(object.name, start, end);
     if (registers) return registers;
   }
-  const value = evaluate(object, scope);
+  const value = evaluateContainer(object, scope);
   if (value.kind === 'array') {
     const element = elementOf(scope, value, start);
     if (!last) return element;
@@ -146,6 +146,14 @@ function evaluateIndex({ object, first, last }: Node<'index'>, scope: Scope): Va
   const location = offsetBy(target, start * sizeOf(type));
   const role = value.kind === 'pointer' ? undefined : 'word';
   return last ? { kind: 'array', type, length: end - start + 1, location, role } : load(scope, type, location, role);
+}
+
+/** Where only memory makes sense, a buffer is not hidden by a symbol of the same name. */
+function evaluateContainer(expression: Expression, scope: Scope): Value {
+  const value = evaluate(expression, scope);
+  if (expression.kind !== 'name' || value.kind !== 'number' || value.location) return value;
+  const hidden = scope.lookup(`$${expression.name}`);
+  return hidden?.kind === 'array' ? hidden : value;
 }
 
 /** A plain number is a flat address, and `local#16` stands for its own address. */
@@ -170,7 +178,7 @@ function evaluateCast({ type, isPointer, operand }: Node<'cast'>, scope: Scope):
 }
 
 function evaluateUnary({ operator, operand }: Node<'unary'>, scope: Scope): Value {
-  const value = evaluate(operand, scope);
+  const value = operator === '*' || operator === '&' ? evaluateContainer(operand, scope) : evaluate(operand, scope);
   if (operator === '*') {
     const { type, target } = pointerFrom(value, scope);
     return load(scope, type, target, value.kind === 'number' ? 'word' : undefined);

@@ -13,9 +13,14 @@ export interface Frame {
 /** From the innermost on. `depth` is how many of the current instruction's source frames to show. */
 export function framesOf({ executor, sourceMap }: Debuggee, wave: Wave, depth: number | undefined): Frame[] {
   const framesAt = (pc: number, shown?: number): Frame[] => {
-    const frames = sourceMap.framesAt(pc).slice(0, shown);
-    if (frames.length === 0) return [{ name: '(unknown code)', place: undefined, pc }];
-    return frames.map(({ name, place }) => ({ name, place, pc })).reverse();
+    const all = sourceMap.framesAt(pc);
+    if (all.length === 0) return [{ name: '(unknown code)', place: undefined, pc }];
+    const frames = all.slice(0, shown).map(({ name, place }, level) => {
+      // A breakpoint on a macro call stops before each of its instructions, and shows the call every time.
+      const hidden = level + 1 === shown ? all[shown] : undefined;
+      return { name: hidden && !hidden.startsHere ? `${name} (partway through ${hidden.name})` : name, place, pc };
+    });
+    return frames.reverse();
   };
   const frames = framesAt(wave.place, depth ?? arrivalDepth(sourceMap.framesAt(wave.place)));
   for (let { call } = executor.trackOf(wave); call; call = call.caller) frames.push(...framesAt(call.pc));

@@ -28,15 +28,19 @@ export function itemOf(text: string, name = text): Item {
 export function scopeGroups({ code, dispatch, buffers, hasDescriptor, sourceMap }: Debuggee): ItemGroup[] {
   const { plan } = dispatch;
   const use = registerUseOf(code);
-  const hidden = new Set([...sourceMap.names(), ...buffers.keys()]);
-  const register = (name: string, label = name): Item => itemOf(hidden.has(name) ? `$${name}` : name, label);
+  const symbols = new Set(sourceMap.names());
+  const named = (name: string, label: string, isHidden: boolean): Item => {
+    const text = isHidden ? `$${name}` : name;
+    return { name: label, text, expression: { kind: 'name', name: text } };
+  };
+  const register = (name: string, label = name): Item => named(name, label, symbols.has(name) || buffers.has(name));
   const file = (prefix: string, count: number): Item[] =>
     Array.from({ length: count }, (_, index) => register(`${prefix}${index}`));
 
   const ttmps = [...use.ttmps].sort((left, right) => left - right).map((index) => register(`ttmp${index}`));
   const state = ['exec', 'vcc', 'scc', 'm0', 'pc', 'mode'].map((name) => register(name, name.toUpperCase()));
   const memories = [
-    ...[...buffers.keys()].map((name): Item => ({ name, text: name, expression: { kind: 'name', name } })),
+    ...[...buffers.keys()].map((name) => named(name, name, symbols.has(name))),
     ...(plan.ldsBytes > 0 ? [itemOf(`local#0[0:${plan.ldsBytes / 4 - 1}]`, 'LDS')] : []),
     ...(plan.scratchBytes > 0 ? [itemOf(`private_lane#0[0:${plan.scratchBytes / 4 - 1}]`, 'Scratch')] : []),
   ];

@@ -2,7 +2,7 @@
 import { Scalar } from '../../isa/registers';
 import { linearAddress } from '../../simulator/device-memory';
 import { UserError } from '../../support/errors';
-import { readStorage, restOfMemory } from '../execution/storage';
+import { bytesFrom, readStorage } from '../execution/storage';
 import { formatLocation, hex } from '../expression/format';
 import { type Location, MEMORY_SPACES, offsetBy } from '../expression/value';
 import type { MemoryView } from '../model';
@@ -19,9 +19,9 @@ export function locationOfReference(scope: WaveScope, reference: string, offset:
 }
 
 export function readMemory({ debuggee, wave }: WaveScope, location: Location, count: number): MemoryView {
-  const rest = restOfMemory(debuggee.dispatch, wave, location);
-  const bytes = readStorage(debuggee.dispatch, wave, location, Math.min(count, rest.length, LONGEST_READ));
-  return { address: hex(location.address), bytes, unreadable: Math.max(0, count - rest.length) };
+  const available = bytesFrom(debuggee.dispatch, location);
+  const bytes = readStorage(debuggee.dispatch, wave, location, Math.min(count, available, LONGEST_READ));
+  return { address: hex(location.address), bytes, unreadable: Math.max(0, count - available) };
 }
 
 /** Throws unless all of the bytes are there and may be changed. */

@@ -72,12 +72,13 @@ export class WaveScope implements Scope, Presenter {
     return new WaveScope(this.debuggee, this.wave, this.debuggee.grid.checkLane(lane), this.pc);
   }
 
-  /** The user's own names hide ours. */
+  /** Names in the source hide buffers, and both hide registers; after a `$` it is the other way round. */
   lookup(name: string): Value | undefined {
     const own = this.lookupOwn(name);
     if (own) return own;
     const register = findRegister(name, this.debuggee.code.machine);
-    return register ? this.valueOf(register) : BUILT_INS.get(name)?.(this);
+    if (register) return this.valueOf(register);
+    return BUILT_INS.get(name)?.(this) ?? (name.startsWith('$') ? this.debuggee.buffers.get(name.slice(1)) : undefined);
   }
 
   lookupOwn(name: string): Value | undefined {

@@ -3,7 +3,6 @@ import { realpathSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { MacroCall, MacroDefinition } from '../../assembler/assembly';
 import { deviceAddress } from '../../simulator/device-memory';
-import type { SourceRange } from '../../support/diagnostic';
 import { UserError } from '../../support/errors';
 import { didYouMean } from '../../support/suggest';
 import { numberOf, smallestInteger, type Value } from '../expression/value';
@@ -105,8 +104,8 @@ export class AssemblyMap implements SourceMap {
     ];
   }
 
-  private placeOf({ file, line, column }: SourceRange): Place {
-    return { file, line, column, isListing: this.text.listing !== undefined };
+  private placeOf({ file, line }: Place): Place {
+    return { file, line, isListing: this.text.listing !== undefined };
   }
 
   private expansionsOf(name: string): Site[] {
@@ -134,7 +133,7 @@ export class AssemblyMap implements SourceMap {
     const sites = next === undefined ? undefined : byLine.get(next);
     if (next === undefined || !sites)
       return macro ? `${macro.name} has no code from this line on` : 'no code follows this line';
-    return { place: this.placeOf({ file, line: next, column: 0, endColumn: 0 }), sites };
+    return { place: this.placeOf({ file, line: next }), sites };
   }
 
   private macroAround(file: string, line: number): MacroDefinition | undefined {

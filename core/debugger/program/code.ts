@@ -3,7 +3,7 @@ import type { MacroCall } from '../../assembler/assembly';
 import type { Instruction } from '../../isa/instruction';
 import { type Accesses, accessesOf, type ControlFlow } from '../../isa/semantics/accesses';
 import type { Machine } from '../../isa/target';
-import type { SourceRange } from '../../support/diagnostic';
+import type { Place } from '../model';
 
 export interface CodeLine {
   readonly pc: number;
@@ -11,7 +11,7 @@ export interface CodeLine {
   /** Absent for data among the code. */
   readonly instruction: Instruction | undefined;
   /** Where it is written, and the call of the macro that holds that place. */
-  readonly origin: { readonly range: SourceRange; readonly call: MacroCall | undefined };
+  readonly origin: { readonly range: Place; readonly call: MacroCall | undefined };
 }
 
 /** A call, or a jump that may be a return. */

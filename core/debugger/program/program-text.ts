@@ -117,8 +117,7 @@ function linesOfListing(
     const segment = segments.findLast((candidate) => candidate.address <= address);
     if (!segment) return [];
     const instruction = decode(machine, segment.words, (address - segment.address) / 4);
-    const range = { file, line, column: text.search(/\S/), endColumn: text.length };
     const size = instruction ? sizeInBytes(instruction) : 4;
-    return { pc: imageStart + address, size, instruction, origin: { range, call: undefined } };
+    return { pc: imageStart + address, size, instruction, origin: { range: { file, line }, call: undefined } };
   });
 }

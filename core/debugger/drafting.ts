@@ -1,11 +1,33 @@
-/** Which kernel to run when a launch that is to be drafted names none of several. */
+/** Launches that give little more than a program. */
+import { draftLaunch, needsDraft } from '../launch/draft';
 import { type EntryPoint, shortestNameOf } from '../launch/entry-points';
 import type { Program } from '../launch/program';
+import type { Launch } from '../launch/schema';
 
 export interface KernelChoice {
   readonly name: string;
   /** Says which one runs and why. */
   readonly explanation: string;
+}
+
+export function completeLaunch(launch: Launch, program: Program, choice: KernelChoice | undefined): Launch {
+  const named = choice ? { ...launch, kernel: choice.name } : launch;
+  return needsDraft(named) ? draftLaunch(named, program) : named;
+}
+
+export function describeDraft({ grid = [], block = [], buffers = {}, args = [], registers = {} }: Launch): string {
+  const sizes = Object.entries(buffers).map(([name, { type, count }]) => `${name} ${type}[${count}]`);
+  const values = args.map((argument) =>
+    typeof argument === 'string' ? argument : Object.entries(argument).flat().join(' '),
+  );
+  const settings = Object.entries(registers).map(([name, value]) => `${name} = ${JSON.stringify(value)}`);
+  const lists = Object.entries({ buffers: sizes, args: values, registers: settings }).filter(
+    ([, list]) => list.length > 0,
+  );
+  return [
+    `The launch gives no arguments, so one is drafted, with grid [${grid.join(', ')}] and block [${block.join(', ')}].`,
+    ...lists.map(([key, list]) => `  ${key}: ${list.join(', ')}`),
+  ].join('\n');
 }
 
 /** `breakpoints` are addresses in the code object. Where the two disagree, a breakpoint counts more than the cursor. */
