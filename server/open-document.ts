@@ -1,8 +1,6 @@
 import { TextDocument, type TextDocumentContentChangeEvent } from 'vscode-languageserver-textdocument';
 import { findings } from '../core/analysis/findings';
-import { Program } from '../core/analysis/program';
 import { SourceModel } from '../core/analysis/source/source-model';
-import { assemble } from '../core/assembler/assemble';
 import type { SourceOptions } from '../core/assembler/assembly';
 import { AssemblyCache } from '../core/assembler/cache';
 import type { Diagnostic } from '../core/support/diagnostic';
@@ -13,8 +11,6 @@ import type { Settings } from './protocol';
 export interface Build {
   readonly model: SourceModel;
   readonly findings: readonly Diagnostic[];
-  /** Every other file that was sought, whether or not it was there. */
-  readonly dependencies: ReadonlySet<string>;
 }
 
 export class OpenDocument {
@@ -39,19 +35,11 @@ export class OpenDocument {
     TextDocument.update(this.text, changes, version);
   }
 
-  rebuild(options: SourceOptions, readFile: (path: string) => string | undefined): void {
-    const previous = this.build?.model.program;
+  rebuild(options: SourceOptions): void {
+    const earlier = { cache: this.cache, program: this.build?.model.program };
+    // If assembling fails, there must be no build of another text.
     this.build = undefined;
-    const source = { path: this.path, text: this.text.getText() };
-    const texts = new Map([[source.path, source.text]]);
-    const dependencies = new Set<string>();
-    const readAndRecord = (path: string): string | undefined => {
-      dependencies.add(path);
-      const text = texts.get(path) ?? readFile(path);
-      if (text !== undefined) texts.set(path, text);
-      return text;
-    };
-    const program = new Program(assemble(source, { ...options, readFile: readAndRecord }, this.cache), previous);
-    this.build = { model: new SourceModel(program, texts), findings: findings(program), dependencies };
+    const model = new SourceModel({ path: this.path, text: this.text.getText() }, options, earlier);
+    this.build = { model, findings: findings(model.program) };
   }
 }

@@ -2,7 +2,6 @@
 import type { TextDocumentItem } from 'vscode-languageserver';
 import { TextDocument, type TextDocumentContentChangeEvent } from 'vscode-languageserver-textdocument';
 import { URI } from 'vscode-uri';
-import type { SourceOptions } from '../core/assembler/assembly';
 import { readIncludedText } from '../core/assembler/includes';
 import { rangeOf } from './convert';
 import { FileWatcher } from './file-watcher';
@@ -114,7 +113,7 @@ export class Workspace {
 
   private invalidate(path: string, changed?: OpenDocument): void {
     for (const document of this.documents.values()) {
-      document.isStale ||= document === changed || document.build?.dependencies.has(path) === true;
+      document.isStale ||= document === changed || document.build?.model.dependencies.has(path) === true;
     }
     clearTimeout(this.idleTimer);
     clearTimeout(this.refreshTimer);
@@ -126,7 +125,7 @@ export class Workspace {
     const documents = [...this.documents.values()].filter(({ settings }) => settings !== undefined);
     for (const document of documents) this.guard(document, () => this.rebuildIfStale(document));
     for (const document of documents) this.guard(document, () => this.publishIfChanged(document));
-    this.watcher.watchOnly(new Set(documents.flatMap(({ build }) => [...(build?.dependencies ?? [])])));
+    this.watcher.watchOnly(new Set(documents.flatMap(({ build }) => [...(build?.model.dependencies ?? [])])));
     for (const resolve of this.waiting.splice(0)) resolve();
 
     const prepare = (document: OpenDocument): void => this.viewOf(document)?.model.prepare(document.path);
@@ -138,8 +137,8 @@ export class Workspace {
     if (!document.isStale || !document.isAssembly || settings === undefined) return;
     document.isStale = false;
     const target = this.chosenTargets.get(text.uri);
-    const options: SourceOptions = { ...sourceOptionsOf(settings, this.host.folderOf(path)), target };
-    document.rebuild(options, (included) => this.readFile(included));
+    const readFile = (included: string): string | undefined => this.readFile(included);
+    document.rebuild({ ...sourceOptionsOf(settings, this.host.folderOf(path)), target, readFile });
     if (target !== undefined && document.build?.model.assembly.targetOrigin === 'file') {
       // The file has come to state a target, which ends the choice.
       this.chosenTargets.delete(text.uri);

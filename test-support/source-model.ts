@@ -1,7 +1,5 @@
 /** Small programs for the tests of analyses and editor features. */
-import { Program } from '../core/analysis/program';
 import { type Cursor, SourceModel } from '../core/analysis/source/source-model';
-import { assemble } from '../core/assembler/assemble';
 import type { SourceRange } from '../core/support/diagnostic';
 
 export interface Setup {
@@ -11,17 +9,19 @@ export interface Setup {
   readonly files?: Readonly<Record<string, string>>;
 }
 
-export function programOf(text: string, { target = 'gfx1201', path = 'main.s', files = {} }: Setup = {}) {
-  return new Program(assemble({ path, text }, { target, readFile: (name) => files[name] }));
+function modelOf(text: string, { target = 'gfx1201', path = 'main.s', files = {} }: Setup) {
+  return new SourceModel({ path, text }, { target, readFile: (name) => files[name] });
+}
+
+export function programOf(text: string, setup: Setup = {}) {
+  return modelOf(text, setup).program;
 }
 
 /** `$0` marks the cursor. Without it, the cursor is at the start. */
 export function cursorIn(marked: string, setup: Setup = {}): Cursor {
-  const { path = 'main.s', files = {} } = setup;
-  const text = marked.replace('$0', '');
-  const model = new SourceModel(programOf(text, setup), new Map([[path, text], ...Object.entries(files)]));
-  const file = model.file(path);
-  if (file === undefined) throw new Error(`the model lacks ${path}`);
+  const model = modelOf(marked.replace('$0', ''), setup);
+  const [file] = model.allFiles;
+  if (file === undefined) throw new Error('the model has no files');
   const before = marked.slice(0, Math.max(0, marked.indexOf('$0'))).split('\n');
   return { model, file, line: before.length - 1, column: before.at(-1)?.length ?? 0 };
 }

@@ -63,6 +63,7 @@ function sourceFor(target: Target, seed: number) {
 describeWithLlvm("resources agree with clang's comments", () => {
   const cases = [
     ...MAIN_TARGETS.map(({ name }) => [name, '']),
+    ['gfx906:xnack-', ''],
     ['gfx1010', '-mwavefrontsize64'],
     ['gfx1030', '-mcumode'],
     ['gfx1102', '-mwavefrontsize64'],

@@ -28,7 +28,7 @@ export interface Resources extends RegisterCounts {
 }
 
 export function resourcesOf(program: Program, routine: Routine): Resources {
-  const { machine } = program.assembly;
+  const { machine, targetId } = program.assembly;
   const { target } = machine;
   const { kernel, size } = routine.source;
   const used = usedRegisters(program, routine);
@@ -37,7 +37,7 @@ export function resourcesOf(program: Program, routine: Routine): Resources {
     Math.max(0, (slots.findLast((slot) => slot < end) ?? -1) + 1 - first);
 
   const [vgprs, agprs] = [extentOf(VGPR_SLOTS), extentOf(AGPR_SLOTS)];
-  const reserved = reservedSgprs(used, kernel, { target });
+  const reserved = reservedSgprs(used, kernel, targetId);
   const sgprs = extentOf(sgprSlots(target)) + reserved;
   const ldsBytes = kernel?.descriptor.groupSegmentSize ?? 0;
   const demand = {

@@ -1,8 +1,6 @@
 /** Hovers for the assembly that an LLVM test expects, in lines such as `; GFX12-NEXT: s_endpgm`. */
-import { assemble } from '../../assembler/assemble';
 import type { SourceOptions } from '../../assembler/assembly';
 import { findTarget } from '../../isa/targets';
-import { Program } from '../program';
 import { SourceModel } from '../source/source-model';
 import { type Explained, explainAt } from './explain';
 
@@ -17,8 +15,7 @@ export function explainCheckLine(test: string, lineText: string, line: number, c
 
   // Blanks keep the columns. `{{$}}` only anchors the end of the line.
   const text = ' '.repeat(directive.length) + lineText.slice(directive.length).replace(/\{\{\$\}\}\s*$/, '');
-  const assembly = assemble({ path: PATH, text }, { ...options, readFile: () => undefined });
-  const model = new SourceModel(new Program(assembly), new Map([[PATH, text]]));
+  const model = new SourceModel({ path: PATH, text }, { ...options, readFile: () => undefined });
   const file = model.file(PATH);
   const token = file?.tokens(0).find(({ start, end }) => start <= column && column <= end);
   // One line by itself says nothing of where a register's value comes from.

@@ -70,19 +70,14 @@ export function occurrencesOf(model: SourceModel, entity: Entity, files = model.
   return ranges;
 }
 
-/** `count:req` and `count=4` are both `count`. */
-export function parameterName(parameter: string): string {
-  return /^[\w.$]*/.exec(parameter)?.[0] ?? '';
-}
-
 function isSameEntity(one: Entity, other: Entity): boolean {
   if (one.kind !== other.kind || one.name !== other.name) return false;
   if (!('declaration' in one && 'declaration' in other)) return true;
   return one.declaration.file === other.declaration.file && one.declaration.line === other.declaration.line;
 }
 
-function isInMetadata({ file, line }: Word): boolean {
-  if (!METADATA_ENTRY.test(file.code[line] ?? '')) return false;
+function isInMetadata({ file, line, token }: Word): boolean {
+  if (token.kind === 'parameter' || !METADATA_ENTRY.test(file.code[line] ?? '')) return false;
   return regionsAround(file.regions, line).some(({ keyword }) => keyword.endsWith('_metadata'));
 }
 
@@ -171,7 +166,7 @@ function parametersOf({ keyword }: Region, tokens: readonly Token[]): Token[] {
   if (keyword !== '.macro' && keyword !== 'function') return [];
   // What follows an operator is part of a default value or a qualifier.
   const isDeclared = (token: Token, position: number): boolean =>
-    position >= 2 && /^[\w.$,()"]/.test(tokens[position - 1]?.text ?? '') && /name|modifier/.test(token.kind);
+    position >= 2 && /^[\w.$,()"]/.test(tokens[position - 1]?.text ?? '') && token.kind === 'name';
   return tokens.filter(isDeclared);
 }
 

@@ -60,6 +60,18 @@ describe('renaming', () => {
     ]);
   });
 
+  test('a parameter reaches a qualified declaration, and metadata in the body', () => {
+    const text = '.macro m size:req\n.amdgpu_metadata\n.max_flat_workgroup_size: \\si$0ze\n.end_amdgpu_metadata\n.endm';
+    expect(places(text)).toEqual(['.macro m «size»:req', '.max_flat_workgroup_size: \\«size»']);
+  });
+
+  test('a symbol that a macro defines', () => {
+    expect(places('.macro allocate name\n\\name = 4\n.endm\nallocate sum\nv_mov_b32 v[s$0um], 0')).toEqual([
+      'allocate «sum»',
+      'v_mov_b32 v[«sum»], 0',
+    ]);
+  });
+
   test('a kernel reaches its descriptor and metadata, but a symbol does not reach metadata', () => {
     const metadata =
       '.amdgpu_metadata\n  - .name: k\n    .symbol: k.kd\n    .args:\n      - .name: x\n.end_amdgpu_metadata';
@@ -92,7 +104,8 @@ describe('renaming', () => {
     expect(() => places('$0a1x = 1\nb = 2', {}, 'b')).toThrow('already in use');
     expect(() => places('$0x = 1', {}, 'v3')).toThrow('is a register');
     expect(() => places('$0x = 1', {}, '3 x')).toThrow('not a valid name');
-    expect(() => places('.macro m n\nsize_\\n = 1\n.endm\nm 4\ns_nop size$0_4')).toThrow('defined by a macro');
+    expect(() => places('.macro m n\nsize_\\n = 1\n.endm\nm 4\ns_nop size$0_4')).toThrow('change the code');
+    expect(() => places('size$0_4 = 1\n.macro m n\nv_mov_b32 v[size_\\n], 0\n.endm\nm 4')).toThrow('change the code');
   });
 });
 

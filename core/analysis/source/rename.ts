@@ -1,3 +1,5 @@
+import type { Assembly, PlacedInstruction } from '../../assembler/assembly';
+import { syntaxErrors } from '../../assembler/diagnostics';
 import { namedRegister } from '../../isa/register-names';
 import type { SourceRange } from '../../support/diagnostic';
 import { UserError } from '../../support/errors';
@@ -11,12 +13,7 @@ export function renamableAt(cursor: Cursor): NameUse {
   const use = nameAt(cursor);
   if (use === undefined) throw new UserError('Only labels, symbols, macros and their parameters can be renamed.');
   const { name } = use.entity;
-  const definition = definitionOf(use.entity);
-  if (definition === undefined) throw new UserError(`${name} is not defined in these files.`);
-  const written = cursor.model
-    .file(definition.file)
-    ?.code[definition.line]?.slice(definition.column, definition.endColumn);
-  if (written !== name) throw new UserError(`${name} is defined by a macro, so its name is not written there.`);
+  if (definitionOf(use.entity) === undefined) throw new UserError(`${name} is not defined in these files.`);
   return use;
 }
 
@@ -32,7 +29,23 @@ export function placesToRename(cursor: Cursor, newName: string): SourceRange[] {
   if (newName !== entity.name && places.some((place) => isTakenAt(cursor, place, entity, newName))) {
     throw new UserError(`The name ${newName} is already in use.`);
   }
+  if (!givesSameCode(model.assembly, model.assembleWith(places, newName))) {
+    throw new UserError(`Renaming ${entity.name} would change the code: a macro probably builds the name from pieces.`);
+  }
   return places;
+}
+
+function givesSameCode(before: Assembly, after: Assembly): boolean {
+  const wordsAt = ({ instructions }: Assembly, index: number): string =>
+    String(instructions[index]?.instruction?.words);
+  // A literal that holds a symbol's address moves with the length of the names in the code object.
+  const isSameAt = ({ reference }: PlacedInstruction, index: number): boolean =>
+    reference !== undefined || wordsAt(before, index) === wordsAt(after, index);
+  return (
+    syntaxErrors(after).length <= syntaxErrors(before).length &&
+    before.instructions.length === after.instructions.length &&
+    before.instructions.every(isSameAt)
+  );
 }
 
 /** Whether the new name, written in this place, would already stand for something. */

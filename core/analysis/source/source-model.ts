@@ -1,6 +1,9 @@
-import type { Assembly, MacroDefinition, PlacedInstruction } from '../../assembler/assembly';
+import { assemble } from '../../assembler/assemble';
+import type { Assembly, MacroDefinition, PlacedInstruction, Source, SourceOptions } from '../../assembler/assembly';
+import type { AssemblyCache } from '../../assembler/cache';
+import { readIncludedText } from '../../assembler/includes';
 import type { SourceRange } from '../../support/diagnostic';
-import type { Program } from '../program';
+import { Program } from '../program';
 import { SourceFile } from './source-file';
 
 /** A place in one of the files of a program. */
@@ -14,18 +17,35 @@ export interface Cursor {
 /** For each line, the instructions that came from it. Most lines have one, which needs no array. */
 type LineIndex = (number | number[] | undefined)[];
 
-/** Ties a program to the text that it was assembled from. */
+/** What an earlier version of the same file leaves for the next. */
+export interface Reusable {
+  readonly cache?: AssemblyCache;
+  readonly program?: Program;
+}
+
+/** A program together with the text that it was assembled from. */
 export class SourceModel {
+  readonly program: Program;
+  /** Every other file that was sought, whether or not it was there. */
+  readonly dependencies = new Set<string>();
   private readonly files = new Map<string, SourceFile>();
   private lineIndexes: Map<string, LineIndex> | undefined;
   private macrosByName: Map<string, MacroDefinition[]> | undefined;
 
-  /** `texts` has the main file and every included one, by path. */
   constructor(
-    readonly program: Program,
-    texts: ReadonlyMap<string, string>,
+    private readonly source: Source,
+    private readonly options: SourceOptions,
+    earlier: Reusable = {},
   ) {
-    const dialect = program.assembly.dialect === 'sp3' ? 'sp3' : 'gas';
+    const texts = new Map([[source.path, source.text]]);
+    const readFile = (path: string): string | undefined => {
+      this.dependencies.add(path);
+      const text = texts.get(path) ?? readIncludedText(path, options);
+      if (text !== undefined) texts.set(path, text);
+      return text;
+    };
+    this.program = new Program(assemble(source, { ...options, readFile }, earlier.cache), earlier.program);
+    const dialect = this.assembly.dialect === 'sp3' ? 'sp3' : 'gas';
     for (const [path, text] of texts) this.files.set(path, new SourceFile(path, text, dialect));
   }
 
@@ -58,6 +78,20 @@ export class SourceModel {
     this.macrosByName ??= groupByName(this.assembly.macros);
     const definitions = this.macrosByName.get(name) ?? [];
     return definitions.findLast(({ range }) => range.file === use.file && range.line <= use.line) ?? definitions[0];
+  }
+
+  /** What the program would be with `text` in each of the places, which are in reading order. */
+  assembleWith(places: readonly SourceRange[], text: string): Assembly {
+    const readFile = (path: string): string | undefined => {
+      const lines = this.file(path)?.lines.slice();
+      for (const { file, line, column, endColumn } of places.toReversed()) {
+        const old = file === path ? lines?.[line] : undefined;
+        if (lines !== undefined && old !== undefined) lines[line] = old.slice(0, column) + text + old.slice(endColumn);
+      }
+      return lines?.join('\n');
+    };
+    const { path } = this.source;
+    return assemble({ path, text: readFile(path) ?? '' }, { ...this.options, readFile });
   }
 
   /** Does ahead of time what the first hover would have to wait for. */

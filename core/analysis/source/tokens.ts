@@ -54,6 +54,8 @@ export function tokenize(line: string, dialect: Dialect): Token[] {
     else if (parameter !== undefined) kind = 'parameter';
     else if (number !== undefined) kind = isAtStart && line[end] === ':' ? 'label' : 'number';
     else if (string !== undefined) kind = 'string';
+    // In `.macro m count:req`, the colon leads to a qualifier.
+    if (kind === 'modifier' && tokens[0]?.text.toLowerCase() === '.macro') kind = 'name';
 
     if (/^[)\]]$/.test(written)) depth = Math.max(0, depth - 1);
     tokens.push({ kind, text: parameter ?? written, start: end - (parameter ?? written).length, end, depth });
