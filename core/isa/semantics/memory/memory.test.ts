@@ -55,6 +55,11 @@ describe('loads and stores', () => {
     ]);
   });
 
+  test('a scalar address is aligned as a whole, but on gfx12 part by part', () => {
+    const text = 's_add_u32 s0, s0, 2; s_mov_b32 s3, 2; s_load_dword s2, s[0:1], s3';
+    expect([run(text, 'gfx908').scalar('s2'), run(text, 'gfx1201').scalar('s2')]).toEqual([101, 100]);
+  });
+
   test('scalar stores and atomics', () => {
     const result = run('s_mov_b32 s2, 5; s_store_dword s2, s[0:1], 4; s_atomic_add s2, s[0:1], 8 glc', 'gfx900');
     expect([result.data.slice(0, 3), result.scalar('s2')]).toEqual([[100, 5, 107], 102]);

@@ -27,9 +27,11 @@ export function defineScalarMemory(define: Define): void {
   }
 }
 
-/** Each part of an address loses the bits that would misalign it. */
-function aligned(part: Int, bytes: number): Int {
-  return part.and(-Math.min(bytes, 4));
+/** Drops the bits that would misalign an access: gfx12 from each part, earlier generations from the sum. */
+function alignedSum(step: Step, parts: readonly Int[], bytes: number): Int {
+  const aligned = (value: Int): Int => value.and(-Math.min(bytes, 4));
+  const sum = (terms: readonly Int[]): Int => terms.reduce((a, b) => a.add(b));
+  return step.context.target.generation === 'gfx12' ? sum(parts.map(aligned)) : aligned(sum(parts));
 }
 
 function registerOffset(step: Step): Int {
@@ -45,8 +47,11 @@ function throughPointer(step: Step, registerScale: number): Region {
     name: 'global',
     isDwordwise: false,
     at(offset, bytes) {
-      const parts = [base, variable, constant].map((part) => aligned(part, bytes));
-      return { space: 'global', address: parts.reduce((a, b) => a.add(b)).add(offset), when: undefined };
+      return {
+        space: 'global',
+        address: alignedSum(step, [base, variable, constant], bytes).add(offset),
+        when: undefined,
+      };
     },
   };
 }
@@ -62,9 +67,9 @@ function throughResource(step: Step): Region {
     name: 'buffer',
     isDwordwise: true,
     at(offset, bytes) {
-      const start = aligned(variable, bytes).add(aligned(constant, bytes)).wide.add(offset);
+      const start = alignedSum(step, [variable, constant], bytes).wide.add(offset);
       const inRange = start.add(bytes).le(size);
-      const address = aligned(base, bytes).add(start);
+      const address = alignedSum(step, [base], bytes).add(start);
       // A scalar access has no condition. So a load that is out of range reads, and then discards, the
       // instruction itself, and anything that writes is done as an access by lane 0.
       if (!isLoad) return { space: 'global', address, when: LANE.eq(0).and(inRange), inRange, lane: 0 };
