@@ -6,7 +6,7 @@ import { targetNamed } from '../core/isa/targets';
 
 const FLOAT = /-?\d+(\.\d*(e[-+]?\d+)?|e[-+]?\d+)/y;
 const INTEGER = /-?(0x[\da-f]+|\d+)/iy;
-const BITWISE_OR = /[(\d][\d\s()]*\|[\d\s()|]*/y;
+const BITWISE_OR = /[(\s]*\d[\d\s()]*\|[\d\s()|]*/y;
 const SYMBOL = /[a-z_.][\w.@]*/iy;
 
 /** Reads a number, the `4|8192` that `s_version` turns into, or a name, which is never known. */

@@ -12,7 +12,7 @@ export type Random = (below: number) => number;
 
 const OPERANDS = `0 1 64 65 -1 -16 -17 255 4095 0xffff 0x8000 -32768 0x12345 0xffffffff -2147483648 0x100000000
   0x3c00 0x3f80 0x3f800000 0x3ff00000 0x3ff0000000000000 0xfffffffffffffff0 0.0 -0.0 0.5 -4.0 1.5 0.1 65536.0 1e-10
-  0.15915494 0.15915494309189532 lit(1) lit(1.0) neg(1.0) abs(-2.0) -|0.5| neg(2) |1| neg(1.5) sext(1)
+  0.15915494 0.15915494309189532 lit(1) lit(1.0) neg(1.0) abs(-2.0) -|0.5| neg(2) |1| neg(1.5)
   v1 v200 v[2:3] v[3:4] v[4:7] v1.l v2.h [v2,v3] a1 acc[2:3] -v1 |v1| -|v1| neg(v1) abs(v1) sext(v1) -v[2:3]
   s1 s5 s[2:3] s[3:4] s[4:7] s[4:11] [s2,s3] -s1 s102 ttmp1 ttmp[2:3] vcc vcc_lo vcc_hi exec exec_lo exec_hi m0 null
   flat_scratch flat_scratch_lo xnack_mask_hi scc vccz src_execz src_shared_base lds_direct`.split(/\s+/);

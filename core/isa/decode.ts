@@ -70,14 +70,15 @@ function readModifiers(opcode: Opcode, machine: Machine, words: number[]): Encod
   const modifiers: Encoding['modifiers'] = {};
   const encoding = { opcode, machine, words, modifiers };
   for (const { name, field } of opcode.modifiers) {
-    const value = readField(field, words);
-    if (value !== 0) modifiers[name] = name === 'offset' ? readOffset(encoding, field, value) : value;
+    const value = name === 'offset' ? readOffset(encoding, field) : readField(field, words);
+    if (value !== 0) modifiers[name] = value;
   }
   return encoding;
 }
 
-function readOffset(encoding: Encoding, field: Field, stored: number): number {
-  const { opcode, machine } = encoding;
+function readOffset(encoding: Encoding, field: Field): number {
+  const { opcode, machine, words } = encoding;
+  const stored = readField(field, words);
   if (hasMergedOffset(opcode) && !hasNumberOffset(encoding)) return 0;
   const [lowest = 0] = familyOf(opcode).offsetRange?.(opcode, machine.target) ?? [];
   return lowest < 0 ? signExtend(stored, field.width) : stored;

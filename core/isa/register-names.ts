@@ -1,9 +1,12 @@
 /** The names of registers, in both directions. */
 import type { OperandValue, SpecialOperand } from './instruction';
+import { memoize } from './memoize';
 import { FIRST_AGPR, Scalar } from './registers';
 import type { Target } from './target';
 
 export type Register = Extract<OperandValue, { kind: 'vector' | 'scalar' }>;
+
+export type NamedRegister = Register | Extract<OperandValue, { kind: 'special' }>;
 
 export type RegisterFile = 'v' | 'a' | 'acc' | 's' | 'ttmp';
 
@@ -30,7 +33,7 @@ const STATE_OPERANDS: readonly SpecialOperand[] = [
   'src_lds_direct',
 ];
 
-const NAMED = new Map<string, Register | Extract<OperandValue, { kind: 'special' }>>([
+const NAMED = new Map<string, NamedRegister>([
   ['m0', { kind: 'scalar', index: Scalar.m0, count: 1 }],
   ['null', { kind: 'special', name: 'null' }],
 ]);
@@ -48,20 +51,26 @@ export function isRegisterFile(name: string): name is RegisterFile {
   return name === 'v' || name === 's' || name === 'a' || name === 'acc' || name === 'ttmp';
 }
 
+/** Names already read. Only those of real registers are kept, so bad input can't make it grow. */
+const registersReadOn = memoize((_target: Target) => new Map<string, NamedRegister>());
+
 /** The register that a word such as `vcc`, `exec_lo`, `null`, `v3` or `ttmp2` names, if the target has it. */
-export function namedRegister(
-  name: string,
-  target: Target,
-): Extract<OperandValue, Register | { kind: 'special' }> | undefined {
+export function namedRegister(name: string, target: Target): NamedRegister | undefined {
   const register = readRegisterName(name, target);
   return typeof register === 'string' ? undefined : register;
 }
 
 /** Like `namedRegister`, but for a register that the target lacks it returns the reason. */
-export function readRegisterName(
-  name: string,
-  target: Target,
-): Extract<OperandValue, Register | { kind: 'special' }> | string | undefined {
+export function readRegisterName(name: string, target: Target): NamedRegister | string | undefined {
+  const known = registersReadOn(target);
+  const earlier = known.get(name);
+  if (earlier !== undefined) return earlier;
+  const register = parseRegisterName(name, target);
+  if (typeof register === 'object') known.set(name, register);
+  return register;
+}
+
+function parseRegisterName(name: string, target: Target): NamedRegister | string | undefined {
   const [, file, number] = /^(v|s|a|acc|ttmp)(\d+)$/.exec(name) ?? [];
   if (file !== undefined && isRegisterFile(file)) return registerRange(file, Number(number), 1, target);
   const named = NAMED.get(name);

@@ -1,8 +1,14 @@
 /** Learns which modifiers a specimen takes, and which bits LLVM sets when none is written. */
 import { type Field, readField } from '../../core/isa/formats/field';
-import { BIT_LIST_MODIFIERS, isCacheBit, modifierOfField, modifierSpelled } from '../../core/isa/modifiers/names';
+import { BIT_LIST_MODIFIERS, modifierOfField, modifierSpelled } from '../../core/isa/modifiers/names';
 import type { OperandFacts } from './operand-facts';
-import { assembleLine, changed, type Line, roundTrip, type Specimen } from './specimen';
+import { assembleLine, changed, disassembleLine, type Line, roundTrip, type Specimen } from './specimen';
+
+interface Modifier {
+  readonly field: Field;
+  /** As it stands in a signature. */
+  readonly word: string;
+}
 
 /** Some opcodes exist only with one of these set. */
 const SOMETIMES_REQUIRED = ['gds', 'lds', 'glc', 'sc0', 'th'];
@@ -30,14 +36,20 @@ export async function modifierFacts(specimen: Specimen, operands: readonly Opera
     operands,
     taken.map(({ field }) => field),
   );
-  return [...inPrintedOrder(taken.map(({ word }) => word)), ...defaults];
+  return [...(await inPrintedOrder(specimen, taken)), ...defaults];
 }
 
-/** An `lds` that is part of the instruction comes before the cache bits, unlike an optional one. */
-function inPrintedOrder(words: readonly string[]): readonly string[] {
-  const position = words.findIndex(isCacheBit);
-  if (position < 0 || !words.includes('lds!')) return words;
-  return words.filter((word) => word !== 'lds!').toSpliced(position, 0, 'lds!');
+/** Nearly always the format's order. To find the exceptions, all the modifiers are set at once. */
+async function inPrintedOrder(specimen: Specimen, modifiers: readonly Modifier[]): Promise<string[]> {
+  const unprinted = modifiers.filter(({ field, word }) => !textOf(specimen.line, field) && !word.includes('[-'));
+  const allSet = unprinted.reduce(
+    (words, { field }) => changed(words, field, readField(field, words) ^ 1),
+    specimen.words,
+  );
+  const line = await disassembleLine(specimen, allSet);
+  const position = ({ field }: Modifier): number => line?.modifiers.indexOf(textOf(line, field) ?? '') ?? -1;
+  const printed = modifiers.filter((modifier) => position(modifier) >= 0).sort((a, b) => position(a) - position(b));
+  return modifiers.map((modifier) => (position(modifier) < 0 ? modifier : (printed.shift() ?? modifier)).word);
 }
 
 function textOf(line: Line | undefined, field: Field): string | undefined {

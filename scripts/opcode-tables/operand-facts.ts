@@ -1,7 +1,16 @@
 /** Learns what each operand of a specimen accepts, by offering LLVM one thing after another in its place. */
 import { type Field, readField } from '../../core/isa/formats/field';
 import type { ImmediateNotation, OperandType } from '../../core/isa/instruction';
-import { assembleLine, changed, disassembleLine, PROBE_LITERAL, roundTrip, type Specimen } from './specimen';
+import { LITERAL_CODE } from '../../core/isa/operand-codes';
+import {
+  assembleLine,
+  changed,
+  disassembleLine,
+  INLINE_ONE_CODE,
+  PROBE_LITERAL,
+  roundTrip,
+  type Specimen,
+} from './specimen';
 
 export interface OperandFacts {
   /** A field's name, or `vcc` or `literal` for operands that have none. */
@@ -17,6 +26,7 @@ export interface OperandFacts {
 
 const INLINE_ONE_POINT_ZERO = 242;
 const SCC_CODE = 253;
+const LDS_DIRECT_CODE = 254;
 
 /** These errors come from rules about the whole instruction, so the operand itself was accepted. */
 const RULE_BROKEN = /constant bus|one unique literal/;
@@ -37,8 +47,8 @@ const NOTATIONS: readonly (readonly [RegExp, ImmediateNotation])[] = [
 /** Values that make each symbolic operand show its names. */
 const TELLING_VALUES = [1, 4, 0x80, 0xfffe];
 
-export function operandFacts(specimen: Specimen, inWave64: readonly string[]): Promise<OperandFacts[]> {
-  return Promise.all(
+export async function operandFacts(specimen: Specimen, inWave64: readonly string[]): Promise<OperandFacts[]> {
+  const operands = await Promise.all(
     specimen.line.operands.map(async (text, index): Promise<OperandFacts> => {
       const field = specimen.fields[index];
       const counts = { count: registerCount(text), wave64Count: registerCount(inWave64[index] ?? text) };
@@ -52,6 +62,9 @@ export function operandFacts(specimen: Specimen, inWave64: readonly string[]): P
       return { ...counts, field: field.name, accepts, constants };
     }),
   );
+  // One bit moves both the data and the result of an atomic to AGPRs, though LLVM lacks a few of those forms.
+  const hasAgprData = operands.some(({ field, accepts }) => field === 'data' && accepts === 'va');
+  return operands.map((operand) => (hasAgprData && operand.field === 'vdst' ? { ...operand, accepts: 'va' } : operand));
 }
 
 function registerCount(text: string): number {
@@ -116,13 +129,13 @@ async function scalarClasses(specimen: Specimen, index: number, field: Field, co
     ['m', 'm0'],
     ['x', count === 1 ? 'exec_lo' : 'exec'],
     ['n', 'null'],
-    // LLVM takes this even where it has no room for the code, and then encodes another register.
+    // LLVM takes these in some places where it then encodes something else.
     ['r', 'src_scc', SCC_CODE],
-    ['d', 'src_lds_direct'],
-    ['i', '1'],
+    ['d', 'src_lds_direct', LDS_DIRECT_CODE],
+    ['i', '1', INLINE_ONE_CODE],
   ];
   // LLVM takes a few literals beside DPP, and then leaves them out of the code.
-  if (specimen.format.extension === undefined) offers.push(['l', String(PROBE_LITERAL)]);
+  if (specimen.format.extension === undefined) offers.push(['l', String(PROBE_LITERAL), LITERAL_CODE]);
   const variants = await variantsOf(specimen, index);
   const letters = offers.map(async ([letter, text, code]) => {
     const results = await Promise.all(variants.map((variant) => offer(variant.specimen, variant.index, text)));

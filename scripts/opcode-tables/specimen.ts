@@ -2,6 +2,7 @@
 import { type Field, readField, writeField } from '../../core/isa/formats/field';
 import { blankWords, fieldNamed, type Format } from '../../core/isa/formats/format';
 import { FLAG_MODIFIERS } from '../../core/isa/modifiers/names';
+import { FIRST_VECTOR_CODE } from '../../core/isa/operand-codes';
 import type { LlvmMc } from './llvm-mc';
 import { startingPoints } from './starting-points';
 
@@ -45,9 +46,8 @@ const PROBE_REGISTERS: Partial<Record<string, number>> = { vdst: 32, src0: 64, s
 const PROBE_SGPR = 16;
 /** Not 16, because `a16` is also a modifier. */
 const OTHER_PROBE_REGISTER = 20;
-const FIRST_VGPR_CODE = 256;
 const NULL_CODE = 124;
-const INLINE_ONE_CODE = 129;
+export const INLINE_ONE_CODE = 129;
 
 /** The X half that stands before every probed Y half. It reads no register, so no bank can conflict. */
 const DUAL_PREFIX = 'v_dual_mov_b32 v1, 1 :: ';
@@ -142,7 +142,7 @@ async function fillOperands(start: Specimen): Promise<Specimen | undefined> {
 async function locateOperand(start: Specimen, field: Field): Promise<Place[]> {
   const register = PROBE_REGISTERS[field.name] ?? OTHER_PROBE_REGISTER;
   const isAnySource = field.width === 9 && field.name.includes('src') && field.name !== 'srsrc';
-  const values = isAnySource ? [FIRST_VGPR_CODE + register, PROBE_SGPR] : [register];
+  const values = isAnySource ? [FIRST_VECTOR_CODE + register, PROBE_SGPR] : [register];
   if (field.name === 'sdst' && start.format.name === 'SOPK') values.push(NULL_CODE);
   if (field.name === 'ssrc0') values.push(INLINE_ONE_CODE);
   if (/^(simm16|ssrc1|vsrc|src1|target)$/.test(field.name)) values.push(2);
@@ -156,7 +156,9 @@ async function locateOperand(start: Specimen, field: Field): Promise<Place[]> {
     if (text === undefined || COMPLAINT.test(text) || text.startsWith('attr') !== (field.name === 'attr')) return [];
     const shown = REGISTER.exec(text)?.[1];
     const isPlausible =
-      shown === undefined ? text === 'null' || !field.name.endsWith('dst') : Number(shown) === value % FIRST_VGPR_CODE;
+      shown === undefined
+        ? text === 'null' || !field.name.endsWith('dst')
+        : Number(shown) === value % FIRST_VECTOR_CODE;
     return isPlausible ? [{ field, index, value }] : [];
   });
 }

@@ -9,6 +9,13 @@ import type { Statement, WrittenModifier } from '../statement';
 import { listOf } from '../wording';
 import type { Draft } from './draft';
 
+const REQUIREMENTS: Partial<Record<string, string>> = {
+  dpp_ctrl: 'a DPP pattern, such as quad_perm:[0,1,2,3] or row_shr:1',
+  dpp8: 'a DPP pattern, such as dpp8:[0,1,2,3,4,5,6,7]',
+  dim: 'a dimension, such as dim:SQ_RSRC_IMG_2D',
+  th: 'th:TH_ATOMIC_RETURN',
+};
+
 export function takesModifier(opcode: Opcode, spelling: string): boolean {
   return specOf(opcode, spelling) !== undefined;
 }
@@ -30,26 +37,32 @@ export function refuseModifiers({ modifiers, mnemonic, mnemonicSpan }: Statement
   const names = [
     ...new Set(specs.flatMap(({ name }) => (name === 'dpp_ctrl' ? ['a DPP pattern'] : spellingsOf(name)))),
   ];
-  const advice = suggestion || (names.length === 0 ? ', or any other' : `: it takes ${listOf(names, 'and')}`);
+  if (names.length === 0) refuse(stray, 'modifier', `${mnemonic} takes no modifiers`);
+  const advice = suggestion || `: it takes ${listOf(names, 'and')}`;
   return refuse(stray, 'modifier', `${mnemonic} has no modifier ${stray.name}${advice}`);
 }
 
 export function placeModifiers(draft: Draft, statement: Statement): void {
   const { opcode, modifiers, words } = draft;
-  let previous: { written: WrittenModifier; spec: ModifierSpec } | undefined;
+  const earlier: { written: WrittenModifier; spec: ModifierSpec }[] = [];
   for (const written of statement.modifiers) {
     const spec = specOf(opcode, written.name) ?? refuseModifiers(statement, [opcode]);
     // A format may come as two modifiers, one for the layout and one for the number type.
-    if (modifiers[spec.name] !== undefined && spec.name !== 'format') {
-      refuse(written, 'modifier', `${written.name} sets what an earlier modifier has set already`);
+    const rival = spec.name === 'format' ? undefined : earlier.find((other) => other.spec === spec)?.written.name;
+    if (rival !== undefined) {
+      refuse(
+        written,
+        'modifier',
+        rival === written.name ? `${rival} is given twice` : `${written.name} rules out ${rival}`,
+      );
     }
-    if (draft.options.orderedModifiers && previous !== undefined && isBefore(opcode, spec, previous.spec)) {
-      refuse(written, 'modifier-order', `${written.name} must come before ${previous.written.name}`);
-    }
+    const overtaken = draft.options.orderedModifiers && earlier.find((other) => isBefore(opcode, spec, other.spec));
+    if (overtaken) refuse(written, 'modifier-order', `${written.name} must come before ${overtaken.written.name}`);
+
     const value = parseModifier(written, spec, draft);
     modifiers[spec.name] = value;
     writeField(spec.field, words, value);
-    previous = { written, spec };
+    earlier.push({ written, spec });
   }
 
   const hint = statement.modifiers.find(({ name }) => name === 'th');
@@ -61,13 +74,7 @@ export function checkRequiredModifiers({ opcode, modifiers }: Draft, statement: 
     const value = modifiers[name];
     const needsLowestBit = field.width === 1 || name === 'th';
     if (use !== 'required' || (value !== undefined && (!needsLowestBit || value % 2 === 1))) continue;
-    const examples: Partial<Record<string, string>> = {
-      dpp_ctrl: 'a DPP pattern, such as quad_perm:[0,1,2,3] or row_shr:1',
-      dpp8: 'a DPP pattern, such as dpp8:[0,1,2,3,4,5,6,7]',
-      dim: 'a dimension, such as dim:SQ_RSRC_IMG_2D',
-      th: 'th:TH_ATOMIC_RETURN',
-    };
-    refuse(statement.mnemonicSpan, 'modifier', `${statement.mnemonic} needs ${examples[name] ?? name}`);
+    refuse(statement.mnemonicSpan, 'modifier', `${statement.mnemonic} needs ${REQUIREMENTS[name] ?? name}`);
   }
 }
 

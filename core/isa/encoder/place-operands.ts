@@ -19,10 +19,10 @@ export function matchOperands<Reference>(draft: Draft, statement: Statement<Refe
   const present = presentOperands(draft);
   const { operands } = statement;
   const specs = operands.length < present.length ? present.filter((spec) => !spec.isOptional) : present;
-  if (specs.length !== operands.length) refuseCount(draft, present, statement);
-  return specs.flatMap((spec, index) => {
-    const written = operands[index];
-    return written === undefined ? [] : [{ spec, written: joinList(draft, spec, written) }];
+  if (specs.length > operands.length) refuseCount(draft, present, statement);
+  return operands.map((written, index) => {
+    const spec = specs[index] ?? refuseCount(draft, present, statement);
+    return { spec, written: joinList(draft, spec, written) };
   });
 }
 

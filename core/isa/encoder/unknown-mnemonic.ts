@@ -1,19 +1,18 @@
 /** Says why a target has no instruction of some name, and what to write instead. */
 import { nearestName } from '../../support/suggest';
-import {
-  canonicalMnemonic,
-  hasMnemonic,
-  mnemonicsOf,
-  opcodesNamed,
-  splitSuffix,
-  targetsWithMnemonic,
-} from '../opcodes';
+import { canonicalMnemonic, hasMnemonic, mnemonicsOf, splitSuffix, targetsWithMnemonic } from '../opcodes';
 import { refuse } from '../refusal';
 import type { Span } from '../statement';
 import { tableOf } from '../tables/table';
 import type { Target } from '../target';
 import { MAIN_TARGETS } from '../targets';
 import { listOf } from '../wording';
+
+interface Explanation {
+  readonly code: string;
+  readonly message: string;
+  readonly replacement?: string | undefined;
+}
 
 /** Renamings for which LLVM has no alias. Each applies in both directions. */
 const RENAMINGS: readonly (readonly [string, string])[] = [
@@ -48,34 +47,48 @@ const SUCCESSORS = new Map([
   ['buffer_gl1_inv', 'global_inv'],
 ]);
 
+/** A file for another target repeats the same few names on thousands of lines, and each takes a search to explain. */
+const recentExplanations = new Map<string, Explanation>();
+const MOST_EXPLANATIONS = 2000;
+
 export function refuseMnemonic(name: string, span: Span, target: Target): never {
+  const key = `${target.name} ${name}`;
+  const explanation = recentExplanations.get(key) ?? explain(name, target);
+  if (recentExplanations.size >= MOST_EXPLANATIONS) recentExplanations.clear();
+  recentExplanations.set(key, explanation);
+  return refuse(span, explanation.code, explanation.message, explanation.replacement);
+}
+
+function explain(name: string, target: Target): Explanation {
   const { mnemonic, suffix } = splitSuffix(name);
   if (hasMnemonic(target, name)) {
-    const spellings = new Set(opcodesNamed(target, mnemonic).map((opcode) => opcode.mnemonic + opcode.suffix));
-    const advice = `write ${listOf([...spellings], 'or')}`;
-    refuse(span, 'encoding', `${mnemonic} has no ${suffix.slice(1)} encoding on ${target.name}: ${advice}`, mnemonic);
+    const message = `${mnemonic} has no ${suffix.slice(1)} encoding on ${target.name}: leave out ${suffix}`;
+    return { code: 'encoding', message, replacement: mnemonic };
   }
 
   const homes = targetsWithMnemonic(name).map((home) => home.name);
   const local = [...otherNames(mnemonic)].find((other) => hasMnemonic(target, other));
-  const renamed = local && canonicalMnemonic(target, local);
-  if (homes.length === 0 && renamed === undefined) {
-    const nearest = nearestName(mnemonic, mnemonicsOf(target));
-    const suggestion = nearest && nearest + suffix;
-    refuse(
-      span,
-      'unknown-mnemonic',
-      `unknown instruction ${name}${suggestion ? `; did you mean ${suggestion}?` : ''}`,
-      suggestion,
-    );
-  }
+  if (homes.length === 0 && local === undefined) return explainMisspelling(name, target);
 
-  const elsewhere = homes.length === 0 ? '' : ` (it exists on ${listOf(homes, 'and')})`;
-  const message = `${target.name} has no ${mnemonic}${elsewhere}`;
-  if (renamed !== undefined) refuse(span, 'other-target', `${message}: here it is called ${renamed}`, renamed + suffix);
+  const code = 'other-target';
+  const message = `${target.name} has no ${mnemonic}${homes.length > 0 ? ` (it exists on ${listOf(homes, 'and')})` : ''}`;
+  if (local !== undefined) {
+    const renamed = canonicalMnemonic(target, local);
+    return { code, message: `${message}: here it is called ${renamed}`, replacement: renamed + suffix };
+  }
   const successor = SUCCESSORS.get(mnemonic) ?? '';
-  const isHere = hasMnemonic(target, successor.replace(/ .*/, ''));
-  return refuse(span, 'other-target', isHere ? `${message}: use ${successor}` : message);
+  return {
+    code,
+    message: hasMnemonic(target, successor.replace(/ .*/, '')) ? `${message}: use ${successor}` : message,
+  };
+}
+
+function explainMisspelling(name: string, target: Target): Explanation {
+  const { mnemonic, suffix } = splitSuffix(name);
+  const nearest = nearestName(mnemonic, [...mnemonicsOf(target), ...tableOf(target).aliases.keys()]);
+  const replacement = nearest && nearest + suffix;
+  const advice = replacement === undefined ? '' : `; did you mean ${replacement}?`;
+  return { code: 'unknown-mnemonic', message: `unknown instruction ${name}${advice}`, replacement };
 }
 
 /** Every name that the same instruction has had, nearest first. */

@@ -1,4 +1,5 @@
 import { fieldNamed } from '../formats/format';
+import { refuse } from '../refusal';
 import { type Family, nonNegativeRange } from './family';
 
 export const BUFFER: Family = {
@@ -17,6 +18,11 @@ export const BUFFER: Family = {
     if (spec.role !== 'vdst') return undefined;
     if (modifiers.lds) return 'with lds the data goes to LDS, not to a register';
     return modifiers.tfe ? 'tfe adds a register for the status' : undefined;
+  },
+
+  finish({ modifiers }, _placed, statement) {
+    if (!modifiers.lds || !modifiers.tfe) return;
+    refuse(statement.modifiers.at(-1) ?? statement.mnemonicSpan, 'modifier', 'a load to LDS has no register for tfe');
   },
 
   offsetRange({ layout }, target) {

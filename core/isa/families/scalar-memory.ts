@@ -18,7 +18,7 @@ export const SCALAR_MEMORY: Family = {
     if (!hasMergedOffset(opcode)) return statement;
     const position = opcode.operands.length - 1;
     const { operands, modifiers, mnemonicSpan } = statement;
-    if (operands.length === position) {
+    if (operands.length === position && !modifiers.some(({ name }) => name === 'offset')) {
       return { ...statement, operands: [...operands, { ...mnemonicSpan, value: { kind: 'off' } }] };
     }
     const written = operands[position];

@@ -231,7 +231,7 @@ SOP1
      82 s_barrier_join
 
 SOP1
-  plain sdst:b16/smxnil src0@ssrc0:b32/mni
+  plain sdst:b32/smxn src0@ssrc0:b32/mni
      80 s_get_barrier_state
 
 SOP1

@@ -2121,7 +2121,7 @@ VOP3 only gfx900 gfx904 gfx906 gfx908 gfx9-generic
     630 v_interp_p2_legacy_f16
 
 VOP3 only gfx900 gfx904 gfx906 gfx908 gfx9-generic
-  plain vdst:f16/v src0@src1:f16/vNA attribute@attr:attribute src1@src2:f16/vNA high op_sel[0,-,2,3] clamp
+  plain vdst:f16/v src0@src1:f16/vNA attribute@attr:attribute src1@src2:f16/vNA high clamp op_sel[0,-,2,3]
     631 v_interp_p2_f16
 
 VOP3
@@ -2798,7 +2798,7 @@ VOP3 only gfx950
     572 v_cvt_scalef32_f32_bf8
 
 VOP3 only gfx950
-  plain vdst:b32/v src0:b64*2/vrilNA src1:f32/vsmxri src2:f32/vsmxriNA op_sel[0,1,2,3]
+  plain vdst:b32/v src0:b64*2/vrNA src1:f32/vsmxri src2:f32/vsmxriNA op_sel[0,1,2,3]
     574 v_cvt_scalef32_sr_pk_fp4_f32
 
 VOP3 only gfx950
@@ -4966,16 +4966,13 @@ GLOBAL only gfx942 gfx950 gfx9-4-generic
      74 global_atomic_xor
      75 global_atomic_inc
      76 global_atomic_dec
+     77 global_atomic_add_f32
+     78 global_atomic_pk_add_f16
      82 global_atomic_pk_add_bf16
 
 GLOBAL only gfx942 gfx950 gfx9-4-generic
   plain vdst:words/va vaddr@addr:words/v data0@data:words*2/va saddr:words*2/s offset sc0 nt sc1
      65 global_atomic_cmpswap
-
-GLOBAL only gfx942 gfx950 gfx9-4-generic
-  plain vdst:words/v vaddr@addr:words/v data0@data:words/va saddr:words*2/s offset sc0 nt sc1
-     77 global_atomic_add_f32
-     78 global_atomic_pk_add_f16
 
 GLOBAL only gfx942 gfx950 gfx9-4-generic
   plain vdst:words*2/va vaddr@addr:words/v data0@data:words*2/va saddr:words*2/s offset sc0 nt sc1

@@ -1,54 +1,59 @@
 /** Registers: `v1`, `v1.h`, `s[4:7]`, `v[base+1]`, `acc[0:3]`, `vcc`, and lists such as `[s0, s1]`. */
 import { refuse } from '../../../isa/refusal';
-import { isRegisterFile, readRegisterName, registerExists, registerRange } from '../../../isa/register-names';
+import {
+  isRegisterFile,
+  type NamedRegister,
+  type RegisterFile,
+  readRegisterName,
+  registerExists,
+  registerRange,
+} from '../../../isa/register-names';
 import type { WrittenValue } from '../../../isa/statement';
 import type { Scanner } from './scanner';
 
-type SingleRegister = Extract<WrittenValue, { kind: 'vector' | 'scalar' | 'special' }>;
-type RegisterValue = SingleRegister | Extract<WrittenValue, { kind: 'vectorList' }>;
-
-const HALF_SUFFIX = /\.[lh]$/;
+type RegisterValue = NamedRegister | Extract<WrittenValue, { kind: 'vectorList' }>;
 
 export function isAtRegister(scanner: Scanner<unknown>): boolean {
   const word = scanner.peekWord();
   if (word === '') return scanner.isAt('[');
   if (isRegisterFile(word)) return scanner.isFollowedBy(word, '[');
-  return readRegisterName(word.replace(HALF_SUFFIX, ''), scanner.target) !== undefined;
+  return readRegisterName(withoutHalf(word), scanner.target) !== undefined;
 }
 
 export function parseRegister(scanner: Scanner<unknown>): RegisterValue {
   return scanner.isAt('[') ? parseList(scanner) : parseSingle(scanner);
 }
 
-function parseSingle(scanner: Scanner<unknown>): SingleRegister {
+function withoutHalf(word: string): string {
+  return word.endsWith('.l') || word.endsWith('.h') ? word.slice(0, -2) : word;
+}
+
+function parseSingle(scanner: Scanner<unknown>): NamedRegister {
   const start = scanner.position;
   const word = scanner.word('a register');
+  const name = withoutHalf(word);
   const isRange = isRegisterFile(word) && scanner.accept('[');
-  const register = isRange
-    ? parseRange(scanner, word, start)
-    : readRegisterName(word.replace(HALF_SUFFIX, ''), scanner.target);
-  const hasSuffixAfterRange = isRange && /^\.[lh]$/.test(scanner.peekWord());
-  const suffix = HALF_SUFFIX.exec(hasSuffixAfterRange ? scanner.word('a half') : word)?.[0];
+  const register = isRange ? parseRange(scanner, word, start) : readRegisterName(name, scanner.target);
+  const hasHalfAfterRange = isRange && scanner.isAt('.') && withoutHalf(scanner.peekWord()) === '';
+  const suffix = hasHalfAfterRange ? scanner.word('a half') : word.slice(name.length);
 
-  const span = scanner.spanFrom(start);
-  if (register === undefined) refuse(span, 'operand', `${word} is not a register`);
-  if (typeof register === 'string') refuse(span, 'register-range', register);
-  if (suffix === undefined) return register;
-  if (register.kind !== 'vector' || register.count > 1)
-    refuse(span, 'operand', 'only a single VGPR has .l and .h halves');
+  if (typeof register !== 'object') {
+    refuse(scanner.spanFrom(start), 'register-range', register ?? `${word} is not a register`);
+  }
+  if (suffix === '') return register;
+  if (register.kind !== 'vector' || register.count > 1) {
+    refuse(scanner.spanFrom(start), 'operand', 'only a single VGPR has .l and .h halves');
+  }
   return { ...register, half: suffix === '.h' ? 'high' : 'low' };
 }
 
-function parseRange(
-  scanner: Scanner<unknown>,
-  file: Parameters<typeof registerRange>[0],
-  start: number,
-): SingleRegister | string {
+function parseRange(scanner: Scanner<unknown>, file: RegisterFile, start: number): NamedRegister | string {
   const first = scanner.integer('a register number');
   const last = scanner.accept(':') ? scanner.integer('a register number') : first;
   scanner.expect(']');
-  if (last < first)
+  if (last < first) {
     refuse(scanner.spanFrom(start), 'register-range', `a range counts upwards: write ${file}[${last}:${first}]`);
+  }
   return registerRange(file, first, last - first + 1, scanner.target);
 }
 
@@ -75,7 +80,7 @@ function parseList(scanner: Scanner<unknown>): RegisterValue {
 }
 
 /** Macros that bracket their arguments produce `[[v0], [v1]]`. */
-function parseEntry(scanner: Scanner<unknown>): SingleRegister {
+function parseEntry(scanner: Scanner<unknown>): NamedRegister {
   const isBracketed = scanner.accept('[');
   const register = parseSingle(scanner);
   if (isBracketed) scanner.expect(']');
