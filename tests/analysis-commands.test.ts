@@ -1,0 +1,76 @@
+import { fork, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { kernel } from '../test-support/source-model';
+import { scratchFolder } from '../test-support/tools';
+
+const CLI = resolve('dist/cli.js');
+
+const BODY = 's_nop 0\nv_mov_b32 v53, v0\nds_write_b32 v0, v53\ns_endpgm';
+
+const FILES = {
+  'good.s': `.amdgcn_target "amdgcn-amd-amdhsa--gfx900"\n${kernel(BODY)}`,
+  'bad.s': 's_nop 0\n  v_lshrrev_b64 v1, 5, v[3:4]\n',
+};
+
+/** Runs the command in a new folder that holds FILES. */
+function commandInFolder() {
+  const cwd = scratchFolder();
+  for (const [name, text] of Object.entries(FILES)) writeFileSync(join(cwd, name), text);
+  return (line: string) => spawnSync(process.execPath, [CLI, ...line.split(' ')], { cwd, encoding: 'utf8' });
+}
+
+describe('check', () => {
+  test('is silent on a good file, and gives places counted from 1 for a bad one', () => {
+    const lanewise = commandInFolder();
+    expect(lanewise('check good.s')).toMatchObject({ status: 0, stdout: '', stderr: '' });
+    expect(lanewise('check bad.s')).toMatchObject({
+      status: 1,
+      stdout: expect.stringMatching(/^bad\.s:2:17: error: /),
+    });
+    expect(JSON.parse(lanewise('check --json good.s bad.s').stdout)).toMatchObject([
+      { file: 'bad.s', line: 2, column: 17, endLine: 2, endColumn: 19, severity: 'error' },
+    ]);
+  });
+
+  test('goes on after a file that is missing, and then fails as a wrong call', () => {
+    const { status, stdout, stderr } = commandInFolder()('check absent.s bad.s');
+    expect([status, stdout, stderr]).toEqual([
+      2,
+      expect.stringContaining('bad.s:2'),
+      expect.stringContaining('absent.s'),
+    ]);
+  });
+});
+
+describe('info', () => {
+  test('gives the same figures for a source and for its code object', () => {
+    const lanewise = commandInFolder();
+    const figures = { name: 'k', target: 'gfx900', vgprs: 54, codeBytes: 20, occupancy: 4, peakLiveVgprs: 2 };
+    expect(JSON.parse(lanewise('info --json good.s').stdout)).toMatchObject([{ ...figures, peakLine: 4 }]);
+    expect(lanewise('info good.s').stdout).toContain('limited by VGPRs: free 6 VGPRs for 5 waves');
+
+    lanewise('asm good.s -o good.hsaco');
+    const [entry] = JSON.parse(lanewise('info --json good.hsaco').stdout);
+    expect(entry).toMatchObject(figures);
+    expect(lanewise('disasm good.hsaco').stdout.split('\n')[entry.peakLine - 1]).toContain('v53, v0');
+  });
+
+  test('gives no figures for code that does not assemble', () => {
+    expect(commandInFolder()('info bad.s')).toMatchObject({
+      status: 1,
+      stdout: '',
+      stderr: expect.stringContaining('bad.s:2'),
+    });
+  });
+});
+
+test("lsp answers on the channel that VS Code's client opens", async () => {
+  const server = fork(CLI, ['lsp', '--node-ipc', `--clientProcessId=${process.pid}`], { execArgv: [] });
+  onTestFinished(() => void server.kill());
+  server.send({ jsonrpc: '2.0', id: 1, method: 'initialize', params: { processId: null, capabilities: {} } });
+  const [reply] = await once(server, 'message');
+  expect(reply).toMatchObject({ id: 1, result: { serverInfo: { name: 'lanewise' } } });
+});
