@@ -4,6 +4,7 @@ import { type Access, type Block, endingInputs, type Write } from '../flow/block
 import type { Graph } from '../graph/graph';
 import { argument, fixedRegister, isWide, isZero, type Node, walk } from '../graph/node';
 import { SURVEY_ARRAYS } from '../memory/survey';
+import { chainCuts } from './fission';
 
 /** One loop over the lanes, four at a time. */
 export interface Pass {
@@ -122,6 +123,9 @@ class BlockScheduler implements Schedule {
     ];
     const earlier = this.crossLaneNeeds(rootsOf(ballots));
     if (earlier.arrays.length + earlier.ballots.length > 0) this.addLoop(earlier.arrays, earlier.ballots, []);
+    const isPending = (node: Node): boolean => !node.uniform && !this.passes.has(node) && !this.temporaries.has(node);
+    const cuts = (): Node[] => chainCuts(rootsOf(ballots), isPending);
+    for (let next = cuts(); next.length > 0; next = cuts()) this.addLoop(next, [], []);
 
     const pass: Pass = {
       kind: 'pass',
