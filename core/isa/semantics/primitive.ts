@@ -7,7 +7,7 @@
  * Floats are IEEE 754 with round-to-nearest-even and with denormals. Other modes, and narrower
  * floats and integers, are built from these.
  */
-export type Primitive = Constant | Operation | HostCall | Loaded | Variable;
+export type Primitive = Constant | Operation | HostCall | Shortcut | Loaded | Variable;
 
 export type PrimitiveType = 'bool' | 'i32' | 'i64' | 'f32' | 'f64';
 
@@ -111,6 +111,19 @@ export interface HostCall {
 }
 
 export type HostFunction = (...args: never[]) => number | bigint;
+
+/**
+ * The value of `general`. The simulator may compute `quick` instead where it can see that earlier
+ * instructions made `given` by the very steps of `usual`, as the last instruction of an idiom does.
+ */
+export interface Shortcut {
+  readonly op: 'shortcut';
+  readonly type: PrimitiveType;
+  readonly general: Primitive;
+  readonly given: Primitive;
+  readonly usual: () => Primitive;
+  readonly quick: () => Primitive;
+}
 
 /** One word that a load or an atomic of the same instruction returned. */
 export interface Loaded {

@@ -4,10 +4,12 @@
  * `div_fixup` settles the special cases.
  */
 import { type Define, operation } from '../definition';
+import type { Primitive } from '../primitive';
 import { f16, f32, f64, overriding } from '../values/data-types';
 import type { Float } from '../values/float';
 import { DOUBLE, largestFinite, Rounding, smallestNormal } from '../values/float-format';
 import { apply, type Bool, named } from '../values/value';
+import { reciprocal } from './transcendental';
 
 export function defineDivision(define: Define): void {
   for (const type of [f32, f64]) {
@@ -17,13 +19,47 @@ export function defineDivision(define: Define): void {
     });
     const unflushed = overriding(type, { flushesInputs: false });
     define(`v_div_fmas_${type.name}`, unflushed, [unflushed, unflushed, unflushed], (a, b, c, step) => {
-      return a.fma(b, c).except(step.vcc.ownBit, rescaledFma(a, b, c));
+      return lastStep(a, b, c, step.vcc.ownBit);
     });
   }
   for (const type of [f16, f32, f64]) {
-    const fixup = operation(type, [type, type, type], (a, b, c) => fixQuotient(a, b, c));
+    const fixup = operation(type, [type, type, type], (a, b, c) => finishDivision(a, b, c));
     define(`v_div_fixup_${type.name} v_div_fixup_legacy_${type.name}`, fixup);
   }
+}
+
+/** After the steps that compilers emit, the result is the correctly rounded quotient, which the host has at once. */
+function finishDivision(quotient: Float, denominator: Float, numerator: Float): Float {
+  const fixed = fixQuotient(quotient, denominator, numerator);
+  const { rounding, flushesInputs, flushesResults } = quotient.rules;
+  if (quotient.format.bits === 16 || rounding !== Rounding.nearestEven || flushesInputs || flushesResults) return fixed;
+  const quick = (): Primitive => {
+    const exact = numerator.div(denominator);
+    return exact.except(exact.isNaN(), fixQuotient(exact, denominator, numerator)).primitive;
+  };
+  const usual = (): Primitive => usualQuotient(denominator, numerator).primitive;
+  const { type } = fixed.primitive;
+  return fixed.derive(
+    { op: 'shortcut', type, general: fixed.primitive, given: quotient.primitive, usual, quick },
+    fixed.formula,
+  );
+}
+
+/** What `div_fixup` is given at the end of LLVM's division sequence. */
+function usualQuotient(denominator: Float, numerator: Float): Float {
+  const divisor = scaleForDivision(denominator, denominator, numerator);
+  const dividend = scaleForDivision(numerator, denominator, numerator);
+  const remainder = (estimate: Float, goal: Float): Float => divisor.neg().fma(estimate, goal);
+  const refined = (inverse: Float): Float => inverse.fma(remainder(inverse, divisor.constant(1)), inverse);
+  const isDouble = divisor.format === DOUBLE;
+  const inverse = refined(isDouble ? refined(reciprocal(divisor)) : reciprocal(divisor.flushed).flushed);
+  const rough = dividend.mul(inverse);
+  const estimate = isDouble ? rough : remainder(rough, dividend).fma(inverse, rough);
+  return lastStep(remainder(estimate, dividend), inverse, estimate, isQuotientExtreme(denominator, numerator));
+}
+
+function lastStep(a: Float, b: Float, c: Float, wasScaled: Bool): Float {
+  return a.fma(b, c).except(wasScaled, rescaledFma(a, b, c));
 }
 
 function scaleFactor(like: Float): number {

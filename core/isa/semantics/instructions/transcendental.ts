@@ -31,7 +31,7 @@ export function defineTranscendentals(define: Define): void {
   });
 }
 
-function reciprocal(a: Float): Float {
+export function reciprocal(a: Float): Float {
   return a.constant(1).div(a);
 }
 

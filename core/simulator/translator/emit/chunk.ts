@@ -1,4 +1,4 @@
-import { argument, fixedRegister, isConstant, isRareSelect, isWide, type Node, walk } from '../graph/node';
+import { argument, fixedRegister, isConstant, isRareSelect, isWide, isZero, type Node, walk } from '../graph/node';
 import type { Code } from '../wasm/code';
 import { when } from '../wasm/control';
 import { i32, i64, i64x2, v128 } from '../wasm/instructions';
@@ -134,6 +134,8 @@ export class Chunk {
   private select(node: Node, half: Half): Code {
     const mask = isWide(node) ? this.wideMask(argument(node, 0), half) : this.vector(argument(node, 0));
     const whenFalse = this.vector(argument(node, 2), half);
+    if (isZero(argument(node, 1))) return v128.andNot(whenFalse, mask);
+    if (isZero(argument(node, 2)) && !isRareSelect(node)) return v128.and(this.vector(argument(node, 1), half), mask);
     const blended = (): Code => blend(this.context, mask, this.vector(argument(node, 1), half), whenFalse);
     if (!isRareSelect(node)) return blended();
     const result = this.context.passLocals.take('v128');
@@ -169,6 +171,14 @@ export class Chunk {
     if (isWide(node) && !isWide(first)) return widen(op, half, vectors(0));
     if (isWide(first) && node.type === 'bool') return narrow('low', this.wideMask(node, 0), this.wideMask(node, 1));
     if (isWide(first) && !isWide(node)) return narrow(op, this.vector(first, 0), this.vector(first, 1));
+    const negated =
+      op === 'and' ? node.args.findIndex((arg) => arg.op === 'not' && !arg.uniform && !this.isKeptEarlier(arg)) : -1;
+    if (negated >= 0) {
+      return v128.andNot(
+        this.vector(argument(node, 1 - negated), half),
+        this.vector(argument(argument(node, negated), 0), half),
+      );
+    }
     const instruction = SAME_SHAPE[first.type][op];
     if (!SHIFTS.has(op)) return instruction?.(...vectors(half));
     const count = argument(node, 1);

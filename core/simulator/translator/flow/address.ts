@@ -1,5 +1,5 @@
 import type { Graph } from '../graph/graph';
-import { argument, isConstant, isZero, type Node, widthOf } from '../graph/node';
+import { argument, isConstant, type Node, widthOf } from '../graph/node';
 import type { Address } from './block';
 
 /** Larger constants stay in the uniform part, so that offsets are exact as numbers. */
@@ -39,23 +39,21 @@ function carriedSum(graph: Graph, words: Node): Node[] {
   if (low.op !== 'add' || !argument(low, 1).uniform) return [];
   const termsOf = (node: Node): Node[] => (node.op === 'add' && !node.uniform ? node.args.flatMap(termsOf) : [node]);
   const highTerms = termsOf(argument(words, 1));
-  const carry = highTerms.findIndex((term) => isCarryOf(low, term));
-  if (carry < 0) return [];
+  const carry = highTerms.find((term) => isCarryOf(low, term));
+  if (!carry) return [];
   const sum = (uniform: boolean): Node =>
     highTerms
-      .filter((term, position) => position !== carry && term.uniform === uniform)
+      .with(highTerms.indexOf(carry), argument(carry, 2))
+      .filter((term) => term.uniform === uniform)
       .reduce((total, term) => graph.operation('add', 'i32', total, term), graph.constant('i32', 0));
   return low.args.map((term) => graph.operation('pair', 'i64', term, sum(term.uniform)));
 }
 
-/** Whether `term` is `sum < one of its terms ? 1 : 0`. */
+/** Whether `term` is `sum < one of its terms ? k + 1 : k`. */
 function isCarryOf(sum: Node, term: Node): boolean {
-  if (term.op !== 'select' || !isConstant(argument(term, 1)) || argument(term, 1).bits !== 1n) return false;
-  const condition = argument(term, 0);
-  return (
-    isZero(argument(term, 2)) &&
-    condition.op === 'ltU' &&
-    argument(condition, 0) === sum &&
-    sum.args.includes(argument(condition, 1))
-  );
+  const [condition, carried, plain] = term.args;
+  if (term.op !== 'select' || condition?.op !== 'ltU' || carried?.op !== 'constant' || plain?.op !== 'constant')
+    return false;
+  const addsOne = BigInt.asUintN(32, carried.bits - plain.bits) === 1n;
+  return addsOne && argument(condition, 0) === sum && sum.args.includes(argument(condition, 1));
 }

@@ -1,6 +1,6 @@
 import type { Operation, Primitive } from '../../../isa/semantics/primitive';
 import type { Graph } from '../graph/graph';
-import { fixedRegister, implies, type Node } from '../graph/node';
+import { fixedRegister, implies, isSameComputation, type Node } from '../graph/node';
 import { assuming } from '../graph/simplify';
 
 export type RegisterFile = 'scalar' | 'vector';
@@ -56,6 +56,12 @@ export class Lowering {
       }
       case 'variable':
         return this.graph.variable(primitive.type, primitive.index);
+      case 'shortcut': {
+        const given = this.lower(primitive.given, assumption);
+        // Bits that come straight from a register have no history to recognise.
+        const isUsual = given.op !== 'bitcast' && isSameComputation(given, this.lower(primitive.usual(), assumption));
+        return this.lower(isUsual ? primitive.quick() : primitive.general, assumption);
+      }
       case 'host':
         return this.graph.hostCall(primitive.type, primitive.compute, this.lowerAll(primitive.args, assumption));
       default:

@@ -6,8 +6,8 @@ import { isFloat, type Node, widthOf } from './node';
  * time, where NaNs behave as they do everywhere else.
  */
 export function fold(op: Operator, type: PrimitiveType, args: readonly Node[]): bigint | undefined {
-  const [first, second] = args;
-  if (!first) return undefined;
+  const [first, second, third] = args;
+  if (!first || third) return undefined;
   const width = widthOf(first.type);
   const a = first.bits;
   if (op === 'bitcast') return a;

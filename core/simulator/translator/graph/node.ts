@@ -6,7 +6,7 @@ import type { HostFunction, Primitive, PrimitiveType } from '../../../isa/semant
  */
 export interface Node {
   readonly id: number;
-  readonly op: Primitive['op'];
+  readonly op: Exclude<Primitive['op'], 'shortcut'>;
   readonly type: PrimitiveType;
   readonly args: readonly Node[];
   /** A constant's bits, a variable's number, or 1 for a rare select. */
@@ -58,6 +58,20 @@ export function fixedRegister(index: Node): number | undefined {
 export function implies(assumption: Node, condition: Node): boolean {
   if (assumption === condition) return true;
   return assumption.op === 'and' && assumption.args.some((part) => implies(part, condition));
+}
+
+/** Whether two nodes are the same computation, apart from the order of float factors. */
+export function isSameComputation(first: Node, second: Node, matched = new Map<Node, Node>()): boolean {
+  if (first === second || matched.get(first) === second) return true;
+  if (first.op !== second.op || first.type !== second.type || first.compute !== second.compute) return false;
+  const matches = (others: readonly Node[]): boolean =>
+    others.length > 0 &&
+    others.every((other, position) => isSameComputation(argument(first, position), other, matched));
+  const isProduct = first.op === 'mul' || first.op === 'fma';
+  const isSame =
+    matches(second.args) || (isProduct && matches([argument(second, 1), argument(second, 0), ...second.args.slice(2)]));
+  if (isSame) matched.set(first, second);
+  return isSame;
 }
 
 /** Calls `visit` once for each node under `roots`, and goes into its arguments if that returns true. */

@@ -1,5 +1,6 @@
 /** Algebra that undoes the packing and masking between neighbouring instructions. */
 import type { Operator, PrimitiveType } from '../../../isa/semantics/primitive';
+import { fold } from './fold';
 import { allOnes, argument, implies, isAllOnes, isConstant, isFloat, isZero, type Node, widthOf } from './node';
 
 export interface NodeFactory {
@@ -16,6 +17,8 @@ export function simplify(
 ): Node | undefined {
   const [a, b, c] = args;
   if (!a) return undefined;
+  const chosen = throughChoice(graph, op, type, args);
+  if (chosen) return chosen;
   if (!b) return simplifyUnary(graph, op, type, a);
   if (c) return op === 'select' ? simplifySelect(graph, a, b, c) : undefined;
   return isFloat(a.type) ? undefined : simplifyBinary(graph, op, type, a, b);
@@ -25,6 +28,30 @@ export function simplify(
 export function assuming(assumption: Node, value: Node): Node {
   if (value.op !== 'select' || !implies(assumption, argument(value, 0))) return value;
   return assuming(assumption, argument(value, 1));
+}
+
+/** An operation on constants and one choice between two constants is a choice between two other constants. */
+function throughChoice(graph: NodeFactory, op: Operator, type: PrimitiveType, args: readonly Node[]): Node | undefined {
+  const choice = args.find((arg) => !isConstant(arg));
+  if (choice?.op !== 'select' || args.some((arg) => arg !== choice && !isConstant(arg))) return undefined;
+  const [whenTrue, whenFalse] = [1, 2].map((position) => {
+    const arm = argument(choice, position);
+    return isConstant(arm)
+      ? fold(
+          op,
+          type,
+          args.map((arg) => (arg === choice ? arm : arg)),
+        )
+      : undefined;
+  });
+  if (whenTrue === undefined || whenFalse === undefined) return undefined;
+  return graph.operation(
+    'select',
+    type,
+    argument(choice, 0),
+    graph.constant(type, whenTrue),
+    graph.constant(type, whenFalse),
+  );
 }
 
 function simplifyUnary(graph: NodeFactory, op: Operator, type: PrimitiveType, a: Node): Node | undefined {
@@ -69,6 +96,9 @@ function simplifyLaneBit(graph: NodeFactory, mask: Node): Node | undefined {
 function simplifySelect(graph: NodeFactory, condition: Node, whenTrue: Node, whenFalse: Node): Node | undefined {
   if (isConstant(condition)) return isZero(condition) ? whenFalse : whenTrue;
   if (whenTrue === whenFalse) return whenTrue;
+  if (whenTrue.type === 'bool' && isConstant(whenTrue) && isConstant(whenFalse)) {
+    return isZero(whenFalse) ? condition : graph.operation('not', 'bool', condition);
+  }
   const select = (...args: Node[]): Node => graph.operation('select', whenTrue.type, ...args);
   if (condition.op === 'not') return select(argument(condition, 0), whenFalse, whenTrue);
   const seen = assuming(condition, whenTrue);
@@ -108,6 +138,11 @@ function simplifyBinary(graph: NodeFactory, op: Operator, type: PrimitiveType, a
     case 'shrS':
       if (isZero(a) || (isConstant(b) && Number(b.bits) % widthOf(type) === 0)) return a;
       return isConstant(b) ? simplifyShift(graph, op, a, Number(b.bits) % widthOf(type)) : undefined;
+    case 'eq':
+      return a === b ? graph.constant('bool', 1) : undefined;
+    case 'ne':
+      // SIMD has to negate an `eq` anyway, and a select or an `and` can absorb that.
+      return graph.operation('not', 'bool', graph.operation('eq', 'bool', a, b));
     case 'pair':
       return simplifyPair(graph, a, b);
     case 'fromLane':
