@@ -169,6 +169,15 @@ function defineBarriers(define: Define): void {
       wave.signalBarrier();
     });
   });
+  define('s_get_barrier_state', (step) => {
+    const { value } = step.operand('sdst');
+    if (step.immediate('src0') !== WORKGROUP_BARRIER || value.kind !== 'scalar') return step.write(b32, int(0));
+    step.say('sdst = (wavesThatSignalled << 16) | (wavesInWorkgroup << 4) | 1');
+    step.runOnHost((wave) => {
+      const { members, signals } = wave.barrierState();
+      wave.scalars[value.index] = (signals << 16) | (members << 4) | 1;
+    });
+  });
 }
 
 function defineStops(define: Define): void {

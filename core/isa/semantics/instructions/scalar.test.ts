@@ -102,6 +102,12 @@ test('the waves of a workgroup have different hardware ids', () => {
   }
 });
 
+test('a split barrier tells who came first and how many have come', () => {
+  const run = runBothWays('s_barrier_signal_isfirst -1\ns_get_barrier_state s0, -1\ns_barrier_wait -1', { lanes: 96 });
+  expect([0, 1, 2].map((wave) => run.scalar('scc', wave))).toEqual([1, 0, 0]);
+  expect([0, 1].map((wave) => run.scalar('s0', wave))).toEqual([0x1_0031, 0x2_0031]);
+});
+
 test('what cannot go on stops the run by name', () => {
   expect(() => runBothWays('s_trap 1')).toThrow('s_trap 1');
   expect(() => runBothWays('s_sethalt 1')).toThrow('halted');
