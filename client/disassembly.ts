@@ -16,7 +16,7 @@ import {
   workspace,
 } from 'vscode';
 import type { LanguageServer } from './language-server';
-import { showError } from './messages';
+import { messageOf, showError } from './messages';
 import { CODE_OBJECT_EDITOR, Command, Language, LISTING_SCHEME } from './names';
 
 /** Keeps a listing's name from matching the code object editor's patterns. */
@@ -62,9 +62,13 @@ class Listings implements TextDocumentContentProvider {
   constructor(private readonly server: LanguageServer) {}
 
   async provideTextDocumentContent(listing: Uri): Promise<string> {
-    const text = await this.server.disassemble(codeObjectOf(listing));
     if (!this.watchers.has(listing.toString())) this.watch(listing);
-    return text;
+    try {
+      return await this.server.disassemble(codeObjectOf(listing));
+    } catch (error) {
+      // As text, because VS Code would keep showing the old code if a rebuilt file failed.
+      return `There is no disassembly: ${messageOf(error)}`.replace(/^/gm, '// ');
+    }
   }
 
   unwatch(listing: Uri): void {

@@ -1,6 +1,7 @@
 /** The `lanewise` debug type: its configurations, its adapter and its hovers. */
 import {
   DebugAdapterExecutable,
+  type DebugConfiguration,
   type Disposable,
   debug,
   EvaluatableExpression,
@@ -13,7 +14,7 @@ import type { LanguageServer } from '../language-server';
 import { ASSEMBLY_LANGUAGES, EXTENSION } from '../names';
 import { OPEN_FILE_CONFIGURATION } from './configuration';
 import { hoveredExpression } from './hovered-expression';
-import { withEditorState, withOpenFile } from './resolve';
+import { renewUnsavedText, withEditorState, withOpenFile } from './resolve';
 
 export function registerDebugger(commandPath: string, server: LanguageServer): Disposable[] {
   return [
@@ -27,8 +28,16 @@ export function registerDebugger(commandPath: string, server: LanguageServer): D
       createDebugAdapterDescriptor: () =>
         new DebugAdapterExecutable(process.execPath, [commandPath, 'dap'], { env: { ELECTRON_RUN_AS_NODE: '1' } }),
     }),
+    debug.registerDebugAdapterTrackerFactory(EXTENSION, {
+      createDebugAdapterTracker: () => ({ onWillReceiveMessage: interceptRestart }),
+    }),
     languages.registerEvaluatableExpressionProvider(ASSEMBLY_LANGUAGES, { provideEvaluatableExpression }),
   ];
+}
+
+function interceptRestart(message: { command?: string; arguments?: { arguments?: DebugConfiguration } }): void {
+  const launch = message.arguments?.arguments;
+  if (message.command === 'restart' && launch !== undefined) renewUnsavedText(launch);
 }
 
 function provideEvaluatableExpression(

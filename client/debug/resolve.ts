@@ -38,6 +38,11 @@ export async function withEditorState(
   return { ...settingsFor(program, root), ...chosenTarget(program, server), ...launch, ...documentState(program) };
 }
 
+/** VS Code restarts with the launch that it resolved at first, whose unsaved text may be out of date by now. */
+export function renewUnsavedText(launch: DebugConfiguration): void {
+  Object.assign(launch, { [TEXT_KEY]: unsavedText(programUri(launch.program, launch.cwd)) });
+}
+
 /** `saxpy.lanewise.json` for `saxpy.s`. */
 export function launchFileBeside(program: string): string {
   const { dir, name } = parse(program);
@@ -86,13 +91,16 @@ function chosenTarget(program: Uri, server: LanguageServer): LaunchKeys {
   return status?.isAmdgpu && status.origin === 'file' ? {} : { target: server.chosenTarget(program) };
 }
 
-function documentState(program: Uri): LaunchKeys {
+function unsavedText(program: Uri): string | undefined {
   const document = workspace.textDocuments.find(({ uri }) => uri.toString() === program.toString());
-  const isUnsaved = document !== undefined && (document.isDirty || program.scheme !== 'file');
+  return document?.isDirty || program.scheme !== 'file' ? document?.getText() : undefined;
+}
+
+function documentState(program: Uri): LaunchKeys {
   const editor = window.activeTextEditor;
   const isActive = editor !== undefined && programName(editor.document.uri) === programName(program);
   return {
-    [TEXT_KEY]: isUnsaved ? document.getText() : undefined,
+    [TEXT_KEY]: unsavedText(program),
     [CURSOR_LINE_KEY]: isActive ? editor.selection.active.line + 1 : undefined,
     // The adapter uses it only if the program is a code object.
     [LISTING_KEY]: program.scheme === 'file' ? listingOf(program).toString() : undefined,

@@ -56,6 +56,8 @@ export async function startCodeServer(profile: string, vsix: string) {
     XDG_CONFIG_HOME: profile,
     XDG_DATA_HOME: profile,
     EXTENSIONS_GALLERY: '{}',
+    // Ends the server if the test is killed before it can.
+    CODE_SERVER_IDLE_TIMEOUT_SECONDS: '300',
   };
   const folders = ['--user-data-dir', join(profile, 'data'), '--extensions-dir', join(profile, 'extensions')];
   const common = [entry, ...folders, '--disable-telemetry', '--disable-update-check'];

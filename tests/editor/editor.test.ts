@@ -4,7 +4,7 @@ import { copyFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSy
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parse } from 'jsonc-parser';
-import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest';
+import { afterAll, afterEach, beforeAll, beforeEach, expect, test, vi } from 'vitest';
 import { describeUnless } from '../../test-support/tools';
 import { startCodeServer, whatTheEditorLacks } from './code-server';
 import { type Editor, openEditor } from './editor';
@@ -28,6 +28,9 @@ function makeWorkspace(folder) {
   for (const name of ['saxpy.s', 'saxpy.lanewise.json']) copyFileSync(join('examples', name), join(folder, name));
   execFileSync(process.execPath, ['dist/cli.js', 'asm', 'examples/collatz.s', '-o', join(folder, 'collatz.hsaco')]);
 }
+
+// A test has several steps, and each may be slow while the other test files run.
+vi.setConfig({ testTimeout: 300_000 });
 
 const lacking = whatTheEditorLacks();
 
@@ -122,7 +125,7 @@ describeUnless(lacking, 'the packed extension in VS Code', () => {
     await editor.code.locator('.codicon-debug-breakpoint').waitFor();
     await editor.press('F5');
     await editor.button(/Trust .*Continue/).click();
-    await editor.stoppedAt(lineOf('v_add_f32')).waitFor();
+    await editor.stoppedAt(lineOf('v_add_f32'));
     await editor.status('(0,0,0)/0 lane 0').waitFor();
   });
 
@@ -141,7 +144,7 @@ describeUnless(lacking, 'the packed extension in VS Code', () => {
   test('the saved launch starts', async () => {
     await stopDebugging();
     await editor.press('F5');
-    await editor.stoppedAt(lineOf('v_add_f32')).waitFor();
+    await editor.stoppedAt(lineOf('v_add_f32'));
     await editor.status('reduce.s (kernels)').waitFor();
   });
 
@@ -178,8 +181,12 @@ describeUnless(lacking, 'the packed extension in VS Code', () => {
 
   test('a step goes to the next instruction', async () => {
     await editor.press('F10');
-    await editor.stoppedAt(lineOf('v_add_f32') + 1).waitFor();
-    await editor.variable(/^v2\b/).click();
+    await editor.stoppedAt(lineOf('v_add_f32') + 1);
+    // The sum of inputs 256 + 102 and 256 + 102 + 128, which the draft fills with their indices.
+    await editor.variable(/^v2\b.*\b844\b/).click();
+    await editor.button('Watch Section').click();
+    await editor.command('View: Toggle Panel Visibility');
+    await editor.moveMouseAway();
     await editor.screenshot('debugging');
     await stopDebugging();
   });
@@ -217,11 +224,20 @@ describeUnless(lacking, 'the packed extension in VS Code', () => {
     await editor.page.keyboard.insertText('s_mov_b32 s4, 1\nv_mov_b32 v1, 4242\ns_endpgm\n');
     await editor.status('AMDGPU Assembly').waitFor();
     await editor.command('Lanewise: Debug Kernel');
-    await editor.stoppedAt(1).waitFor();
+    await editor.stoppedAt(1);
     await editor.press('F10');
-    await editor.stoppedAt(2).waitFor();
+    await editor.stoppedAt(2);
     await editor.press('F10');
     await editor.variable(/^v1\b.*\b(4242|0x0*1092)\b/).waitFor();
+  });
+
+  test('a restart takes the text as it is by then', async () => {
+    await editor.goToLine(1);
+    await editor.page.keyboard.insertText('v_mov_b32 v1, 777\n');
+    await editor.press('Control+Shift+F5');
+    await editor.stoppedAt(1);
+    await editor.press('F10');
+    await editor.variable(/^v1\b.*\b777\b/).waitFor();
     await stopDebugging();
   });
 
@@ -235,6 +251,15 @@ describeUnless(lacking, 'the packed extension in VS Code', () => {
     await editor.hover('s_load_b64', 's_load_b64', 'SMEM');
     await editor.moveMouseAway();
     await editor.page.locator('.tab').getByText('collatz.hsaco', { exact: true }).waitFor({ state: 'detached' });
+  });
+
+  test('a breakpoint in the disassembly stops the code object', async () => {
+    await editor.token('v_cmpx_ne_u32', 'v1').click();
+    await editor.press('F9');
+    await editor.code.locator('.codicon-debug-breakpoint').waitFor();
+    await editor.command('Lanewise: Debug Kernel');
+    await editor.code.locator('.codicon-debug-breakpoint.codicon-debug-stackframe').waitFor();
+    await stopDebugging();
   });
 
   test('x86 is left alone, while SP3 in a .asm file is recognised', async () => {

@@ -1,14 +1,14 @@
 /** What a user does in the editor. Every action waits for its visible effect, never for a fixed time. */
 import { join } from 'node:path';
 import { chromium, type Page } from 'playwright-core';
-import { vi } from 'vitest';
+import { expect, vi } from 'vitest';
 import { chromiumPath } from './code-server';
 
 /** For one step on a busy machine. */
-const PATIENCE_MS = 60_000;
+const PATIENCE_MS = 90_000;
 
 /** For a step that is tried again if the editor was not ready for it. */
-const ATTEMPT_MS = 5_000;
+const ATTEMPT_MS = 8_000;
 
 const OFFLINE = [
   '--disable-background-networking',
@@ -71,14 +71,15 @@ export class Editor {
     return this.page.keyboard.press(key);
   }
 
-  /** Types into the open picker, and takes the row that reads `label`. */
-  async pick(label: string, typed = label, timeout = PATIENCE_MS) {
-    await this.input.fill(typed, { timeout });
+  private row(label: string) {
     const rows = this.page.locator('.quick-input-list .monaco-list-row');
-    await rows
-      .filter({ has: this.page.getByText(label, { exact: true }) })
-      .first()
-      .click({ timeout });
+    return rows.filter({ has: this.page.getByText(label, { exact: true }) }).first();
+  }
+
+  /** Takes the row that reads `label` from the open picker. */
+  async pick(label: string) {
+    await this.input.fill(label);
+    await this.row(label).click();
   }
 
   /** The palette lists the commands and files that were known when it opened, so it may take several tries. */
@@ -86,8 +87,10 @@ export class Editor {
     await eventually(async () => {
       if (await this.input.isVisible()) await this.press('Escape');
       await this.press('F1');
-      await this.pick(label, typed, ATTEMPT_MS);
+      await this.input.fill(typed, { timeout: ATTEMPT_MS });
+      await this.row(label).waitFor({ timeout: ATTEMPT_MS });
     });
+    await this.row(label).click();
   }
 
   command(title: string) {
@@ -122,8 +125,14 @@ export class Editor {
     return this.page.mouse.move(0, 0);
   }
 
+  /** Waits until the debugger's arrow is in the margin beside a line's number. */
   stoppedAt(line: number) {
-    return this.page.locator('.debug-call-stack .stack-frame .line-number', { hasText: new RegExp(`^${line}\\b`) });
+    const arrow = this.code.locator('.glyph-margin-widgets .codicon-debug-stackframe');
+    const number = this.code.locator('.line-numbers').getByText(String(line), { exact: true });
+    return eventually(async () => {
+      const [arrowBox, numberBox] = [await arrow.boundingBox(), await number.boundingBox()];
+      expect(Math.abs(arrowBox.y - numberBox.y)).toBeLessThan(numberBox.height / 2);
+    });
   }
 
   /** Writes NAME.png, in the dark theme, and NAME-light.png to the folder in $LANEWISE_SCREENSHOTS, if that is set. */
