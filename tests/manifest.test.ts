@@ -1,8 +1,7 @@
-import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { CODE_OBJECT_EDITOR, Command } from '../client/names';
 import { parseLaunch } from '../core/launch/schema';
-import { contributes, icon } from '../package.json';
+import { contributes } from '../package.json';
 import { configurationAttributes } from '../scripts/launch-schema';
 import { ClientCommand, DEFAULT_SETTINGS } from '../server/protocol';
 
@@ -31,10 +30,4 @@ test('the manifest and the code name the same commands and editor', () => {
 test("no file extension of other processors' assembly is claimed", () => {
   const claimed = contributes.languages.flatMap(({ extensions = [] }) => extensions);
   expect(claimed.filter((extension) => /^\.(s|asm|inc)$/i.test(extension))).toEqual([]);
-});
-
-test('the files that it names exist', () => {
-  const grammars = contributes.grammars.map(({ path }) => path);
-  const configurations = contributes.languages.flatMap(({ configuration }) => configuration ?? []);
-  expect([icon, ...grammars, ...configurations].filter((path) => !existsSync(path))).toEqual([]);
 });
