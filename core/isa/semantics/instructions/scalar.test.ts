@@ -75,8 +75,11 @@ test('a fork runs both sides, each with its own lanes', () => {
 });
 
 test('a subvector loop runs once for each half of a wave64', () => {
-  const text =
-    's_subvector_loop_begin s4, done\nbody: s_bcnt1_i32_b64 s1, exec\ns_lshl4_add_u32 s0, s0, s1\ns_subvector_loop_end s4, body\ndone:';
+  const text = `s_subvector_loop_begin s4, done
+    body: s_bcnt1_i32_b64 s1, exec
+    s_lshl4_add_u32 s0, s0, s1
+    s_subvector_loop_end s4, body
+    done:`;
   const run = runBothWays(text, { target: 'gfx1010', waveSize: 64, lanes: 35, registers: { s0: 0 } });
   expect([run.scalar('s0'), run.scalar64('exec')]).toEqual([32 * 16 + 3, 2n ** 35n - 1n]);
 });
@@ -84,7 +87,8 @@ test('a subvector loop runs once for each half of a wave64', () => {
 test('hardware registers', () => {
   check('s_denorm_mode 5; s_round_mode 9; s_getreg_b32 s0, hwreg(HW_REG_MODE, 2, 6)', { s0: 0b01_0110 }, 'gfx1100');
   check(
-    's_getreg_b32 s0, hwreg(HW_REG_SH_MEM_BASES, 16, 16); s_mov_b64 s[2:3], src_shared_base; s_lshr_b32 s1, s3, 16; s_cmp_eq_u32 s0, s1',
+    `s_getreg_b32 s0, hwreg(HW_REG_SH_MEM_BASES, 16, 16); s_mov_b64 s[2:3], src_shared_base
+    s_lshr_b32 s1, s3, 16; s_cmp_eq_u32 s0, s1`,
     { scc: 1 },
     'gfx900',
   );
