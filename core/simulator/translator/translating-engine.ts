@@ -11,6 +11,7 @@ import { MemoryView } from './memory/view';
 import { optimiseRegion } from './versions';
 import { hasFusedMultiplyAdd } from './wasm/features';
 import { ModuleBuilder } from './wasm/module';
+import { Routines } from './wasm/routines';
 
 /** What the instruction that starts with `words` does, at `pc` and under a value of MODE. */
 export type InstructionReader = (words: readonly number[], pc: number, mode: number) => Step;
@@ -26,6 +27,7 @@ const LONGEST_INSTRUCTION_WORDS = 5;
 export class TranslatingEngine implements Engine {
   private readonly memory: MemoryView;
   private readonly workspace: Workspace;
+  private readonly routines: Routines;
   private readonly bridge: HostBridge;
   /** By the value of MODE, then by address. */
   private readonly entries = new Map<number, Map<number, Entry>>();
@@ -38,6 +40,7 @@ export class TranslatingEngine implements Engine {
     const { machine, memory, host } = options;
     this.memory = new MemoryView(memory);
     this.workspace = new Workspace(machine.waveSize, memory, (bytes) => host.reserve(bytes));
+    this.routines = new Routines(memory);
     this.bridge = new HostBridge(host, this.memory, this.workspace);
     this.dispatcher = new Dispatcher(options, this.memory, this.workspace.jumpTarget);
   }
@@ -99,7 +102,7 @@ export class TranslatingEngine implements Engine {
 
     const module = new ModuleBuilder();
     const isRelaxed = !options.portable && hasFusedMultiplyAdd();
-    const main = emitRegion({ module, workspace, host: this.bridge, isRelaxed }, blocks);
+    const main = emitRegion({ module, routines: this.routines, workspace, host: this.bridge, isRelaxed }, blocks);
     const index = this.dispatcher.addRegion(module.instantiate<RegionFunction>(main, options.memory));
 
     const entries = this.entries.get(mode) ?? new Map<number, Entry>();

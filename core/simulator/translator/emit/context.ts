@@ -1,12 +1,14 @@
 import type { Code } from '../wasm/code';
 import type { Local, LocalPool } from '../wasm/locals';
 import type { ModuleBuilder } from '../wasm/module';
+import type { Routines } from '../wasm/routines';
 import type { HostBridge } from './host-bridge';
 import type { Workspace } from './workspace';
 
 /** What all the functions of a module share. */
 export interface ModuleContext {
   readonly module: ModuleBuilder;
+  readonly routines: Routines;
   readonly workspace: Workspace;
   readonly host: HostBridge;
   /** Whether relaxed SIMD is there, with a fused multiply-add. */

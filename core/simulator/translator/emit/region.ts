@@ -11,7 +11,7 @@ import { linearTarget } from '../flow/region';
 import { isAllOnes, isZero, type Node } from '../graph/node';
 import { emitMatrixProduct } from '../matrix/product';
 import { allLanes } from '../memory/lane-loops';
-import { type Callee, type Code, Label } from '../wasm/code';
+import { type Callee, type Code, flatten, Label } from '../wasm/code';
 import { block, branch, branchTable, call, loop, returns, UNREACHABLE, when } from '../wasm/control';
 import { i32, i64 } from '../wasm/instructions';
 import { type Local, LocalPool, type Locals } from '../wasm/locals';
@@ -122,7 +122,7 @@ class RegionEmitter {
         ? call(context.host.act(context.module), this.wave, i32.const(context.host.addAction(lastPc, ending)))
         : [];
     const spendFuel = i32.store(this.wave, WaveField.fuel, i32.sub(this.fuel, i32.const(instructionCount)));
-    return [context.code, action, spendFuel, this.emitEnding(place, block, scalars)];
+    return [flatten(context.code), action, spendFuel, this.emitEnding(place, block, scalars)];
   }
 
   private emitEnding(place: Place, { ending, lastPc, nextPc }: Block, scalars: Scalars): Code {

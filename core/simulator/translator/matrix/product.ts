@@ -16,7 +16,9 @@ import { pack, type Transfer, unpack } from './transfer';
 export function emitMatrixProduct(context: ModuleContext, wave: Code, product: MatrixProduct): Code {
   // Products are of one kind if they differ only in their registers.
   const kind = JSON.stringify(product, (key, value: unknown) => (key === 'index' ? undefined : value));
-  const routine = context.module.function(kind, [], (locals) => routineFor({ ...context, locals }, product));
+  const routine = context.routines.callee(context.module, kind, [], (locals, module) =>
+    routineFor({ ...context, module, locals }, product),
+  );
   return call(routine, ...operandsOf(product).map((operand) => addressOf(context, wave, operand)));
 }
 

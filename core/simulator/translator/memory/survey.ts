@@ -45,7 +45,7 @@ export function uniformSurvey(workspace: Workspace): number {
 /** `(survey, mask: i64, lowWords, highWords?)` fills in the survey at that address. The mask is not zero. */
 export function surveyLanes(context: ModuleContext, kind: SurveyKind): Callee {
   const name = ['survey', ...Object.entries(kind).flatMap(([key, isSet]) => (isSet ? [key] : []))].join(' ');
-  return context.module.function(name, [], (locals) => new Surveyor(context, locals, kind).body());
+  return context.routines.callee(context.module, name, [], (locals) => new Surveyor(context, locals, kind).body());
 }
 
 class Surveyor {

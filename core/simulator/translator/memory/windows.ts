@@ -36,14 +36,14 @@ export interface LaneRoutine {
 
 /** `(wave, survey, addend: i64, mask: i64, ...arrays) → 1`, or 0 with nothing done if the host must see to it. */
 export function checkedAccess(context: ModuleContext, routine: LaneRoutine): Callee {
-  return context.module.function(`${routine.space} ${routine.name}`, ['i32'], (locals) =>
+  return context.routines.callee(context.module, `${routine.space} ${routine.name}`, ['i32'], (locals) =>
     new WindowChecker(context, locals, routine).body(),
   );
 }
 
 /** `(address: i64, span) → linear address`, or 0 if the bytes are not all in one allocation. */
-export function resolveScalar({ module }: ModuleContext): Callee {
-  return module.function('resolve scalar', ['i32'], (locals) => {
+export function resolveScalar({ module, routines }: ModuleContext): Callee {
+  return routines.callee(module, 'resolve scalar', ['i32'], (locals) => {
     const address = locals.parameter('i64');
     const span = locals.parameter('i32');
     const linear = i32.wrap(address.get);

@@ -20,25 +20,23 @@ const END = 0x0b;
 /** Collects functions and imports, and turns them into one running function. */
 export class ModuleBuilder {
   private readonly imports = new Map<JsFunction, Signature & { callee: Callee }>();
-  private readonly functions = new Map<string, Signature & { callee: Callee; locals: Locals; body: Code }>();
+  private readonly functions: (Signature & { name: string; callee: Callee; locals: Locals; body: Code })[] = [];
 
   /** `table` holds the functions that indirect calls can reach. */
   constructor(private readonly table?: WebAssembly.Table) {}
 
   import(implementation: JsFunction, parameters: readonly ValueType[], results: readonly ValueType[] = []): Callee {
-    const entry = this.imports.get(implementation) ?? { callee: new Callee(), parameters, results };
+    const entry = this.imports.get(implementation) ?? { callee: new Callee(this.imports.size), parameters, results };
     this.imports.set(implementation, entry);
     return entry.callee;
   }
 
-  /** The function of this name, which `define` writes the first time that it is asked for. */
+  /** Adds a function, whose name profilers show. */
   function(name: string, results: readonly ValueType[], define: (locals: Locals) => Code): Callee {
-    const known = this.functions.get(name);
-    if (known) return known.callee;
     const callee = new Callee();
     const locals = new Locals();
     const body = define(locals);
-    this.functions.set(name, { callee, locals, body, parameters: locals.parameterTypes, results });
+    this.functions.push({ name, callee, locals, body, parameters: locals.parameterTypes, results });
     return callee;
   }
 
@@ -52,7 +50,7 @@ export class ModuleBuilder {
 
   encode(main: Callee): Uint8Array<ArrayBuffer> {
     const imports = [...this.imports.values()];
-    const functions = [...this.functions.values()];
+    const { functions } = this;
     // Each function has a type of its own, at its own index.
     const all = [...imports, ...functions];
     for (const [index, { callee }] of all.entries()) callee.index = index;
@@ -82,13 +80,12 @@ export class ModuleBuilder {
         writer.writeSized(() => writer.write([declarations, body, END]));
       }
     });
-    // Profilers show these names.
     writer.write(Section.custom);
     writer.writeSized(() => {
       writer.write(name('name'));
       section(
         FUNCTION_NAMES,
-        [...this.functions].map(([text, { callee }]) => [callee, name(text)]),
+        functions.map((each) => [each.callee, name(each.name)]),
       );
     });
     return writer.result();
