@@ -6,6 +6,7 @@ import { isElf } from '../core/object/read';
 import { type Diagnostic, formatDiagnostic } from '../core/support/diagnostic';
 import { UsageError, UserError } from '../core/support/errors';
 import { readBytes } from '../core/support/files';
+import { countOf } from '../core/support/wording';
 import { type SourceFlags, sourceOptionsOf } from './source-options';
 
 export function assembleFile(path: string, flags: SourceFlags): Assembly {
@@ -25,5 +26,5 @@ export function printDiagnostics(diagnostics: readonly Diagnostic[]): void {
 export function stopOnSyntaxErrors(assembly: Assembly): void {
   const errors = syntaxErrors(assembly);
   printDiagnostics(errors);
-  if (errors.length > 0) throw new UserError(`${errors.length} error${errors.length === 1 ? '' : 's'}`);
+  if (errors.length > 0) throw new UserError(countOf(errors.length, 'error'));
 }

@@ -6,6 +6,7 @@ test.each([
   ['gas', '.macro clear x\n  v_mov_b32 v[\\x], 0\n.endm'],
   ['gas', '.amdhsa_kernel k'],
   ['gas', '// shader main\nloop: V_ADD_F32 v0, v1, v2\nend:'],
+  ['gas', '/* From the\nshader main\n*/\r\n\ts_nop 0'],
   ['sp3', 'shader main\n  type(CS)\nend'],
   ['sp3', 'function clear(x)\n  v_mov_b32 v[x], 0\nend'],
   ['foreign', '  movq %rsp, %rbp'],

@@ -1,17 +1,18 @@
 /** Prints a code object as source that assembles to the same code, descriptors and metadata. */
 import { sizeInBytes } from '../isa/instruction';
 import { formatTargetId } from '../isa/targets';
-import type { CodeObject, Kernel, Segment } from '../object/code-object';
+import type { CodeObject, Kernel, ObjectSymbol, Segment } from '../object/code-object';
 import { DESCRIPTOR_SUFFIX } from '../object/describe';
 import { DESCRIPTOR_SIZE } from '../object/descriptor-fields';
 import { KERNEL_CODE_SIZE } from '../object/kernel-code';
 import { CONFIG_SECTION } from '../object/program-registers';
 import { relocationRule } from '../object/relocations';
-import { type DecodedLine, decodeSegment, InstructionPrinter, type Range } from './disassembler/code';
+import { between, segmentAt } from './disassembler/addresses';
+import { type DecodedLine, decodeCode, InstructionPrinter, type Range } from './disassembler/code';
 import { printData, repeatedWord } from './disassembler/data';
 import { printDescriptor, printKernelCode, printMetadata } from './disassembler/descriptors';
 import { hex, Labels, quoted } from './disassembler/labels';
-import { findReferences, segmentAt } from './disassembler/references';
+import { findReferences } from './disassembler/references';
 import { includeRegisters } from './register-counts';
 
 /** Something with a form of its own. What lies between pieces is printed as data. */
@@ -26,8 +27,8 @@ export function disassemble(object: CodeObject): string {
   const labels = new Labels(object, (symbol) => descriptorNames.has(symbol.name));
   const code = object.segments.filter((segment) => segment.executable);
   const padding = code.flatMap((segment) => paddingPieces(object, segment));
-  const descriptors = object.kernels.flatMap((kernel) => descriptorPiece(object, kernel, () => lines));
-  const lines: DecodedLine[] = code.flatMap((segment) => decodeSegment(object, segment, [...padding, ...descriptors]));
+  const descriptors = object.kernels.flatMap((kernel, index) => descriptorPiece(object, kernel, index, () => lines));
+  const lines: DecodedLine[] = decodeCode(object, [...padding, ...descriptors]);
 
   const starts = new Set(lines.map((line) => line.address));
   const canLabel = (address: number): boolean =>
@@ -112,7 +113,7 @@ function bytesBetween(segment: Segment, start: number, end: number): Uint8Array 
 /** What follows a function of known size, if it is one word over and over. */
 function paddingPieces(object: CodeObject, segment: Segment): Piece[] {
   const end = segment.address + segment.size;
-  const symbols = object.symbols.filter(({ address }) => address >= segment.address && address < end);
+  const symbols = between(object.symbols, segment.address, end);
   return symbols.flatMap(({ address, size, type }, index) => {
     const start = address + size;
     const stop = symbols[index + 1]?.address ?? end;
@@ -126,12 +127,17 @@ function paddingPieces(object: CodeObject, segment: Segment): Piece[] {
   });
 }
 
-function descriptorPiece(object: CodeObject, kernel: Kernel, allLines: () => readonly DecodedLine[]): Piece[] {
+function descriptorPiece(
+  object: CodeObject,
+  kernel: Kernel,
+  index: number,
+  allLines: () => readonly DecodedLine[],
+): Piece[] {
   const start = kernel.descriptorAddress;
   const segment = start === undefined ? undefined : segmentAt(object, start);
   if (start === undefined || segment === undefined) return [];
-  const symbolAt = (address: number): CodeObject['symbols'][number] | undefined =>
-    object.symbols.find((symbol) => symbol.address === address && symbol.name === kernel.name);
+  const symbolAt = (address: number): ObjectSymbol | undefined =>
+    between(object.symbols, address, address + 1).find((symbol) => symbol.name === kernel.name);
   if (symbolAt(start)?.type === 'kernelCode') {
     const end = start + KERNEL_CODE_SIZE;
     return [{ start, end, print: () => printKernelCode(bytesBetween(segment, start, end)) }];
@@ -139,9 +145,13 @@ function descriptorPiece(object: CodeObject, kernel: Kernel, allLines: () => rea
   const end = start + DESCRIPTOR_SIZE;
   const print = (): string[] => {
     const counts = { sgprs: 0, vgprs: 0 };
-    const codeEnd = kernel.entry + (symbolAt(kernel.entry)?.size || Infinity);
-    for (const { address, instruction } of allLines()) {
-      if (address >= kernel.entry && address < codeEnd) includeRegisters(counts, instruction, object.machine.target);
+    const nextEntry = object.kernels[index + 1]?.entry ?? Infinity;
+    for (const { instruction } of between(
+      allLines(),
+      kernel.entry,
+      kernel.entry + (symbolAt(kernel.entry)?.size || nextEntry - kernel.entry),
+    )) {
+      includeRegisters(counts, instruction, object.machine.target);
     }
     return printDescriptor(object, kernel, bytesBetween(segment, start, end), counts.sgprs);
   };

@@ -3,10 +3,11 @@ export const Limit = {
   /** Macros, repeats and includes inside each other. */
   expansionDepth: 200,
   /** Lines that macros, repeats and includes produce in all. */
-  expandedLines: 10_000_000,
+  expandedLines: 5_000_000,
   /** Characters that macro arguments produce in all. */
-  expandedCharacters: 200_000_000,
-  instructions: 2_000_000,
+  expandedCharacters: 100_000_000,
+  instructions: 1_200_000,
+  symbols: 500_000,
   /** Brackets and operators inside each other, and symbols defined through each other. */
   expressionDepth: 500,
   /** Symbols defined through each other can double the work for one expression at each level. */

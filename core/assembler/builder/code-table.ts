@@ -3,6 +3,7 @@
  * costs the garbage collector nothing, where an object for each instruction took most of the time.
  */
 import type { Instruction } from '../../isa/instruction';
+import { partitionPoint } from '../../support/partition-point';
 import type { HighLevelPlace, MacroCall } from '../assembly';
 import type { Place } from './reporter';
 import type { ProgramSymbol } from './symbol';
@@ -75,14 +76,8 @@ export class CodeTable {
 
   /** The first row at this offset. */
   rowAt(offset: number): number | undefined {
-    let low = 0;
-    let high = this.length;
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (this.cell(middle, Column.offset) < offset) low = middle + 1;
-      else high = middle;
-    }
-    return low < this.length && this.cell(low, Column.offset) === offset ? low : undefined;
+    const row = partitionPoint(this.length, (candidate) => this.cell(candidate, Column.offset) < offset);
+    return row < this.length && this.cell(row, Column.offset) === offset ? row : undefined;
   }
 
   private makeRoom(): void {

@@ -117,6 +117,7 @@ export class ProgramBuilder {
   symbolNamed(name: string): ProgramSymbol {
     let symbol = this.symbols.get(name);
     if (symbol === undefined) {
+      if (this.symbols.size >= Limit.symbols) throw new LimitFault('the number of symbols', Limit.symbols);
       symbol = new ProgramSymbol(name, name.startsWith('.L'));
       this.symbols.set(name, symbol);
     }

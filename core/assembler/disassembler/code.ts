@@ -5,7 +5,7 @@ import { type Instruction, sizeInBytes } from '../../isa/instruction';
 import { printInstruction } from '../../isa/print';
 import type { Machine } from '../../isa/target';
 import { wordsOf } from '../../object/bytes';
-import type { CodeObject, Segment } from '../../object/code-object';
+import type { CodeObject } from '../../object/code-object';
 import { assembleInstruction } from '../gas/instruction/assemble-instruction';
 import { expressionReader } from '../gas/instruction-memo';
 import { hex } from './labels';
@@ -31,25 +31,29 @@ export interface Range {
 
 const COMMENT_COLUMN = 58;
 
-/** No instruction starts in a range of `skipped`, and none reaches across a symbol. */
-export function decodeSegment(object: CodeObject, segment: Segment, skipped: readonly Range[]): DecodedLine[] {
-  const words = wordsOf(segment.bytes);
-  const end = segment.address + words.byteLength;
+/** In address order. No instruction starts in a range of `skipped`, and none reaches across a symbol. */
+export function decodeCode(object: CodeObject, skipped: readonly Range[]): DecodedLine[] {
   const skips = new Map(skipped.map((range) => [range.start, range.end]));
   const waveSizes = new Map(object.kernels.map((kernel) => [kernel.entry, kernel.descriptor.waveSize]));
   const starts = new Set([...object.symbols.map((symbol) => symbol.address), ...skips.keys(), ...waveSizes.keys()]);
+  const isWhole = ({ words }: Instruction, address: number): boolean =>
+    words.every((_, index) => index === 0 || !starts.has(address + index * 4));
 
   const lines: DecodedLine[] = [];
   let { machine } = object;
-  for (let address = segment.address; address < end; ) {
-    const skipTo = skips.get(address);
-    const waveSize = waveSizes.get(address) ?? machine.waveSize;
-    if (waveSize !== machine.waveSize) machine = { target: machine.target, waveSize };
-    const instruction = skipTo === undefined ? decode(machine, words, (address - segment.address) / 4) : undefined;
-    const start = address;
-    const isWhole = instruction?.words.every((_, index) => index === 0 || !starts.has(start + index * 4));
-    if (instruction !== undefined && isWhole) lines.push({ address, instruction, machine });
-    address = skipTo ?? address + (instruction !== undefined && isWhole ? sizeInBytes(instruction) : 4);
+  for (const segment of object.segments.filter(({ executable }) => executable)) {
+    const words = wordsOf(segment.bytes);
+    for (let address = segment.address; address < segment.address + words.byteLength; ) {
+      const waveSize = waveSizes.get(address) ?? machine.waveSize;
+      if (waveSize !== machine.waveSize) machine = { target: machine.target, waveSize };
+      const instruction = skips.has(address) ? undefined : decode(machine, words, (address - segment.address) / 4);
+      if (instruction !== undefined && isWhole(instruction, address)) {
+        lines.push({ address, instruction, machine });
+        address += sizeInBytes(instruction);
+      } else {
+        address = skips.get(address) ?? address + 4;
+      }
+    }
   }
   return lines;
 }

@@ -3,6 +3,7 @@ import { operandWithRole, sizeInBytes } from '../../isa/instruction';
 import type { CodeObject, Segment } from '../../object/code-object';
 import { SectionFlag, SectionType } from '../../object/elf/format';
 import { placeSections } from '../../object/layout';
+import { segmentAt } from './addresses';
 import { branchTargetOf, type DecodedLine, type Substitution } from './code';
 import { hex, type Labels, signed } from './labels';
 
@@ -54,10 +55,6 @@ export function findReferences(
     substitutions.set(sum.low, reference('lo', sum.low)).set(sum.high, reference('hi', sum.high));
   });
   return { substitutions, dependsOnLayout };
-}
-
-export function segmentAt(object: CodeObject, address: number): Segment | undefined {
-  return object.segments.find((segment) => address >= segment.address && address < segment.address + segment.size);
 }
 
 /** Whether assembling the sections again puts each where it is now. */

@@ -63,7 +63,7 @@ test.each([
     '.macro again\nagain\nagain\n.endm\nagain\ns_branch end\nend:',
     '5: the nesting of the macro again passes the limit of 200',
   ],
-  ['.rept 1 << 40\n.endr', '1: with this .rept, the number of expanded lines passes the limit of 10,000,000'],
+  ['.rept 1 << 40\n.endr', '1: with this .rept, the number of expanded lines passes the limit of 5,000,000'],
   ['.fill 1 << 40, 4, 0', '1: the size of this .fill in bytes passes the limit of 268,435,456'],
   [`.long ${'('.repeat(5000)}`, '1: the expression nests deeper than the limit of 500'],
   [`.long x${'+1'.repeat(5000)}\nx = 1`, '1: the expression nests deeper than the limit of 500'],

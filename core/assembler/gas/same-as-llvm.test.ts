@@ -31,6 +31,7 @@ describeWithLlvm('the same bytes as llvm-mc', () => {
     's_nop 1 | .p2align 6,,8 | s_nop 2 | .p2alignl 5, 0xbf9f0000 | s_nop 3 | .balignw 8, 0x1234',
     '.byte 1 | s_nop 2 | .short 3 | s_nop 4',
     '.set a, b+1 | .set b, 1 | .long a | .set b, 2 | .long a, b | c = b | b = 3 | .long c | .equiv d, 4 | .long d',
+    'a = start + 1 | .rept 600 | a = a + 4 | .endr | start = 2 | .long a',
     '.long later | later = 5 | later = 6 | .long later',
     'a: s_nop 0 | b: s_mov_b32 s0, b-a | s_mov_b32 s1, (c-a)/4 | s_mov_b32 s2, a | s_mov_b32 s3, b+4 | c: .long .-a',
     '1: s_branch 1f | 1: s_cbranch_scc0 1b | s_branch 2f | s_branch -1 | 2: s_call_b64 s[0:1], 1b | "a b": s_branch "a b"',

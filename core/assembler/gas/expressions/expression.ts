@@ -44,6 +44,15 @@ export function valueOf(expression: Expression): bigint | DeferredExpression {
   return typeof expression === 'bigint' ? expression : new DeferredExpression(expression);
 }
 
+/** Keeps `next = next + 4` shallow however often it is repeated, where the start is a label or is set further down. */
+export function withOffsetsJoined(expression: Expression): Expression {
+  if (!isOffset(expression) || typeof expression.left === 'bigint' || expression.left.kind !== 'symbol')
+    return expression;
+  const { symbol, relocation } = expression.left;
+  const inner = symbol.value instanceof DeferredExpression && relocation === undefined ? symbol.value.expression : 0n;
+  return isOffset(inner) ? { ...inner, right: wrap(inner.right + expression.right) } : expression;
+}
+
 /** The number that an expression has at this stage, if it has one. */
 export function tryConstant(expression: Expression, stage: Stage): bigint | undefined {
   if (typeof expression === 'bigint') return expression;
@@ -165,4 +174,10 @@ export function nestingFault(): SourceFault {
 
 function isNumber({ symbol, base, relocation }: Resolved): boolean {
   return symbol === undefined && base === undefined && relocation === undefined;
+}
+
+function isOffset(node: Expression): node is Extract<Unresolved, { kind: 'binary' }> & { right: bigint } {
+  return (
+    typeof node !== 'bigint' && node.kind === 'binary' && node.operator.symbol === '+' && typeof node.right === 'bigint'
+  );
 }

@@ -14,7 +14,7 @@ export interface Scope {
 }
 
 export const FLOAT =
-  /0x[\da-f]*\.?[\da-f]*p[+-]?\d+|(?:\d+\.\d*|\.\d+)(?:e[+-]?\d+)?(?![\w.$])|\d+e[+-]?\d+(?![\w.$])/iy;
+  /0x[\da-f]*(?:\.[\da-f]*)?p[+-]?\d+|(?:\d+\.\d*|\.\d+)(?:e[+-]?\d+)?(?![\w.$])|\d+e[+-]?\d+(?![\w.$])/iy;
 
 const INTEGER = /^(?:(0x[\da-f]+|0b[01]+|[1-9]\d*|0)|0([0-7]+))u?l{0,2}$/i;
 const SHORT_DECIMAL_DIGITS = 9;

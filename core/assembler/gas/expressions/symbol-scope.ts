@@ -6,7 +6,7 @@ import type { SectionBuffer } from '../../builder/section';
 import { BAD_VALUE, ProgramSymbol } from '../../builder/symbol';
 import { includeRegisters } from '../../register-counts';
 import { isDigit } from '../source/characters';
-import { type Expression, tryConstant, valueOf } from './expression';
+import { type Expression, tryConstant, valueOf, withOffsetsJoined } from './expression';
 import type { Scope } from './parser';
 
 const NEXT_FREE_VGPR = '.amdgcn.next_free_vgpr';
@@ -76,7 +76,7 @@ export class SymbolScope implements Scope {
 
   assign(name: string, expression: Expression, place: Place | undefined): void {
     if (name !== NEXT_FREE_VGPR && name !== NEXT_FREE_SGPR) {
-      this.builder.setVariable(name, valueOf(expression), place);
+      this.builder.setVariable(name, valueOf(withOffsetsJoined(expression)), place);
       return;
     }
     if (typeof expression !== 'bigint') throw new SourceFault('syntax/expression', `${name} must be set to a number`);

@@ -1,7 +1,8 @@
 /** Splits the arguments of a macro call as LLVM does: at commas, and at blanks that no operator stands beside. */
+import { countOf } from '../../../support/wording';
 import { SourceFault } from '../../builder/reporter';
 import { endOfName, endOfString, isNamePart, skipBlanks } from '../source/characters';
-import type { Scanner } from '../source/scanner';
+import { type Scanner, unclosedString } from '../source/scanner';
 
 export interface Parameter {
   readonly name: string;
@@ -21,12 +22,14 @@ const QUALIFIER = /:[ \t]*(\w*)/y;
 
 export function parseParameters(scanner: Scanner): Parameter[] {
   const parameters: Parameter[] = [];
+  const names = new Set<string>();
   scanner.accept(',');
   while (!scanner.atEnd) {
     const start = scanner.position;
     const name = scanner.name();
     const fault = (message: string): SourceFault => new SourceFault('syntax/macro', message, scanner.spanFrom(start));
-    if (parameters.some((other) => other.name === name)) throw fault(`the macro already has a parameter ${name}`);
+    if (names.has(name)) throw fault(`the macro already has a parameter ${name}`);
+    names.add(name);
     if (parameters.at(-1)?.isVariadic) throw fault('a :vararg parameter must be the last');
     const qualifier = scanner.match(QUALIFIER)?.[1];
     if (qualifier !== undefined && qualifier !== 'req' && qualifier !== 'vararg')
@@ -61,8 +64,11 @@ export function bindArguments(
     const index = keyword === undefined ? position : parameters.findIndex((parameter) => parameter.name === keyword);
     const parameter = parameters[index];
     if (parameter === undefined) {
-      const count = `${parameters.length} argument${parameters.length === 1 ? '' : 's'}`;
-      throw fault(keyword === undefined ? `${name} takes ${count}` : `${name} has no parameter ${keyword}`);
+      throw fault(
+        keyword === undefined
+          ? `${name} takes ${countOf(parameters.length, 'argument')}`
+          : `${name} has no parameter ${keyword}`,
+      );
     }
     const isWritten = !scanner.atEnd && scanner.peek() !== ',';
     const value =
@@ -116,6 +122,7 @@ function parseArgument(scanner: Scanner): string {
     if (text[position] === '(') depth++;
     else if (text[position] === ')' && depth > 0) depth--;
     const stringEnd = text[position] === '"' ? endOfString(text, position) : undefined;
+    if (text[position] === '"' && stringEnd === undefined) throw unclosedString(text, position);
     const end = stringEnd ?? (isNamePart(text.charCodeAt(position)) ? endOfName(text, position) : position + 1);
     value += stringEnd === undefined ? text.slice(position, end) : text.slice(position + 1, end - 1);
     position = end;

@@ -29,7 +29,8 @@ export class Template {
     options: { readonly altMacro: boolean; readonly hasCallNumber: boolean },
   ) {
     const bareNames = options.altMacro && parameters.length > 0;
-    const names = [...parameters, options.hasCallNumber ? '@' : undefined, '+'];
+    const names = new Map([...parameters, '@', '+'].map((name, index) => [name, index]));
+    if (!options.hasCallNumber) names.delete('@');
     body.forEach(({ text }, index) => {
       const pieces =
         bareNames || text.includes('\\') ? splitLine(text, names, bareNames ? ALT_ESCAPE : ESCAPE) : undefined;
@@ -59,14 +60,14 @@ export class Template {
   }
 }
 
-function splitLine(text: string, names: readonly (string | undefined)[], escape: RegExp): Piece[] | undefined {
+function splitLine(text: string, names: ReadonlyMap<string, number>, escape: RegExp): Piece[] | undefined {
   const pieces: Piece[] = [];
   let position = 0;
   for (const { 0: found, index } of text.matchAll(escape)) {
     const name = found.slice(found.startsWith('\\') ? 1 : 0, found.endsWith('&') ? -1 : undefined);
-    const value = names.indexOf(name);
-    if (value < 0 && name !== '()') continue;
-    pieces.push(text.slice(position, index), value < 0 ? '' : value);
+    const value = names.get(name);
+    if (value === undefined && name !== '()') continue;
+    pieces.push(text.slice(position, index), value ?? '');
     position = index + found.length;
   }
   return pieces.length === 0 ? undefined : [...pieces, text.slice(position)];

@@ -4,6 +4,7 @@ import type { Position, Problem, YamlNode } from './node';
 
 /** Aliases can double a document at each level. */
 const MAX_NODES = 2_000_000;
+const MAX_ALIAS_USES = 1000;
 
 export function readYaml(lines: readonly string[]): YamlNode | Problem {
   const lineCounter = new LineCounter();
@@ -18,14 +19,17 @@ export function readYaml(lines: readonly string[]): YamlNode | Problem {
       endColumn: Math.min(col - 1 + end - start, lines[line - 1]?.length ?? 0),
     };
   };
-  // It also reads the first document alone, and doesn't mind how the lines inside brackets are indented.
+  // It also reads the first document alone.
   const error = document.errors.find(({ code }) => code !== 'MULTIPLE_DOCS');
-  if (error !== undefined)
-    return { position: positionOf(...error.pos), message: `the metadata is not YAML: ${error.message}` };
+  if (error !== undefined) {
+    const message = error.code === 'RESOURCE_EXHAUSTION' ? 'nests too deeply' : `is not YAML: ${error.message}`;
+    return { position: positionOf(...error.pos), message: `the metadata ${message}` };
+  }
 
   let nodes = 0;
+  let aliasUses = 0;
   const convert = (node: unknown, around: Position): YamlNode => {
-    if (++nodes > MAX_NODES) throw new RangeError('too many nodes');
+    if (++nodes > MAX_NODES || (isAlias(node) && ++aliasUses > MAX_ALIAS_USES)) throw new RangeError('too many nodes');
     if (isAlias(node)) return convert(node.resolve(document), around);
     if (!isMap(node) && !isSeq(node) && !isScalar(node))
       return { kind: 'scalar', text: '', isString: false, position: around };

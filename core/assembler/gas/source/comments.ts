@@ -8,9 +8,13 @@ export interface StrippedLine {
 }
 
 /** Where a comment, a string or a space other than a blank or a tab may start. */
-const SPECIAL = /[;"'#]|\/[/*]|[^\S \t]|\u200b/g;
+const SPECIAL = /[;"']|\/[/*]|[^\S \t]|\u200b/g;
+
+const HASH_COMMENT = /^\s*#/;
+const NO_CODE: StrippedLine = { code: '', endsInComment: false };
 
 export function stripComments(line: string, startsInComment: boolean): StrippedLine {
+  if (!startsInComment && HASH_COMMENT.test(line)) return NO_CODE;
   let code = '';
   let position = 0;
   let inComment = startsInComment;
@@ -28,10 +32,10 @@ export function stripComments(line: string, startsInComment: boolean): StrippedL
     if (special === null) break;
 
     const [found] = special;
-    if (found === ';' || found === '//' || (found === '#' && code.trim() === '')) break;
+    if (found === ';' || found === '//') break;
     position = endOfToken(line, special.index, found);
     if (found === '/*') inComment = true;
-    else code += '"\'#'.includes(found) ? line.slice(special.index, position) : ' ';
+    else code += found === '"' || found === "'" ? line.slice(special.index, position) : ' ';
   }
   return { code: code.trimEnd(), endsInComment: inComment };
 }

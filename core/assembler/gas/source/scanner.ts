@@ -89,8 +89,7 @@ export class Scanner {
     const start = this.position;
     if (this.peek() !== '"') throw this.expected('a string in double quotes');
     const end = endOfString(this.text, start);
-    if (end === undefined)
-      throw new SourceFault('syntax/string', 'the string has no closing quote', { start, end: this.text.length });
+    if (end === undefined) throw unclosedString(this.text, start);
     this.advanceTo(end);
     return this.text.slice(start + 1, end - 1);
   }
@@ -131,4 +130,8 @@ export class Scanner {
       end,
     });
   }
+}
+
+export function unclosedString(text: string, start: number): SourceFault {
+  return new SourceFault('syntax/string', 'the string has no closing quote', { start, end: text.length });
 }

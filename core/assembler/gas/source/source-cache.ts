@@ -18,6 +18,7 @@ type Lines = Omit<SourceFile, 'path' | 'text'>;
 /** Strings are compared in pieces of this size, which is far quicker than by character. */
 const COMPARISON_STEP = 4096;
 const MIN_STATEMENTS_KEPT = 50_000;
+const MAX_STATEMENTS_FROM_MACROS = 400_000;
 
 export class SourceCache {
   private files = new Map<string, SourceFile>();
@@ -39,7 +40,10 @@ export class SourceCache {
 
   /** A line that a macro produced. An argument in quotes may have brought a comment into it. */
   expandedLine(text: string): Statement {
-    return this.statements.get(text) ?? this.statement(stripComments(text, false).code);
+    const known = this.statements.get(text);
+    if (known !== undefined) return known;
+    const { code } = stripComments(text, false);
+    return this.statements.size < MAX_STATEMENTS_FROM_MACROS ? this.statement(code) : parseStatement(code);
   }
 
   private statement(code: string): Statement {
@@ -64,19 +68,23 @@ export class SourceCache {
     const statements: Statement[] = [];
     const endsInComment: boolean[] = [];
     let inComment = false;
-    // Code on both sides of a block comment is one statement, which stands on the first line.
-    let interrupted: number | undefined;
+    // Code on both sides of a block comment is one statement, which stands on its first line.
+    let unfinished: { line: number; code: string } | undefined;
     // Where it stays, the carriage return of CRLF counts as a blank.
     for (const line of text.split(hasOddLineEnds ? /\r\n?|\n/ : '\n')) {
       const stripped = stripComments(line, inComment);
-      const before = inComment && interrupted !== undefined ? statements[interrupted] : undefined;
-      const continues = before !== undefined && interrupted !== undefined && stripped.code !== '';
-      if (continues && interrupted !== undefined)
-        statements[interrupted] = this.statement(`${before.text} ${stripped.code.trimStart()}`);
-      else if (before === undefined) interrupted = stripped.code === '' ? undefined : statements.length;
-      statements.push(continues ? EMPTY_STATEMENT : this.statement(stripped.code));
       inComment = stripped.endsInComment;
       endsInComment.push(inComment);
+      if (unfinished === undefined) {
+        if (inComment && stripped.code !== '') unfinished = { line: statements.length, code: stripped.code };
+        statements.push(this.statement(stripped.code));
+        continue;
+      }
+      statements.push(EMPTY_STATEMENT);
+      if (stripped.code !== '') unfinished.code += ` ${stripped.code.trimStart()}`;
+      if (inComment) continue;
+      statements[unfinished.line] = this.statement(unfinished.code);
+      unfinished = undefined;
     }
     return { statements, endsInComment, hasOddLineEnds };
   }
