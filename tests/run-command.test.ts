@@ -84,6 +84,20 @@ test("a configuration of VS Code's launch.json starts from the workspace", () =>
   expectFailure(run(files, '.vscode/launch.json'), 2, /--configuration: "one", "two"/);
 });
 
+test('exports are shown', () => {
+  const { stdout } = run(
+    { 'k.s': 'exp mrt0 v0, off, off, off done\ns_endpgm' },
+    'k.s',
+    '--target',
+    'gfx1030',
+    '--grid',
+    '1',
+    '--block',
+    '2',
+  );
+  expect(stdout).toContain('export mrt0 from wave (0,0,0)/0, exec 0x3; x = 0x0, 0x1\n');
+});
+
 test.each([
   [['bad.json'], /bad.json:2:11: not valid JSON: colon expected/],
   [['k.json', '--sanitize'], /sanitize: this version has no sanitizer/],
