@@ -17,6 +17,10 @@ const NUMBERING = `count: s_sub_u32 s2, s2, 1
   global_store_b32 v1, v2, s[0:1]
   s_endpgm`;
 
+function afterCounting(rounds: number, code: string) {
+  return `count: s_add_u32 s3, s3, 1\ns_cmp_lt_u32 s3, ${rounds}\ns_cbranch_scc1 count\n${code}`;
+}
+
 function launchOf(words: number, s2: number, keys: object) {
   const buffers = { words: { type: 'u32', count: words, save: 'saved' } };
   return JSON.stringify({ program: 'k.s', target: 'gfx1201', buffers, registers: { 's[0:1]': '&words', s2 }, ...keys });
@@ -100,6 +104,8 @@ test('exports are shown', () => {
 
 test.each([
   [['bad.json'], /bad.json:2:11: not valid JSON: colon expected/],
+  [['k.json', '--args', '[\u00a0]'], /--args:1:2: not valid JSON: invalid symbol \(U\+00A0\)/],
+  [['wide.json'], /wide.json is not UTF-8/],
   [['k.json', '--sanitize'], /sanitize: this version has no sanitizer/],
   [['k.json', '--', 'argument'], /programArgs/],
   [['k.json', '--grid', '4x4'], /grid\[0\]: expected a whole number/],
@@ -107,7 +113,10 @@ test.each([
   [['absent.s'], /cannot read absent.s/],
 ])('%j is a wrong call', (args, message) => {
   expectFailure(
-    run({ 'k.s': NUMBERING, 'k.json': launchOf(1, 0, {}), 'bad.json': '{\n"program" 1}' }, ...args),
+    run(
+      { 'k.s': NUMBERING, 'k.json': launchOf(1, 0, {}), 'bad.json': '{\n"program" 1}', 'wide.json': '{\0}\0' },
+      ...args,
+    ),
     2,
     message,
   );
@@ -143,13 +152,13 @@ describe.each([1, 3])('on %i threads', (threads) => {
   });
 
   test('workgroups wait for each other', () => {
-    const source = `count: s_add_u32 s3, s3, 1\ns_cmp_lt_u32 s3, ${LONG.rounds}\ns_cbranch_scc1 count\n${gridBarrier()}`;
+    const source = afterCounting(LONG.rounds, gridBarrier());
     expect(runKernel(source, 2, 200, { grid: [200], threads }).stdout).toContain('= 200, 200');
   });
 });
 
 test('a wait that cannot end is reported as a deadlock', () => {
-  const source = `count: s_add_u32 s3, s3, 1\ns_cmp_lt_u32 s3, 3000000\ns_cbranch_scc1 count\n${gridBarrier('s_sleep 1')}`;
+  const source = afterCounting(3_000_000, gridBarrier('s_sleep 1'));
   expectFailure(
     runKernel(source, 2, 101, { grid: [100], threads: 2 }),
     1,

@@ -26,7 +26,8 @@ test.each([
 describeWithLlvm('a drafted launch', () => {
   const SOURCE = `
     #define KERNEL __attribute__((amdgpu_kernel)) void
-    #define ITEM (int)(__builtin_amdgcn_workgroup_id_x() * __builtin_amdgcn_workgroup_size_x() + __builtin_amdgcn_workitem_id_x())
+    #define FIRST_ITEM (__builtin_amdgcn_workgroup_id_x() * __builtin_amdgcn_workgroup_size_x())
+    #define ITEM (int)(FIRST_ITEM + __builtin_amdgcn_workitem_id_x())
     KERNEL saxpy(int n, float a, const float *x, float *y) { if (ITEM < n) y[ITEM] += a * x[ITEM]; }
     namespace maths {
       KERNEL product(const double *a, const double *b, double *c, int n) {

@@ -11,7 +11,9 @@ const PLATFORM_KEYS: Partial<Record<NodeJS.Platform, string>> = { linux: 'linux'
 
 /** The keys as they are written, not yet checked, with a `cwd` that holds for this process. */
 export async function readLaunchFile(path: string, configurationName?: string): Promise<Settings> {
-  const document = await parseJson(decodeText(readBytes(path)), path);
+  const bytes = readBytes(path);
+  if (bytes.includes(0)) throw new UsageError(`${path} is not UTF-8 text: it is a binary file, or was saved as UTF-16`);
+  const document = await parseJson(decodeText(bytes), path);
   if (!isPlainObject(document)) throw new UsageError(`${path}: a launch is an object, with at least the key "program"`);
   const folder = dirname(path);
   const isEditorFile = Array.isArray(document.configurations);
@@ -37,7 +39,11 @@ export async function parseJson(text: string, source: string): Promise<unknown> 
     const problem = printParseErrorCode(first.error)
       .replaceAll(/\B(?=[A-Z])/g, ' ')
       .toLowerCase();
-    throw new UsageError(`${source}:${lines.length}:${(lines.at(-1)?.length ?? 0) + 1}: not valid JSON: ${problem}`);
+    // Curly quotes and no-break spaces come with pasted text, and look like the real thing.
+    const code = text.charCodeAt(first.offset);
+    const character = code > 0x7f ? ` (U+${code.toString(16).toUpperCase().padStart(4, '0')})` : '';
+    const place = `${source}:${lines.length}:${(lines.at(-1)?.length ?? 0) + 1}`;
+    throw new UsageError(`${place}: not valid JSON: ${problem}${character}`);
   }
 }
 

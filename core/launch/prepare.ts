@@ -3,7 +3,7 @@ import { DeviceMemory } from '../simulator/device-memory';
 import { Dispatch, type DispatchOptions } from '../simulator/dispatch';
 import type { DispatchListener } from '../simulator/host';
 import { placeImage } from '../simulator/image';
-import { planDispatch } from '../simulator/plan';
+import { MAXIMUM_WORKGROUP_SIZE, planDispatch } from '../simulator/plan';
 import { type Dimensions, volume } from '../simulator/request';
 import { UsageError } from '../support/errors';
 import { declaredArgumentsOf, layOutArguments } from './arguments';
@@ -81,8 +81,9 @@ function checkBlock(block: Dimensions, { kernel, plainName }: EntryPoint): void 
     throw new UsageError(`block: it is [${block.join(', ')}], but ${plainName} requires [${required.join(', ')}]`);
   }
   const most = kernel?.metadata?.maxFlatWorkgroupSize;
-  if (most !== undefined && most > 0 && volume(block) > most) {
-    const limit = `${plainName} takes at most ${most} (.max_flat_workgroup_size), and no kernel more than 1024`;
+  // Past the limit of all kernels, the simulator has the better message.
+  if (most !== undefined && most > 0 && volume(block) > most && volume(block) <= MAXIMUM_WORKGROUP_SIZE) {
+    const limit = `${plainName} takes at most ${most} (.max_flat_workgroup_size)`;
     throw new UsageError(`block: it has ${volume(block)} work-items, but ${limit}`);
   }
 }

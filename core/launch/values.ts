@@ -23,7 +23,7 @@ export function isAddress(value: unknown): value is `${string}&${string}` {
 }
 
 /** `&x`, or `&x+16` with an offset in bytes. */
-export function parseAddress(text: string, addresses: BufferAddresses, where: string): bigint {
+function parseAddress(text: string, addresses: BufferAddresses, where: string): bigint {
   const [, name, offset] = ADDRESS.exec(text.trim()) ?? [];
   if (name === undefined) throw new UsageError(`${where}: expected "&buffer" or "&buffer+bytes", not "${text}"`);
   const address = addresses.get(name);

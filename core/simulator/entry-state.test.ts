@@ -81,6 +81,20 @@ describe('HSA kernels', () => {
     expect(waves[0].pc - dispatch.plan.image.code[0].start).toBe(256);
   });
 
+  test('in code object version 2, a header before the code takes the place of the descriptor', () => {
+    const source = `.hsa_code_object_version 2,1
+      .amdgpu_hsa_kernel k
+      k: .amd_kernel_code_t
+        enable_sgpr_kernarg_segment_ptr = 1
+        user_sgpr_count = 2
+        enable_sgpr_workgroup_id_x = 1
+      .end_amd_kernel_code_t
+      s_endpgm`;
+    const { sgprs, pointee, waves, dispatch } = start(source, { target: 'gfx906', grid: [9], args: [{ u32: 5 }] }, 8);
+    expect([pointee(0, 1), sgprs(2, 1)]).toEqual([[5], [8]]);
+    expect(waves[0].pc - dispatch.plan.image.code[0].start).toBe(256);
+  });
+
   test('a workgroup starts from the same state whatever ran before it', () => {
     const fields = { group_segment_fixed_size: 64, private_segment_fixed_size: 8, next_free_vgpr: 32 };
     const { dispatch } = prepareSource(kernelSource('', 'gfx90a', fields), { grid: [2] });
@@ -160,10 +174,19 @@ describeWithLlvm('compiled kernels', () => {
     expect([...buffers.out]).toEqual([5, 2, 28, 9]);
   });
 
+  test('take preloaded arguments, hidden ones too', () => {
+    const program = compileKernel(SHAPE, 'gfx942', ['-O2', '-mllvm', '-amdgpu-kernarg-preload-count=16']);
+    const settings = { ...GRID, args: [{ i8: 9 }, '&out'], buffers: { out: new Uint32Array(4) } };
+    expect([...runProgram(program, settings).buffers.out]).toEqual([5, 2, 28, 9]);
+  });
+
   test('recurse on a dynamic stack, and keep global variables', () => {
     const program = compileKernel(
       `unsigned calls = 100;
-       __attribute__((noinline)) unsigned fibonacci(unsigned n) { calls++; return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2); }
+       __attribute__((noinline)) unsigned fibonacci(unsigned n) {
+         calls++;
+         return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2);
+       }
        __attribute__((amdgpu_kernel)) void k(unsigned *out) { out[0] = fibonacci(10), out[1] = calls; }`,
       'gfx90a',
       ['-O0'],

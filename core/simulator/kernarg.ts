@@ -18,7 +18,7 @@ type HiddenArgument = Pick<KernelArgument, 'valueKind' | 'offset' | 'size'>;
 /** From code object version 5 on. */
 export const HIDDEN_ARGUMENT_BYTES = 256;
 
-/** With no operating system, nine words come first: the sizes of the grid in workgroups and work-items, and the block. */
+/** With no operating system, nine words come first: the grid in workgroups and in work-items, and the block. */
 const PLAIN_ABI_HEADER_BYTES = 36;
 
 /** Compilers widen scalar loads, by less than the widest one. */

@@ -23,7 +23,7 @@ export interface RunOptions {
 const BUSY_MILLISECONDS = 10;
 const IDLE_MILLISECONDS = 1;
 
-/** A worker takes about half this long to start and to translate the kernel again. */
+/** A worker takes most of this time to start and to translate the kernel again. */
 const WORTH_A_WORKER_MILLISECONDS = 100;
 
 const RECALL_MILLISECONDS = 50;
@@ -52,6 +52,7 @@ class Run {
   private readonly scheduler: Scheduler;
   private pool: WorkerPool | undefined;
   private deadlockWatch: DeadlockWatch | undefined;
+  private lastSample: { readonly time: number; readonly finished: number } | undefined;
   private lastSignOfLife = this.started;
 
   constructor(
@@ -103,13 +104,20 @@ class Run {
 
   private async startWorkersIfWorthwhile(): Promise<void> {
     const { unclaimedCount } = this.grid;
-    if (this.pool !== undefined || this.options.threads === 1 || unclaimedCount === 0) return;
-    const millisecondsPerGroup = (now() - this.started) / Math.max(1, this.finishedCount);
+    if (this.options.threads === 1 || unclaimedCount === 0 || this.grid.isStopping) return;
+    const previous = this.lastSample;
+    const sample = { time: now(), finished: this.finishedCount };
+    // Where a workgroup outlasts a stretch of work, the time adds up until one finishes.
+    if (previous?.finished !== sample.finished) this.lastSample = sample;
+    // The first stretch of work is mostly translation, and says little about the rest.
+    if (previous === undefined) return;
+    const millisecondsPerGroup = (sample.time - previous.time) / Math.max(1, sample.finished - previous.finished);
     const worthwhile = Math.floor((millisecondsPerGroup * unclaimedCount) / WORTH_A_WORKER_MILLISECONDS);
     if (worthwhile === 0) return;
     const { WorkerPool } = await import('./threads/pool');
     const allowed = (this.options.threads ?? availableParallelism()) - 1;
-    this.pool = new WorkerPool(this.scheduler, this.grid, Math.min(allowed, unclaimedCount, worthwhile));
+    this.pool ??= new WorkerPool(this.scheduler, this.grid);
+    this.pool.growTo(Math.min(allowed, unclaimedCount, worthwhile));
   }
 
   /** When all threads wait for each other, this one takes over: it holds more workgroups, and can prove a deadlock. */

@@ -62,7 +62,7 @@ function scratchBufferDescriptor({ target, waveSize }: Machine): number[] {
   return [...SCRATCH_BUFFER_BASE, 0xffff_ffff, lastWord];
 }
 
-/** Under PAL, s0 is the low word of a table with the scratch descriptor: kernels read its first entry, shaders the second. */
+/** Under PAL, s0 is the low word of a table with the scratch descriptor: first for kernels, then for shaders. */
 function placeGlobalTable(memory: DeviceMemory, machine: Machine): number {
   const words = [...scratchBufferDescriptor(machine), ...scratchBufferDescriptor(machine)];
   const { start } = memory.allocate("PAL's global table", words.length * 4);

@@ -14,8 +14,7 @@ export interface RandomKernel {
   readonly columns: string[];
 }
 
-/** As in harness.h. */
-export const INPUT_BYTES = 4096;
+const INPUT_BYTES = 4096;
 export const COUNTERS = 8;
 
 const TYPES: readonly ValueType[] = [...INTEGERS, ...FLOATS];

@@ -22,19 +22,18 @@ const WORKER_FILE = './simulator-worker.js';
 const ENGINE_BYTES = 16 << 20;
 
 export class WorkerPool {
-  private readonly members: Member[];
+  private readonly members: Member[] = [];
+  private readonly affordableSize: number;
   private readonly returnedStretches: Stretch[] = [];
   private failure: Error | undefined;
 
   constructor(
     private readonly scheduler: Scheduler,
     private readonly grid: SharedGrid,
-    size: number,
   ) {
     const { memory, plan } = scheduler.dispatch;
     const workerBytes = ENGINE_BYTES + MOST_RESIDENT_IN_WORKER * groupLayoutOf(plan).bytes;
-    const affordable = Math.floor(memory.freeBytes / 2 / workerBytes);
-    this.members = Array.from({ length: Math.min(size, affordable) }, () => this.startWorker());
+    this.affordableSize = Math.floor(memory.freeBytes / 2 / workerBytes);
   }
 
   /** Whether a worker may still hold workgroups. */
@@ -49,6 +48,10 @@ export class WorkerPool {
 
   private get statuses(): number[] {
     return this.members.filter(({ isOver }) => !isOver).map(({ status }) => Atomics.load(status, 0));
+  }
+
+  growTo(size: number): void {
+    while (this.members.length < Math.min(size, this.affordableSize)) this.members.push(this.startWorker());
   }
 
   /** Workgroups that a worker claimed and never started. */
