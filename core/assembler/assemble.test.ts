@@ -183,6 +183,11 @@ test('a descriptor decides the wave size, also for the lines above it', () => {
   );
 });
 
+test('under .altmacro, a file that fails with bare parameters is read as older versions of LLVM read it', () => {
+  const text = '.altmacro\n.macro wait vmcnt\ns_waitcnt vmcnt(\\vmcnt)\n.endm\nwait %1+2';
+  expect(listing(text)).toEqual(['1000 line 5: s_waitcnt vmcnt(3)']);
+});
+
 test('a version 2 file may give a register pair as the offset from a scalar base', () => {
   const load = 'global_load_dword v0, v[2:3], s[0:1]';
   expect(listing(`.hsa_code_object_version 2, 0\n${load}`)).toEqual(['1000 line 2: global_load_dword v0, v2, s[0:1]']);

@@ -5,6 +5,7 @@ import { constantOf } from '../builder/kernels';
 import { ProgramBuilder } from '../builder/program-builder';
 import { type Place, Reporter } from '../builder/reporter';
 import type { AssemblyCache } from '../cache';
+import { syntaxErrors } from '../diagnostics';
 import { describeConflict, findRunLine, targetFromOutside } from '../target-choice';
 import { closeForgottenDescriptor } from './directives/kernel';
 import { abiOfTriple, contradicts } from './directives/target';
@@ -28,9 +29,28 @@ export function assembleGas(source: Source, options: SourceOptions, cache: Assem
   const runLine = findRunLine(source.text);
   const wanted = targetFromOutside(options, runLine);
   const outside = wanted !== undefined && 'origin' in wanted ? wanted : undefined;
-  const job = { main: sources.file(source.path, source.text), options, cache, runLine, outside };
-  const last = cache.part(LastPremises);
+  const job = {
+    main: sources.file(source.path, source.text),
+    options,
+    cache,
+    runLine,
+    outside,
+    allowsBareParameters: true,
+  };
+  const problem = wanted !== undefined && 'error' in wanted ? wanted.error : undefined;
 
+  const current = settle(job, problem);
+  const errors = syntaxErrors(current.assembly).length;
+  if (errors === 0 || !current.pass.findings.usedBareStyle) return current.assembly;
+  // Older versions of LLVM wanted the backslash under `.altmacro` too, so files written for them may use a
+  // parameter's name as a plain word: `vmcnt(\vmcnt)`.
+  const older = settle({ ...job, allowsBareParameters: false }, problem);
+  return syntaxErrors(older.assembly).length < errors ? older.assembly : current.assembly;
+}
+
+/** Repeats passes until one confirms its own premises. `problem` is what is wrong with the target given from outside. */
+function settle(job: Job, problem: string | undefined): { assembly: Assembly; pass: Pass } {
+  const last = job.cache.part(LastPremises);
   let premises = firstPremises(job, last.premises);
   for (let count = 1; ; count++) {
     const pass = runPass(job, premises);
@@ -40,15 +60,14 @@ export function assembleGas(source: Source, options: SourceOptions, cache: Assem
       premises = { ...next, sizes: [] };
       continue;
     }
-    if (wanted !== undefined && 'error' in wanted)
-      pass.builder.reporter.report(startOf(job.main), 'syntax/target', wanted.error);
+    if (problem !== undefined) pass.builder.reporter.report(startOf(job.main), 'syntax/target', problem);
     reportConflict(job, pass);
     const assembly = finishAssembly(pass.builder, 'gas', next.origin);
     const { sizes, areSettled } = checkSizes(pass);
     premises = { ...next, sizes };
     if (mayRepeat && !areSettled) continue;
     last.premises = { ...next, sizes: [] };
-    return assembly;
+    return { assembly, pass };
   }
 }
 
@@ -62,14 +81,15 @@ function checkSizes({ builder: { reporter }, findings: { guesses } }: Pass): { s
   return { sizes, areSettled: unsettled === undefined };
 }
 
-function runPass({ main, options, cache, runLine }: Job, premises: Premises): Pass {
+function runPass(job: Job, premises: Premises): Pass {
+  const { cache, runLine } = job;
   const builder = new ProgramBuilder(
     cache.machine(premises.targetId.target, premises.waveSize),
     premises.targetId,
     cache,
   );
   if (runLine?.triple !== undefined) builder.abi = abiOfTriple(runLine.triple);
-  const pass = new Pass(main, builder, options, premises, cache, runFrame);
+  const pass = new Pass(job, premises, builder, runFrame);
   defineFromOptions(pass);
   runFrame(pass);
 
@@ -87,8 +107,8 @@ function runPass({ main, options, cache, runLine }: Job, premises: Premises): Pa
 
 /** A value that is no expression is of use only to the preprocessor. */
 function defineFromOptions(pass: Pass): void {
-  for (const [name, text] of Object.entries(pass.options.defines ?? {})) {
-    const value = new Reporter().attempt(startOf(pass.main), () => {
+  for (const [name, text] of Object.entries(pass.job.options.defines ?? {})) {
+    const value = new Reporter().attempt(startOf(pass.job.main), () => {
       const scanner = new Scanner(String(text).trim(), 0);
       const constant = pass.constant(scanner);
       return scanner.atEnd ? constant : undefined;

@@ -68,7 +68,7 @@ function retryInOtherWaveSize(pass: Pass, statement: Statement, error: EncodeErr
   const { otherWaveSize } = pass.premises;
   if (otherWaveSize === 'refuse') return { error };
   const { target, waveSize } = pass.machine;
-  const other = pass.cache.machine(target, waveSize === 32 ? 64 : 32);
+  const other = pass.job.cache.machine(target, waveSize === 32 ? 64 : 32);
   const encoding = encodeText(statement, other, pass.scope);
   if ('error' in encoding) return { error };
   if (otherWaveSize === 'warn') {

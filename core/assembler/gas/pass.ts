@@ -1,11 +1,10 @@
 /** One reading of a file from top to bottom: the state that directives work on. */
 import type { Span } from '../../isa/statement';
 import type { Machine } from '../../isa/target';
-import type { MacroCall, SourceOptions } from '../assembly';
+import type { MacroCall } from '../assembly';
 import type { ProgramBuilder } from '../builder/program-builder';
 import { LimitFault, type Place, SourceFault } from '../builder/reporter';
 import type { SectionBuffer } from '../builder/section';
-import type { AssemblyCache } from '../cache';
 import { Limit } from '../limits';
 import { Conditions } from './directives/conditionals';
 import type { OpenDescriptor } from './directives/kernel';
@@ -13,7 +12,7 @@ import type { Macro } from './directives/macros';
 import { type Expression, obstacleIn, tryConstant } from './expressions/expression';
 import { parseExpression } from './expressions/parser';
 import { SymbolScope } from './expressions/symbol-scope';
-import type { Findings, Premises } from './premises';
+import type { Findings, Job, Premises } from './premises';
 import type { Scanner } from './source/scanner';
 import { SourceCache, type SourceFile } from './source/source-cache';
 import { EMPTY_STATEMENT, type Statement } from './source/statement';
@@ -42,7 +41,12 @@ export class Pass {
   readonly sources: SourceCache;
   readonly conditions = new Conditions();
   readonly macros = new Map<string, Macro>();
-  readonly findings: Findings = { stated: undefined, descriptorWaveSizes: new Set(), guesses: [] };
+  readonly findings: Findings = {
+    stated: undefined,
+    descriptorWaveSizes: new Set(),
+    guesses: [],
+    usedBareStyle: false,
+  };
   /** The main file and all that it included. */
   readonly files = new Map<string, SourceFile>();
   readonly sectionStack: { current: SectionBuffer; previous: SectionBuffer | undefined }[] = [];
@@ -63,13 +67,12 @@ export class Pass {
   private expandedCharacters = 0;
 
   constructor(
-    readonly main: SourceFile,
-    readonly builder: ProgramBuilder,
-    readonly options: SourceOptions,
+    readonly job: Job,
     readonly premises: Premises,
-    readonly cache: AssemblyCache,
+    readonly builder: ProgramBuilder,
     private readonly runFrame: (pass: Pass) => void,
   ) {
+    const { main, cache } = job;
     this.scope = new SymbolScope(builder);
     this.sources = cache.part(SourceCache);
     this.files.set(main.path, main);

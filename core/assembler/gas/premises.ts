@@ -19,6 +19,8 @@ export interface Job {
   readonly runLine: RunLine | undefined;
   /** From the option, the RUN line or the setting. */
   readonly outside: TargetChoice | undefined;
+  /** Under `.altmacro`, a parameter needs no backslash. */
+  readonly allowsBareParameters: boolean;
 }
 
 export interface Premises {
@@ -36,6 +38,7 @@ export interface Premises {
 
 export interface Findings {
   stated: { readonly targetId: TargetId; readonly place: Place } | undefined;
+  usedBareStyle: boolean;
   readonly descriptorWaveSizes: Set<WaveSize>;
   readonly guesses: { readonly expression: Expression; readonly assumed: bigint; readonly place: Place }[];
 }

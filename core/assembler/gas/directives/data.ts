@@ -169,7 +169,7 @@ function includeBytes(pass: Pass, scanner: Scanner): void {
   const start = scanner.position;
   const name = scanner.string();
   const span = scanner.spanFrom(start);
-  const { path, content } = findInclude(name, [pass.frame.file, pass.main.path], pass.options, readPlainFile);
+  const { path, content } = findInclude(name, [pass.frame.file, pass.job.main.path], pass.job.options, readPlainFile);
   pass.builder.includes.push({ path, found: content !== undefined, range: siteOf(pass.place(span)) });
   if (content === undefined)
     throw new SourceFault('syntax/include', `cannot find ${name} beside this file or in the include paths`, span);

@@ -11,7 +11,7 @@ import {
   parseArgumentList,
   parseParameters,
 } from '../macros/arguments';
-import { Template } from '../macros/template';
+import { type ParameterStyle, Template } from '../macros/template';
 import { type Block, blockOf, type Directive, type Directives, type Pass } from '../pass';
 import type { Scanner } from '../source/scanner';
 
@@ -20,8 +20,8 @@ export interface Macro {
   readonly parameters: readonly Parameter[];
   readonly body: Block;
   readonly place: Place;
-  /** Made on first use, for each of the two modes. */
-  readonly templates: { plain?: Template; alt?: Template };
+  /** Made on first use, for each style. */
+  readonly templates: Partial<Record<ParameterStyle, Template>>;
   calls: number;
 }
 
@@ -66,11 +66,11 @@ export function callMacro(pass: Pass, macro: Macro, scanner: Scanner): void {
   }
   const what = `the macro ${name}`;
   pass.chargeLines(body.statements.length + 1, what);
-  const { altMacro } = pass;
-  const template = (templates[altMacro ? 'alt' : 'plain'] ??= new Template(
+  const style = parameterStyle(pass);
+  const template = (templates[style] ??= new Template(
     body.statements,
     parameters.map((parameter) => parameter.name),
-    { altMacro, hasCallNumber: true },
+    { style, hasCallNumber: true },
   ));
   const substitutions = { values, callNumber: pass.macroCalls++, repetition: macro.calls++ };
   const statements = template.expand(substitutions, pass.sources, pass.chargeCharacters);
@@ -125,7 +125,7 @@ function repeatCount(pass: Pass, scanner: Scanner): void {
   repeat(
     pass,
     body,
-    new Template(body.statements, [], { altMacro: false, hasCallNumber: false }),
+    new Template(body.statements, [], { style: 'plain', hasCallNumber: false }),
     Number(count),
     () => [],
   );
@@ -136,7 +136,7 @@ function repeatOver(pass: Pass, scanner: Scanner, readValues: () => string[]): v
   const name = scanner.name();
   if (!scanner.atEnd) scanner.expect(',');
   const values = readValues();
-  const template = new Template(body.statements, [name], { altMacro: pass.altMacro, hasCallNumber: true });
+  const template = new Template(body.statements, [name], { style: parameterStyle(pass), hasCallNumber: true });
   repeat(pass, body, template, values.length, (round) => values.slice(round, round + 1));
 }
 
@@ -162,6 +162,13 @@ function repeat(
   finishExpansion(pass, depth);
 }
 
+function parameterStyle(pass: Pass): ParameterStyle {
+  if (!pass.altMacro) return 'plain';
+  if (!pass.job.allowsBareParameters) return 'joining';
+  pass.findings.usedBareStyle = true;
+  return 'bare';
+}
+
 function altEvaluator(pass: Pass): AltMacroEvaluator | undefined {
   return pass.altMacro ? (scanner) => pass.constant(scanner) : undefined;
 }
@@ -171,8 +178,8 @@ function include(pass: Pass, scanner: Scanner): void {
   const name = scanner.string();
   const span = scanner.spanFrom(start);
   scanner.expectEnd();
-  const { path, content } = findInclude(name, [pass.frame.file, pass.main.path], pass.options, (candidate) => {
-    return pass.files.get(candidate)?.text ?? readIncludedText(candidate, pass.options);
+  const { path, content } = findInclude(name, [pass.frame.file, pass.job.main.path], pass.job.options, (candidate) => {
+    return pass.files.get(candidate)?.text ?? readIncludedText(candidate, pass.job.options);
   });
   pass.builder.includes.push({ path, found: content !== undefined, range: siteOf(pass.place(span)) });
   if (content === undefined) {

@@ -30,7 +30,7 @@ function addMetadata(pass: Pass, block: Block, schema: MapSchema): void {
   const { builder } = pass;
   if (schema === PAL_SCHEMA) builder.abi = 'pal';
   if (schema === VERSION_2_SCHEMA) builder.version = 2;
-  const reading = pass.cache.part(MetadataCache).read(block.statements, schema);
+  const reading = pass.job.cache.part(MetadataCache).read(block.statements, schema);
   const directive = pass.place();
   const placeOf = ({ line, column, endColumn }: Position): Place => {
     const written = block.written[line];

@@ -14,9 +14,14 @@ export interface Substitutions {
 /** Text, or an index into the values; the two counters come after the parameters. */
 type Piece = string | number;
 
-const ESCAPE = /\\(?:@|\+|\(\)|[\w.$]*)/g;
-/** Under `.altmacro` a parameter needs no backslash, and `&` joins it to what follows. */
-const ALT_ESCAPE = /\\(?:@|\+|\(\)|[\w.$]*&?)|[\w.$]+&?/g;
+/** Under `.altmacro`, `&` joins a parameter to what follows, and with `bare` it needs no backslash either. */
+export type ParameterStyle = keyof typeof ESCAPES;
+
+const ESCAPES = {
+  plain: /\\(?:@|\+|\(\)|[\w.$]*)/g,
+  joining: /\\(?:@|\+|\(\)|[\w.$]*&?)/g,
+  bare: /\\(?:@|\+|\(\)|[\w.$]*&?)|[\w.$]+&?/g,
+};
 
 export class Template {
   /** The lines that have something to replace. */
@@ -26,14 +31,13 @@ export class Template {
   constructor(
     private readonly body: readonly Statement[],
     parameters: readonly string[],
-    options: { readonly altMacro: boolean; readonly hasCallNumber: boolean },
+    options: { readonly style: ParameterStyle; readonly hasCallNumber: boolean },
   ) {
-    const bareNames = options.altMacro && parameters.length > 0;
     const names = new Map([...parameters, '@', '+'].map((name, index) => [name, index]));
     if (!options.hasCallNumber) names.delete('@');
     body.forEach(({ text }, index) => {
       const pieces =
-        bareNames || text.includes('\\') ? splitLine(text, names, bareNames ? ALT_ESCAPE : ESCAPE) : undefined;
+        options.style === 'bare' || text.includes('\\') ? splitLine(text, names, ESCAPES[options.style]) : undefined;
       if (pieces !== undefined) this.lines.push({ index, pieces });
     });
   }
