@@ -32,6 +32,7 @@ export const BENCHMARKS: readonly Benchmark[] = [
   { name: 'divergence', groups: 4096, n: 1000, input: words(MILLION), outputBytes: 4 * MILLION },
   { name: 'correlation', groups: 2048, n: 32, input: floats(MILLION), outputBytes: 2 * MILLION },
   { name: 'transpose', groups: 65536, n: 1024, input: words(4 * MILLION), outputBytes: 16 * MILLION },
+  { name: 'matrix-cores', groups: 512, n: 1024, input: words(MILLION), outputBytes: 4 * MILLION },
   {
     name: 'unoptimised',
     source: 'divergence',
