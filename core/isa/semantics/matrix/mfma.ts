@@ -7,7 +7,7 @@ import { isModeBitSet, ModeField } from '../values/mode';
 import { SMALL_FORMAT_NAMES } from '../values/small-floats';
 import { type Layout, lengthAlong, mfmaFactor, mfmaResult, type Shape, transposed } from './layout';
 import { elementNamed, type Form, integerFormat, matrixOperand, sparseIndices } from './operands';
-import type { MatrixOperand, MatrixProduct } from './product';
+import { HIGH_SIGN, type MatrixOperand, type MatrixProduct } from './product';
 
 const LANES = 64;
 const TERMS_PER_SCALE = 32;
@@ -72,7 +72,7 @@ function plainProduct(step: Step, form: Form): MatrixProduct {
 /** The f64 forms have no broadcasts. From gfx942 on, the bits of `blgp` are called `neg`. */
 function withNegations(step: Step, product: MatrixProduct): MatrixProduct {
   const negated = (operand: MatrixOperand, role: OperandRole): MatrixOperand => {
-    return isSelected(step, 'neg', role) ? { ...operand, flippedBits: 0x8000_0000 } : operand;
+    return isSelected(step, 'neg', role) ? { ...operand, flippedBits: HIGH_SIGN } : operand;
   };
   return { ...product, a: negated(product.a, 'src0'), b: negated(product.b, 'src1'), c: negated(product.c, 'src2') };
 }

@@ -54,6 +54,10 @@ export interface IntegerFormat {
   readonly isSigned: boolean;
 }
 
+/** The sign bits of the halves of a word. */
+export const LOW_SIGN = 0x8000;
+export const HIGH_SIGN = 0x8000_0000;
+
 export function isInteger(element: ElementFormat): element is IntegerFormat {
   return 'isSigned' in element;
 }

@@ -1,8 +1,5 @@
 import { type Layout, lengthAlong, type Stride } from './layout';
-import type { MatrixOperand, MatrixProduct } from './product';
-
-const LOW_SIGN = 0x8000;
-const HIGH_SIGN = 0x8000_0000;
+import { HIGH_SIGN, LOW_SIGN, type MatrixOperand, type MatrixProduct } from './product';
 
 /** A product in terms of whole matrices, and then where their elements lie. */
 export function describeProduct(product: MatrixProduct): string[] {
@@ -34,7 +31,8 @@ function withSigns({ clearedBits = 0, flippedBits = 0, element }: MatrixOperand,
 }
 
 /** For example `// src0: lane = {k[3:2], i[3:0]}, element = {k[1:0]}`. */
-function describePlace(name: string, { layout, broadcast }: MatrixOperand, row: string, column: string): string[] {
+function describePlace(name: string, operand: MatrixOperand, row: string, column: string): string[] {
+  const { layout, broadcast, element, firstBit, itemBits } = operand;
   const names = { block: 'b', copy: 'copy', row, column };
   const bits = (strides: Layout['lane']): string => {
     const fields = runsOf(strides).map(
@@ -43,7 +41,8 @@ function describePlace(name: string, { layout, broadcast }: MatrixOperand, row: 
     return `{${fields.reverse().join(', ')}}`;
   };
   const item = layout.item.length > 0 ? `, element = ${bits(layout.item)}` : '';
-  const place = `// ${name}: lane = ${bits(layout.lane)}${item}`;
+  const half = element.bits < itemBits ? `, in bits ${firstBit + element.bits - 1}:${firstBit}` : '';
+  const place = `// ${name}: lane = ${bits(layout.lane)}${item}${half}`;
   if (broadcast === undefined) return [place];
   return [place, `// but lane L has the ${name} of lane ((L & ${broadcast.mask}) + ${broadcast.offset}) % 64`];
 }

@@ -5,10 +5,7 @@ import type { Step } from '../step';
 import { isModeBitSet, ModeField } from '../values/mode';
 import { rdna3Factor, rdna3Result, rdna4Factor, rdna4Result, transposed } from './layout';
 import { elementNamed, type Form, integerFormat, matrixOperand, sparseIndices } from './operands';
-import { isInteger, type MatrixOperand, type MatrixProduct } from './product';
-
-const LOW_SIGN = 0x8000;
-const HIGH_SIGN = 0x8000_0000;
+import { HIGH_SIGN, isInteger, LOW_SIGN, type MatrixOperand, type MatrixProduct } from './product';
 
 export function wmmaProduct(step: Step, form: Form): MatrixProduct {
   const terms = form.isSparse ? form.depth / 2 : form.depth;

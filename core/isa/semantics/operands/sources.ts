@@ -1,5 +1,7 @@
 /** Reading a source: constants, DPP, SDWA, halves and packed elements, `abs` and `neg`. */
 import type { OperandRole, SpecialOperand } from '../../instruction';
+import { modifierNamed } from '../../opcode';
+import { opcodeOf } from '../../opcodes';
 import { Aperture, Scalar } from '../../registers';
 import { b32, type DataType } from '../values/data-types';
 import { Float } from '../values/float';
@@ -96,8 +98,14 @@ function specialBits(frame: Frame, name: SpecialOperand): Int {
   }
 }
 
+/** From gfx942 on, CDNA's dot products are VOP3P but have no `op_sel` and `op_sel_hi`. */
+function hasSelectors({ instruction, context }: Frame): boolean {
+  if (instruction.format !== 'VOP3P') return false;
+  return modifierNamed(opcodeOf(instruction, context.target), 'op_sel_hi') !== undefined;
+}
+
 function isHighElement(frame: Frame, role: OperandRole, half: Half): boolean {
-  if (frame.instruction.format === 'VOP3P') return isSelected(frame, half === 'low' ? 'op_sel' : 'op_sel_hi', role);
+  if (hasSelectors(frame)) return isSelected(frame, half === 'low' ? 'op_sel' : 'op_sel_hi', role);
   // Other encodings have no selectors. From gfx11 on, they repeat an inline constant in both halves.
   const { generation } = frame.context.target;
   const isRepeated = frame.operand(role).value.kind.startsWith('inline') && ['gfx11', 'gfx12'].includes(generation);

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { accessesOf } from '../../core/isa/semantics/accesses';
-import { instructionOf, machineOf } from '../../test-support/instructions';
-import { MODES, runAssembly } from '../../test-support/run-assembly';
+import { accessesOf } from '../accesses';
+import { instructionOf, machineOf } from '../../../../test-support/instructions';
+import { MODES, runAssembly } from '../../../../test-support/run-assembly';
 
 const range = (count: number) => Array.from({ length: count }, (_, index) => index);
 const wordsOf = (bytes: Uint8Array, start: number, count: number) => [

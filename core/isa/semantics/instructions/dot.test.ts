@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { MODES, runAssembly } from '../../test-support/run-assembly';
+import { MODES, runAssembly } from '../../../../test-support/run-assembly';
 
 /** `sources` go in v0, which is also the result, and up. */
 function check(target: string, text: string, sources: number[], expected: number) {
@@ -19,6 +19,11 @@ describe('float dot products', () => {
     check('gfx908', 'v_dot2c_f32_f16 v0, v1, v2', [f32(0.5), A, B], f32(11.5));
     check('gfx950', 'v_dot2c_f32_bf16 v0, v1, v2', [f32(0.5), BRAIN_A, BRAIN_B], f32(11.5));
     check('gfx1100', 'v_dual_dot2acc_f32_f16 v0, v1, v2 :: v_dual_mov_b32 v5, v4', [f32(1), A, B], f32(12));
+  });
+
+  it.each(['gfx908', 'gfx90a', 'gfx942', 'gfx950', 'gfx1030', 'gfx1150'])('use both halves on %s', (target) => {
+    check(target, 'v_dot2_f32_f16 v0, v1, v2, 0', [0, A, B], f32(11));
+    if (target !== 'gfx1150') check(target, 'v_dot2_i32_i16 v0, v1, v2, 0', [0, 0x0002_0001, 0x0004_0003], 11);
   });
 
   it('select and negate halves', () => {

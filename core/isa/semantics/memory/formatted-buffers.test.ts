@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { MODES, runAssembly } from '../../test-support/run-assembly';
+import { MODES, runAssembly } from '../../../../test-support/run-assembly';
 
 const f32 = (value: number) => new Uint32Array(Float32Array.of(value).buffer)[0]!;
 

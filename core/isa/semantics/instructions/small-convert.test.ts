@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { MODES, runAssembly } from '../../test-support/run-assembly';
+import { MODES, runAssembly } from '../../../../test-support/run-assembly';
 
 const SATURATING = 's_setreg_imm32_b32 hwreg(HW_REG_MODE, 23, 1), 1\n';
 
