@@ -3,68 +3,66 @@ import { describe, expect, it } from 'vitest';
 import { accessesOf } from '../../core/isa/semantics/accesses';
 import { pseudoCodeOf } from '../../core/isa/semantics/pseudo-code';
 import { instructionOf, machineOf } from '../../test-support/instructions';
-import { MODES, runAssembly } from '../../test-support/run-assembly';
+import { runBothWays } from '../../test-support/lanes';
+import { runAssembly } from '../../test-support/run-assembly';
+import { singleBits as f32 } from '../../core/isa/semantics/values/float-format';
 import { range } from './reference';
 
 type Registers = Record<string, number | number[]>;
 
 const ONES = 0x3c00_3c00;
-const bitsOf = (value: number) => new Uint32Array(Float32Array.of(value).buffer)[0]!;
 const half = (bits: number) => getFloat16(new DataView(Uint16Array.of(bits).buffer), 0, true);
 const filled = (first: number, count: number, word: number | number[]) =>
   Object.fromEntries(range(count).map((index) => [`v${first + index}`, word]));
 
-/** The result of each mode, which must agree. */
 function run(target: string, text: string, registers: Registers, name = 'v0') {
-  const [first, second] = MODES.map((mode) => runAssembly(text, { target, mode, registers }).vector(name));
-  expect(second).toEqual(first);
-  return first!;
+  return runBothWays(text, { target, registers }).vector(name);
 }
 
 describe('MFMA', () => {
   const F16 = 'v_mfma_f32_16x16x16f16 v[0:3], v[4:5], v[6:7]';
 
   it('takes a constant for every element of C', () => {
-    expect(run('gfx942', `${F16}, 0.5`, filled(4, 4, ONES), 'v3')[63]).toBe(bitsOf(16.5));
+    expect(run('gfx942', `${F16}, 0.5`, filled(4, 4, ONES), 'v3')[63]).toBe(f32(16.5));
     const doubles = { v4: 0, v5: 0x4000_0000, v6: 0, v7: 0x4000_0000 };
     expect(run('gfx942', 'v_mfma_f64_4x4x4_4b_f64 v[0:1], v[4:5], v[6:7], 4.0', doubles, 'v1')[5]).toBe(0x4034_0000);
   });
 
   it('ignores EXEC', () => {
-    expect(run('gfx942', `s_mov_b64 exec, 1\n${F16}, 0`, filled(4, 4, ONES))[40]).toBe(bitsOf(16));
+    expect(run('gfx942', `s_mov_b64 exec, 1\n${F16}, 0`, filled(4, 4, ONES))[40]).toBe(f32(16));
   });
 
   it('reads its factors before it overwrites them', () => {
     const text = 'v_mfma_f32_16x16x16_f16 v[0:3], v[0:1], v[2:3], 0';
-    expect(run('gfx942', text, filled(0, 4, ONES), 'v3')[63]).toBe(bitsOf(16));
+    expect(run('gfx942', text, filled(0, 4, ONES), 'v3')[63]).toBe(f32(16));
   });
 
   it('sees the writes before it, and those after it see its own, in a loop', () => {
     const text = `v_mov_b32 v4, ${ONES}\nv_mov_b32 v5, v4\ns_mov_b32 s0, 3
       again: ${F16}, v[0:3]\nv_add_f32 v0, 1.0, v0\ns_sub_u32 s0, s0, 1\ns_cbranch_scc0 again`;
-    expect(run('gfx942', text, { ...filled(0, 4, 0), v6: ONES, v7: ONES })[7]).toBe(bitsOf(4 * 17));
+    expect(run('gfx942', text, { ...filled(0, 4, 0), v6: ONES, v7: ONES })[7]).toBe(f32(4 * 17));
   });
 
   it('rounds each step of an f32 product once', () => {
-    const registers = { v4: bitsOf(1 + 2 ** -13), v5: bitsOf(1 - 2 ** -13) };
-    expect(run('gfx942', 'v_mfma_f32_4x4x1_16b_f32 v[0:3], v4, v5, -1.0', registers)[0]).toBe(bitsOf(-(2 ** -26)));
+    const registers = { v4: f32(1 + 2 ** -13), v5: f32(1 - 2 ** -13) };
+    expect(run('gfx942', 'v_mfma_f32_4x4x1_16b_f32 v[0:3], v4, v5, -1.0', registers)[0]).toBe(f32(-(2 ** -26)));
   });
 
   it('keeps ten fraction bits of an xf32', () => {
-    const registers = { ...filled(4, 2, bitsOf(1 + 2 ** -10 + 2 ** -11)), ...filled(6, 2, bitsOf(1)) };
-    expect(run('gfx942', 'v_mfma_f32_16x16x8_xf32 v[0:3], v[4:5], v[6:7], 0', registers)[0]).toBe(bitsOf(8 + 2 ** -7));
+    const registers = { ...filled(4, 2, f32(1 + 2 ** -10 + 2 ** -11)), ...filled(6, 2, f32(1)) };
+    expect(run('gfx942', 'v_mfma_f32_16x16x8_xf32 v[0:3], v[4:5], v[6:7], 0', registers)[0]).toBe(f32(8 + 2 ** -7));
   });
 
   it('flushes f16 denormals on gfx90a alone', () => {
     const registers = { v4: 0x0001_0001, v5: 0x0001_0001, v6: ONES, v7: ONES };
     expect(run('gfx90a', `${F16}, 0`, registers)[0]).toBe(0);
-    expect(run('gfx942', `${F16}, 0`, registers)[0]).toBe(bitsOf(2 ** -20));
+    expect(run('gfx942', `${F16}, 0`, registers)[0]).toBe(f32(2 ** -20));
   });
 
   it('passes on infinities and NaNs', () => {
-    expect(run('gfx942', `${F16}, 0`, { ...filled(4, 4, ONES), v4: 0xfc00_3c00 })[0]).toBe(bitsOf(-Infinity));
+    expect(run('gfx942', `${F16}, 0`, { ...filled(4, 4, ONES), v4: 0xfc00_3c00 })[0]).toBe(f32(-Infinity));
     expect(run('gfx942', `${F16}, 0`, { ...filled(4, 4, ONES), v4: 0x7e00_3c00 })[0]! & 0x7fff_ffff).toBeGreaterThan(
-      bitsOf(Infinity),
+      f32(Infinity),
     );
   });
 
@@ -98,7 +96,7 @@ describe('MFMA', () => {
 
   it('leaves out the rows of B that a sparse A skips, even infinite ones', () => {
     const registers = { ...filled(0, 4, 0), ...filled(4, 2, ONES), ...filled(8, 4, 0x7c00_3c00), v12: 0x88 };
-    expect(run('gfx942', 'v_smfmac_f32_16x16x32_f16 v[0:3], v[4:5], v[8:11], v12', registers)[0]).toBe(bitsOf(16));
+    expect(run('gfx942', 'v_smfmac_f32_16x16x32_f16 v[0:3], v[4:5], v[8:11], v12', registers)[0]).toBe(f32(16));
   });
 });
 
@@ -116,7 +114,7 @@ describe('WMMA', () => {
       range(32).map((lane) => (lane < 16 ? ONES : 0)),
     );
     const result = run('gfx1100', 'v_wmma_f32_16x16x16_f16 v[0:7], v[8:15], v[8:15], 0', registers);
-    expect([result[0], result[16]]).toEqual([bitsOf(16), 0]);
+    expect([result[0], result[16]]).toEqual([f32(16), 0]);
   });
 
   it('rounds an f16 result to nearest', () => {

@@ -178,7 +178,7 @@ describe('modifiers', () => {
     check('gfx942', 64, 'v_smfmac_i32_16x16x64_i8', { modifiers: 'abid:1', firstBit: 16 });
     check('gfx942', 64, 'v_smfmac_f32_16x16x32_f16', { modifiers: 'cbsz:1 abid:3', firstBit: 0 });
     check('gfx1201', 32, 'v_swmmac_f32_16x16x32_f16', { modifiers: 'index_key:1', firstBit: 16 });
-    check('gfx1201', 64, 'v_swmmac_f32_16x16x32_f16', { modifiers: 'index_key:3', firstBit: 24 });
+    check('gfx1201', 64, 'v_swmmac_f32_16x16x32_f16', { modifiers: 'index_key:1', firstBit: 8 });
   });
 
   it.each(['gfx1100', 'gfx1201'])('negate even or odd terms, and take -|C|, on %s', (target) => {

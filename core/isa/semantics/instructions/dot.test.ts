@@ -1,13 +1,12 @@
 import { describe, expect, it } from 'vitest';
-import { MODES, runAssembly } from '../../../../test-support/run-assembly';
+import { runBothWays } from '../../../../test-support/lanes';
+import { singleBits as f32 } from '../values/float-format';
 
 /** `sources` go in v0, which is also the result, and up. */
 function check(target: string, text: string, sources: number[], expected: number) {
   const registers = Object.fromEntries(sources.map((value, index) => [`v${index}`, value]));
-  for (const mode of MODES) expect(runAssembly(text, { target, mode, registers }).vector('v0')[0], text).toBe(expected);
+  expect(runBothWays(text, { target, registers }).vector('v0')[0], text).toBe(expected);
 }
-
-const f32 = (value: number) => new Uint32Array(Float32Array.of(value).buffer)[0]!;
 
 /** The halves (1, 2) and (3, 4), low first. */
 const [A, B] = [0x4000_3c00, 0x4400_4200];

@@ -1,10 +1,9 @@
 import { describe, expect, it } from 'vitest';
-import { MODES, runAssembly } from '../../../../test-support/run-assembly';
+import { laneNumbers as range, runBothWays } from '../../../../test-support/lanes';
+import { runAssembly } from '../../../../test-support/run-assembly';
+import { singleBits as f32 } from '../values/float-format';
 
 const SATURATING = 's_setreg_imm32_b32 hwreg(HW_REG_MODE, 23, 1), 1\n';
-
-const f32 = (value: number) => new Uint32Array(Float32Array.of(value).buffer)[0]!;
-const range = (count: number) => Array.from({ length: count }, (_, index) => index);
 
 /** The result is in v0 and up, which start as 0xaaaaaaaa. `sources` go in v32 and up. */
 function check(target: string, text: string, sources: number[], ...expected: number[]) {
@@ -12,13 +11,11 @@ function check(target: string, text: string, sources: number[], ...expected: num
     v0: 0xaaaa_aaaa,
     ...Object.fromEntries(sources.map((value, index) => [`v${32 + index}`, value])),
   };
-  for (const mode of MODES) {
-    const { vector } = runAssembly(text, { target, mode, registers });
-    expect(
-      expected.map((_, index) => vector(`v${index}`)[0]),
-      text,
-    ).toEqual(expected);
-  }
+  const { vector } = runBothWays(text, { target, registers });
+  expect(
+    expected.map((_, index) => vector(`v${index}`)[0]),
+    text,
+  ).toEqual(expected);
 }
 
 /** Applies an instruction to any number of inputs, a wave at a time. */

@@ -1,7 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { MODES, runAssembly } from '../../../../test-support/run-assembly';
-
-const f32 = (value: number) => new Uint32Array(Float32Array.of(value).buffer)[0]!;
+import { runBothWays } from '../../../../test-support/lanes';
+import { singleBits as f32 } from '../values/float-format';
 
 const XYZW = 0b111_110_101_100;
 const RAW_RANGE_CHECK = 3 << 28;
@@ -14,24 +13,19 @@ interface Resource {
 }
 
 function run(target: string, text: string, memory: number[], values: number[], { word = 0, size = 16 }: Resource) {
-  const [first, second] = MODES.map((mode) => {
-    const { vector, buffers } = runAssembly(text, {
-      target,
-      mode,
-      lanes: 1,
-      buffers: { data: Uint32Array.from({ length: 4 }, (_, index) => memory[index] ?? UNTOUCHED) },
-      registers: {
-        's[0:1]': '&data',
-        s2: size,
-        s3: word | (target.startsWith('gfx9') ? 0 : RAW_RANGE_CHECK),
-        s4: 0,
-        ...Object.fromEntries([0, 1, 2, 3].map((index) => [`v${index}`, values[index] ?? UNTOUCHED])),
-      },
-    });
-    return { registers: [0, 1, 2, 3].map((index) => vector(`v${index}`)[0]), memory: [...buffers.data] };
+  const { vector, buffers } = runBothWays(text, {
+    target,
+    lanes: 1,
+    buffers: { data: Uint32Array.from({ length: 4 }, (_, index) => memory[index] ?? UNTOUCHED) },
+    registers: {
+      's[0:1]': '&data',
+      s2: size,
+      s3: word | (target.startsWith('gfx9') ? 0 : RAW_RANGE_CHECK),
+      s4: 0,
+      ...Object.fromEntries([0, 1, 2, 3].map((index) => [`v${index}`, values[index] ?? UNTOUCHED])),
+    },
   });
-  expect(second).toEqual(first);
-  return first!;
+  return { registers: [0, 1, 2, 3].map((index) => vector(`v${index}`)[0]), memory: [...buffers.data] };
 }
 
 function checkLoad(target: string, text: string, memory: number[], expected: number[], resource: Resource = {}) {

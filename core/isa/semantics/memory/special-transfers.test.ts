@@ -1,9 +1,9 @@
 import { describe, expect, it } from 'vitest';
 import { accessesOf } from '../accesses';
 import { instructionOf, machineOf } from '../../../../test-support/instructions';
+import { laneNumbers as range } from '../../../../test-support/lanes';
 import { MODES, runAssembly } from '../../../../test-support/run-assembly';
 
-const range = (count: number) => Array.from({ length: count }, (_, index) => index);
 const wordsOf = (bytes: Uint8Array, start: number, count: number) => [
   ...new Uint32Array(Uint8Array.from(bytes.subarray(start, start + 4 * count)).buffer),
 ];
