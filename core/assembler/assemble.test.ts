@@ -161,6 +161,9 @@ test('the target comes from the file, the option, a RUN line, the setting, and l
 
 test('operands and descriptor fields tell targets apart where mnemonics do not', () => {
   expect(machineOf('global_load_dword v0, v[2:3], off glc')).toBe('gfx90a wave64 from instructions');
+  expect(machineOf(`${'v_lshlrev_b64 v[2:3], 1, v[4:5]\n'.repeat(9)}v_lshlrev_b64 v[1:2], 1, v[4:5]`)).toBe(
+    'gfx908 wave64 from instructions',
+  );
   expect(machineOf('global_load_dword v0, v[2:3], off dlc')).toBe('gfx1030 wave32 from instructions');
   expect(machineOf(`${descriptor('ieee_mode 0')}v_mac_f32 v0, v1, v2`)).toBe('gfx908 wave64 from instructions');
 });

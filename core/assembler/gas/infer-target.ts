@@ -1,88 +1,101 @@
 /** Guesses the target of a file that names none, from the instructions and descriptor fields that it uses. */
+import { memoize } from '../../isa/memoize';
 import { hasMnemonic, mnemonicsOf } from '../../isa/opcodes';
 import { defaultMachine, type Machine, type Target } from '../../isa/target';
 import { descriptorFieldNames, requiredFields } from '../builder/descriptor';
 import { bestTargets, PREFERRED_TARGETS } from '../target-choice';
-import type { Scope } from './expressions/parser';
 import { encodeText } from './instruction-memo';
 import type { SourceFile } from './source/source-cache';
 import type { Statement } from './source/statement';
 
 interface Evidence {
-  readonly mnemonics: Set<string>;
-  readonly descriptorFields: Set<string>;
-  /** Lines to try where the mnemonics leave a choice: `vcc_lo`, `sc0` and odd register pairs tell targets apart. */
-  readonly samples: Statement[];
+  readonly mnemonics: readonly string[];
+  readonly descriptorFields: readonly string[];
+  /** A line of each shape. Where mnemonics leave a choice, `vcc_lo`, `sc0` or an odd register pair may decide. */
+  readonly samples: readonly Statement[];
 }
 
 const INSTRUCTION_NAME = /^(?:[sv]|ds|buffer|tbuffer|global|flat|scratch|image|exp|export|lds)(?:_|$)/i;
 const ENCODING_SUFFIX = /(?:_e32|_e64)?(?:_dpp|_sdwa)?$/;
-const SAMPLES_PER_MNEMONIC = 2;
 const DESCRIPTOR_PREFIX = '.amdhsa_';
+const MAX_SAMPLES = 1000;
+const MAX_SHAPED_CHARACTERS = 300;
+
+const ownMnemonics = memoize((target: Target) => new Set(mnemonicsOf(target)));
 
 export class TargetInference {
-  private key: string | undefined;
-  private target: Target | undefined;
+  private readonly shapes = new WeakMap<Statement, string>();
+  /** By processor and wave size. */
+  private readonly verdicts = new WeakMap<Statement, Map<string, boolean>>();
 
   /** Nothing if no target fits better than another. */
   infer(files: Iterable<SourceFile>): Target | undefined {
-    const evidence = collectEvidence(files);
-    const key = [
-      ...evidence.descriptorFields,
-      ...evidence.mnemonics,
-      ...evidence.samples.map((sample) => sample.text),
-    ].join('\n');
-    if (key !== this.key) this.target = chooseTarget(evidence);
-    this.key = key;
-    return this.target;
+    const { mnemonics, descriptorFields, samples } = this.collectEvidence(files);
+    const byNames = bestTargets(PREFERRED_TARGETS, (target) => {
+      const unknown = mnemonics.filter((name) => !hasMnemonic(target, name));
+      return unknown.length + descriptorMisfits(target, descriptorFields);
+    });
+    const byOperands = bestTargets(byNames, (target) => {
+      const machines: Machine[] = [defaultMachine(target)];
+      if (descriptorFields.includes('wavefront_size32')) machines.push({ target, waveSize: 64 });
+      return samples.filter((sample) => !machines.some((machine) => this.isValid(sample, machine))).length;
+    });
+    // Later targets accept many older names, but code is most likely for a target whose own names it uses.
+    const plainNames = mnemonics.map((name) => name.replace(ENCODING_SUFFIX, ''));
+    const best = bestTargets(
+      byOperands,
+      (target) => plainNames.filter((name) => !ownMnemonics(target).has(name)).length,
+    );
+    return best.length === PREFERRED_TARGETS.length ? undefined : best[0];
   }
-}
 
-function collectEvidence(files: Iterable<SourceFile>): Evidence {
-  const counts = new Map<string, number>();
-  const samples: Statement[] = [];
-  const macros = new Set<string>();
-  for (const { statements } of files) {
-    for (const statement of statements) {
-      if (statement.kind !== 'operation') continue;
-      if (statement.directive === '.macro') macros.add(statement.text.slice(statement.rest).split(/[\s,]/, 1)[0] ?? '');
-      const count = counts.get(statement.name) ?? 0;
-      if (count >= SAMPLES_PER_MNEMONIC) continue;
-      counts.set(statement.name, count + 1);
-      if (!statement.text.includes('\\')) samples.push(statement);
+  private collectEvidence(files: Iterable<SourceFile>): Evidence {
+    const byShape = new Map<string, Statement>();
+    const macros = new Set<string>();
+    for (const { statements } of files) {
+      for (const line of statements) {
+        const statement = line.next ?? line;
+        if (statement.kind !== 'operation') continue;
+        if (statement.directive === '.macro')
+          macros.add(statement.text.slice(statement.rest).split(/[\s,]/, 1)[0] ?? '');
+        const shape = statement.directive ?? this.shapeOf(statement);
+        if (!byShape.has(shape)) byShape.set(shape, statement);
+      }
     }
+    const instructions = [...byShape.values()].filter(({ name }) => INSTRUCTION_NAME.test(name) && !macros.has(name));
+    const fields = [...byShape.keys()].filter((shape) => shape.startsWith(DESCRIPTOR_PREFIX));
+    return {
+      mnemonics: [...new Set(instructions.map(({ name }) => name.toLowerCase()))],
+      descriptorFields: fields.map((name) => name.slice(DESCRIPTOR_PREFIX.length)),
+      samples: instructions.filter(({ text }) => !text.includes('\\')).slice(0, MAX_SAMPLES),
+    };
   }
-  const isInstruction = (name: string): boolean => INSTRUCTION_NAME.test(name) && !macros.has(name);
-  const names = [...counts.keys()];
-  return {
-    mnemonics: new Set(names.filter(isInstruction).map((name) => name.toLowerCase())),
-    descriptorFields: new Set(
-      names.filter((name) => name.startsWith(DESCRIPTOR_PREFIX)).map((name) => name.slice(DESCRIPTOR_PREFIX.length)),
-    ),
-    samples: samples.filter((sample) => isInstruction(sample.name)),
-  };
+
+  /** The line without its numbers, except for whether a range of registers starts at an odd one. */
+  private shapeOf(statement: Statement): string {
+    let shape = this.shapes.get(statement);
+    if (shape === undefined) {
+      const operands = statement.text.slice(statement.rest, statement.rest + MAX_SHAPED_CHARACTERS);
+      shape = `${statement.name} ${operands.replace(/(?<=v\[)\d*[13579]:/g, ']odd[').replace(/\[[^\]]*\]|\d\w*|\s/g, '')}`;
+      this.shapes.set(statement, shape);
+    }
+    return shape;
+  }
+
+  private isValid(sample: Statement, machine: Machine): boolean {
+    const verdicts = this.verdicts.get(sample) ?? new Map<string, boolean>();
+    this.verdicts.set(sample, verdicts);
+    const key = `${machine.target.name} ${machine.waveSize}`;
+    const verdict =
+      verdicts.get(key) ?? 'instruction' in encodeText(sample, machine, { targetId: machine, lookUp: () => 0n });
+    verdicts.set(key, verdict);
+    return verdict;
+  }
 }
 
-function chooseTarget({ mnemonics, descriptorFields, samples }: Evidence): Target | undefined {
-  const byNames = bestTargets(PREFERRED_TARGETS, (target) => {
-    const known = descriptorFieldNames(target);
-    const unknown = [...mnemonics].filter((name) => !hasMnemonic(target, name)).length;
-    const missing = descriptorFields.has('kernel')
-      ? requiredFields(target).filter((name) => !descriptorFields.has(name))
-      : [];
-    return unknown + missing.length + [...descriptorFields].filter((name) => !known.includes(name)).length;
-  });
-  const byOperands = bestTargets(byNames, (target) => {
-    const machines: Machine[] = [defaultMachine(target)];
-    if (descriptorFields.has('wavefront_size32')) machines.push({ target, waveSize: 64 });
-    const scope: Scope = { targetId: { target }, lookUp: () => 0n };
-    return samples.filter((sample) => machines.every((machine) => 'error' in encodeText(sample, machine, scope)))
-      .length;
-  });
-  // Later targets accept many older names, but code is most likely for a target whose own names it uses.
-  const best = bestTargets(byOperands, (target) => {
-    const own = new Set(mnemonicsOf(target));
-    return [...mnemonics].filter((name) => !own.has(name.replace(ENCODING_SUFFIX, ''))).length;
-  });
-  return best.length === PREFERRED_TARGETS.length ? undefined : best[0];
+function descriptorMisfits(target: Target, fields: readonly string[]): number {
+  if (!fields.includes('kernel')) return 0;
+  const known = descriptorFieldNames(target);
+  const missing = requiredFields(target).filter((name) => !fields.includes(name));
+  return missing.length + fields.filter((name) => !known.includes(name)).length;
 }
