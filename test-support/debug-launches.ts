@@ -1,4 +1,7 @@
 /** Launches of the debugger's fixtures. */
+import { createDebuggee } from '../core/debugger/debuggee';
+import { Output } from '../core/debugger/output';
+import { loadProgram } from '../core/launch/program';
 import { fixture, programOf } from './debug-transcript';
 
 /** Three workgroups of two waves compute y[i] = 2.5 * i for i below 150, so the last wave has nothing to do. */
@@ -32,4 +35,10 @@ export function calls(changes = {}) {
 /** One wave of bare code. */
 export function bare(text: string, changes = {}) {
   return { program: programOf(text), target: 'gfx1201', registers: {}, ...changes };
+}
+
+/** For tests of the debugger's parts. */
+export function debuggeeOf(text: string, changes = {}) {
+  const launch = bare(text, changes);
+  return createDebuggee(launch, loadProgram(launch), {}, new Output(() => {}));
 }

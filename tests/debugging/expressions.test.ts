@@ -160,10 +160,8 @@ test('the deepest expressions allowed fit on the stack', () => {
 
 test('any text gives a value or a message', async () => {
   const user = await check(scale(), atTheStore);
-  const pieces =
-    'v1 s x exec pc threadIdx local# generic# .f32 .u64 .h .x @ [ ] : ( ) (f16) (i8*) * & - + / << ! ? 0 1 1e99 "a" abs'.split(
-      ' ',
-    );
+  const pieces = `v1 s x exec pc threadIdx local# generic# .f32 .u64 .h .x @ [ ] : ( ) (f16) (i8*)
+    * & - + / << ! ? 0 1 1e99 "a" abs`.split(/\s+/);
   const texts = fc.sample(fc.array(fc.constantFrom(...pieces), { minLength: 1, maxLength: 6 }), {
     seed: 1,
     numRuns: 3000,

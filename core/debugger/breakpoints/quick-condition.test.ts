@@ -1,19 +1,15 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { loadProgram } from '../../launch/program';
-import { createDebuggee } from '../debuggee';
+import { debuggeeOf } from '../../../test-support/debug-launches';
 import { evaluate } from '../expression/evaluate';
 import { isTrue } from '../expression/operators';
 import { parseExpression } from '../expression/syntax';
 import { WaveScope } from '../inspection/wave-scope';
-import { Output } from '../output';
 import { compileQuickTest } from './quick-condition';
 
 /** A wave of which only lane 5 is active. */
 function scopeInWave() {
-  const launch = { program: 'kernel.s', target: 'gfx1201', grid: [4, 3], block: [6, 4, 2], registers: {} };
-  const program = loadProgram(launch, '.set base, 1\ns_endpgm');
-  const debuggee = createDebuggee(launch, program, {}, new Output(() => {}));
+  const debuggee = debuggeeOf('.set base, 1\ns_endpgm', { grid: [4, 3], block: [6, 4, 2] });
   const wave = debuggee.timeline.scheduler.admit(7).waves[1];
   wave.scalars[126] = 1 << 5;
   return new WaveScope(debuggee, wave, 5);

@@ -14,6 +14,8 @@ export interface Halt extends StopReport {
   readonly note?: string;
 }
 
+export const ALL_FRAMES = Number.POSITIVE_INFINITY;
+
 export function haltOfHit(wave: Wave, { reason, breakpoints, lane, depth }: Hit): Halt {
   return { wave, reason, lane, depth, breakpointIds: breakpoints.flatMap(({ id }) => id ?? []) };
 }
@@ -23,5 +25,5 @@ export function haltOfInterruption(outcome: Outcome): Halt | undefined {
   if (outcome.kind === 'paused') return { wave: outcome.wave, reason: 'pause' };
   if (outcome.kind !== 'failed') return undefined;
   const { wave, lane, failure } = outcome;
-  return { wave, lane, failure, reason: 'exception', depth: Number.POSITIVE_INFINITY };
+  return { wave, lane, failure, reason: 'exception', depth: ALL_FRAMES };
 }

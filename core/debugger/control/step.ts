@@ -1,6 +1,7 @@
 /** Steps of one wave. Others move only as its barriers require. */
 import type { Wave } from '../../simulator/wave';
-import { callDepth, FREELY, HALT } from '../execution/executor';
+import type { Hit } from '../breakpoints/breakpoints';
+import { callDepth, FREELY, HALT, type Track } from '../execution/executor';
 import type { Granularity } from '../model';
 import { arrivalDepth, type SourceFrame, sharedDepth } from '../program/source-map';
 import { type Halt, haltOfHit, haltOfInterruption } from './halt';
@@ -17,52 +18,80 @@ export interface Step {
 export type Direction = 'over' | 'into' | 'out';
 
 export async function step(run: Run, start: Step, direction: Direction): Promise<Halt | undefined> {
-  const { timeline, executor, breakpoints, sourceMap, grid, code } = run;
-  const frames = sourceMap.framesAt(start.wave.place);
-  const byLine = start.granularity === 'line';
-  if (direction === 'into' && byLine && start.depth < frames.length) {
+  const hasHiddenFrames = start.depth < run.sourceMap.framesAt(start.wave.place).length;
+  if (direction === 'into' && start.granularity === 'line' && hasHiddenFrames) {
     return { wave: start.wave, reason: 'step', depth: start.depth + 1 };
   }
-
-  const { waveId, executed } = executor.trackOf(start.wave);
-  const calls = callDepth(executor.trackOf(start.wave));
-  const shown = byLine || direction === 'out' ? start.depth : frames.length;
-  const isComplete = completionTest(direction, frames, shown);
-  // A wave that waits has already executed its barrier.
-  const firstArrival = start.wave.state === 'waiting' ? executed : executed + 1;
-  const found: { halt?: Halt } = {};
-
-  const observer = breakpoints.observe((wave, track, hit) => {
-    if (track.waveId !== waveId) return FREELY;
-    const deeper = callDepth(track) - calls;
-    const runsFreely = direction === 'out' && shown === 1 ? deeper >= 0 : direction !== 'into' && deeper > 0;
-    if (track.executed < firstArrival) return runsFreely ? FREELY : 1;
-    const isPadding = byLine && !code.lineAt(wave.pc);
-    const here = runsFreely || isPadding ? undefined : sourceMap.framesAt(wave.pc);
-    if (here && (deeper !== 0 || isComplete(here))) {
-      const depth = byLine ? Math.max(arrivalDepth(here), Math.min(shown, sharedDepth(frames, here))) : here.length;
-      found.halt = { wave, reason: 'step', depth };
-    }
-    // A breakpoint on a macro call binds to all of its instructions, but must not hold up a step through the call.
-    const isOnCall = here !== undefined && (hit?.depth ?? 0) <= shown && (hit?.depth ?? 0) < here.length;
-    if (hit && (hit.reason === 'data breakpoint' || !(found.halt || isOnCall))) found.halt = haltOfHit(wave, hit);
-    if (found.halt) return HALT;
-    return runsFreely ? FREELY : 1;
-  });
-
-  const outcome = await timeline.run(waveId, observer);
-  if (outcome.kind !== 'ended') return haltOfInterruption(outcome) ?? found.halt;
+  const stepper = new Stepper(run, start, direction);
+  const observer = run.breakpoints.observe((wave, track, hit) => stepper.before(wave, track, hit));
+  const outcome = await run.timeline.run(stepper.waveId, observer);
+  if (outcome.kind !== 'ended') return haltOfInterruption(outcome) ?? stepper.halt;
   const next = await haltAtNextWave(run, 'step');
-  return next && { ...next, note: `Wave ${grid.positionOf(waveId)} has ended.` };
+  return next && { ...next, note: `Wave ${run.grid.positionOf(stepper.waveId)} has ended.` };
 }
 
-/** Whether a step is over at an instruction of the function that it began in. */
-function completionTest(
-  direction: Direction,
-  frames: readonly SourceFrame[],
-  shown: number,
-): (here: readonly SourceFrame[]) => boolean {
-  if (direction === 'into') return () => true;
-  const depthToLeave = direction === 'over' ? shown + 1 : shown;
-  return (here) => sharedDepth(frames, here) < depthToLeave;
+/** Follows a wave until its step is over. */
+class Stepper {
+  halt: Halt | undefined;
+  readonly waveId: number;
+  private readonly isByLine: boolean;
+  /** Where the step began: the frames, how many of them count, and the depth of calls. */
+  private readonly frames: readonly SourceFrame[];
+  private readonly depth: number;
+  private readonly calls: number;
+  /** The wave's count of instructions once it has moved. */
+  private readonly firstArrival: number;
+
+  constructor(
+    private readonly run: Run,
+    start: Step,
+    private readonly direction: Direction,
+  ) {
+    const track = run.executor.trackOf(start.wave);
+    this.waveId = track.waveId;
+    this.isByLine = start.granularity === 'line';
+    this.frames = run.sourceMap.framesAt(start.wave.place);
+    this.depth = this.isByLine || direction === 'out' ? start.depth : this.frames.length;
+    this.calls = callDepth(track);
+    // A wave that waits has already executed its barrier.
+    this.firstArrival = start.wave.state === 'waiting' ? track.executed : track.executed + 1;
+  }
+
+  before(wave: Wave, track: Track, hit: Hit | undefined): number {
+    if (track.waveId !== this.waveId) return FREELY;
+    const deeper = callDepth(track) - this.calls;
+    const mustReturnFirst = this.mustReturnFirst(deeper);
+    if (track.executed >= this.firstArrival) {
+      const arrival = mustReturnFirst ? undefined : this.arrivalAt(wave, deeper);
+      const isInterrupted =
+        hit && (hit.reason === 'data breakpoint' || (!arrival && !this.isOnCall(hit, wave, deeper)));
+      this.halt = isInterrupted ? haltOfHit(wave, hit) : arrival;
+    }
+    if (this.halt) return HALT;
+    return mustReturnFirst ? FREELY : 1;
+  }
+
+  /** Returns are marked, so until the next one the wave need not be watched. */
+  private mustReturnFirst(deeper: number): boolean {
+    if (this.direction === 'into') return false;
+    const leavesFunction = this.direction === 'out' && this.depth === 1;
+    return deeper > 0 || (deeper === 0 && leavesFunction);
+  }
+
+  private arrivalAt(wave: Wave, deeper: number): Halt | undefined {
+    const isPadding = !this.run.code.lineAt(wave.pc);
+    if (this.isByLine && isPadding) return undefined;
+    const here = this.run.sourceMap.framesAt(wave.pc);
+    const shared = sharedDepth(this.frames, here);
+    const depthToLeave = this.direction === 'out' ? this.depth : this.depth + 1;
+    if (this.direction !== 'into' && deeper === 0 && shared >= depthToLeave) return undefined;
+    const depth = this.isByLine ? Math.max(arrivalDepth(here), Math.min(this.depth, shared)) : here.length;
+    return { wave, reason: 'step', depth };
+  }
+
+  /** A breakpoint on a macro call binds to all of its instructions, but must not hold up a step through the call. */
+  private isOnCall({ depth }: Hit, wave: Wave, deeper: number): boolean {
+    const shared = sharedDepth(this.frames, this.run.sourceMap.framesAt(wave.pc));
+    return deeper === 0 && depth !== undefined && depth <= this.depth && depth < shared;
+  }
 }

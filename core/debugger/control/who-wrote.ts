@@ -1,12 +1,14 @@
+import { Scalar } from '../../isa/registers';
+import type { RegisterAccess } from '../../isa/semantics/accesses';
 import { restoreCheckpoint, takeCheckpoint } from '../../simulator/checkpoint';
 import type { Wave } from '../../simulator/wave';
 import { Watch, type Watched } from '../breakpoints/watch';
 import { activeLanes, deactivate, isActive } from '../execution/exec-mask';
-import { FREELY, type Observer } from '../execution/executor';
+import type { Observer } from '../execution/executor';
 import { findLast } from '../execution/search';
 import { readStorage } from '../execution/storage';
 import { isRegister } from '../expression/value';
-import type { Halt } from './halt';
+import { ALL_FRAMES, type Halt } from './halt';
 import { returnTo, travelTo, waveNow, withMarks } from './travel';
 import type { Run } from './run';
 
@@ -44,18 +46,22 @@ export async function findWriter(run: Run, watched: Watched, name: string): Prom
   const lane = isOwn ? watched.location.lane : findWritingLane(run, watched, writerId);
   const writer = `${lane === undefined ? 'Wave' : `Lane ${lane} of wave`} ${grid.positionOf(writerId)}`;
   const note = `${writer} is about to write ${name} at ${run.describePlace(pc)}.`;
-  return { wave: await returnTo(run, time, writerId), lane, reason: 'focus', depth: FREELY, note };
+  return { wave: await returnTo(run, time, writerId), lane, reason: 'focus', depth: ALL_FRAMES, note };
 }
 
 /** A write that leaves the value as it was is a write too. */
 function writesRegister({ code }: Run, wave: Wave, { location, bytes }: Watched): boolean {
   if (!isRegister(location) || (location.space === 'vector' && !isActive(wave, location.lane ?? 0))) return false;
   const start = Number(location.address);
+  const overlaps = ({ index, count }: Pick<RegisterAccess, 'index' | 'count'>): boolean =>
+    index * 4 < start + bytes && start < (index + count) * 4;
+  // Working out an instruction's accesses is slow, and only state such as VCC is written without being named.
+  const instruction = code.lineAt(wave.pc)?.instruction;
+  const operands = [...(instruction?.operands ?? []), ...(instruction?.dual?.operands ?? [])];
+  const isState = location.space === 'scalar' && start >= Scalar.vccLo * 4;
+  if (!isState && !operands.some(({ value }) => 'index' in value && overlaps(value))) return false;
   const writes = code.accessesAt(wave.pc)?.writes ?? [];
-  return writes.some(
-    ({ file, index, count, partial }) =>
-      !partial && file === location.space && index * 4 < start + bytes && start < (index + count) * 4,
-  );
+  return writes.some((write) => !write.partial && write.file === location.space && overlaps(write));
 }
 
 /** Tries the wave's next instruction with fewer and fewer lanes, for the last one that the result needs. */

@@ -1,5 +1,6 @@
 /** Runs waves for the scheduler, counting their instructions, following their calls, and stopping when told. */
 import type { Dispatch } from '../../simulator/dispatch';
+import { KernelFault } from '../../simulator/reports';
 import { Exit } from '../../simulator/translator/engine';
 import type { Wave } from '../../simulator/wave';
 import type { Grid } from '../grid';
@@ -43,6 +44,7 @@ export class Executor {
   /** Instructions executed by all waves together. */
   time = 0;
   observer = HALT_AT_ONCE;
+  private fault: KernelFault | undefined;
   private tracks = new Map<number, Track>();
   private readonly marks = new Map<number, number>();
 
@@ -72,6 +74,13 @@ export class Executor {
     return track;
   }
 
+  /** The fault at which the last run was cut, if it was one. */
+  takeFault(): KernelFault | undefined {
+    const { fault } = this;
+    this.fault = undefined;
+    return fault;
+  }
+
   saveTracks(): ReadonlyMap<number, Track> {
     return copyTracks(this.tracks);
   }
@@ -98,17 +107,24 @@ export class Executor {
     const { pc } = wave;
     const transfer = this.code.transfers.get(pc);
     const fuel = transfer ? 1 : stride;
-    let exit: Exit;
-    try {
-      exit = this.dispatch.runWave(wave, fuel);
-    } finally {
-      // What ran before a fault counts too.
-      track.executed += fuel - wave.fuel;
-      this.time += fuel - wave.fuel;
-    }
+    const exit = this.attempt(wave, fuel);
+    track.executed += fuel - wave.fuel;
+    this.time += fuel - wave.fuel;
+    if (this.fault) return Exit.breakpoint;
     if (transfer) track.call = follow(track.call, pc, transfer.returnPc, wave.pc);
     this.observer.after?.(wave, track);
     return exit === Exit.breakpoint ? Exit.outOfFuel : exit;
+  }
+
+  /** To the scheduler a fault is a cut like any other, so that it counts what ran before, as it will in a replay. */
+  private attempt(wave: Wave, fuel: number): Exit {
+    try {
+      return this.dispatch.runWave(wave, fuel);
+    } catch (error) {
+      if (!(error instanceof KernelFault)) throw error;
+      this.fault = error;
+      return Exit.breakpoint;
+    }
   }
 
   private countMark(pc: number, change: number): void {

@@ -2,10 +2,10 @@ import { type Checkpoint, restoreCheckpoint, takeCheckpoint } from '../../simula
 import type { Scheduler } from '../../simulator/scheduler';
 import type { Executor, Track } from './executor';
 
-/** All state between two actions of the timeline. */
+/** All state at one moment of the timeline. */
 export interface Snapshot {
   readonly time: number;
-  /** How many actions came before. */
+  /** How many actions were wholly done. */
   readonly actionCount: number;
   readonly tracks: ReadonlyMap<number, Track>;
   readonly state: Checkpoint;
@@ -15,7 +15,7 @@ export interface Snapshot {
 const SHORTEST_INTERVAL_MILLISECONDS = 30;
 
 /** Snapshots may take one part in this many of the running time. */
-const WORK_PER_SNAPSHOT_TIME = 8;
+const WORK_PER_SNAPSHOT_TIME = 6;
 
 const MOST_SNAPSHOTS = 256;
 const MOST_BYTES = 512 << 20;
@@ -51,22 +51,37 @@ export class Snapshots {
     this.executor.time = snapshot.time;
   }
 
+  /** After waves have run for the first time. */
   noteWork(milliseconds: number, actionCount: number): void {
     this.workSinceLast += milliseconds;
     if (this.workSinceLast < Math.max(this.interval, this.cost * WORK_PER_SNAPSHOT_TIME)) return;
-    const snapshot = this.take(actionCount, this.later.at(-1) ?? this.first);
-    this.later.push(snapshot);
-    this.laterBytes += snapshot.state.bytes;
+    this.add(actionCount);
     this.workSinceLast = 0;
-    if (this.later.length > MOST_SNAPSHOTS || this.laterBytes > MOST_BYTES) {
+  }
+
+  /** Whoever went to a moment that was far from a snapshot is likely to go to others near it. */
+  noteReplay(milliseconds: number, actionCount: number): void {
+    if (milliseconds > 2 * Math.max(SHORTEST_INTERVAL_MILLISECONDS, this.cost)) this.add(actionCount);
+  }
+
+  dropFuture(actionCount: number): void {
+    const kept = this.later.filter((snapshot) => !this.isAhead(snapshot, actionCount));
+    if (kept.length < this.later.length) this.keep(kept);
+  }
+
+  isAhead(snapshot: Snapshot, actionCount: number): boolean {
+    return snapshot.time > this.executor.time || snapshot.actionCount > actionCount;
+  }
+
+  private add(actionCount: number): void {
+    if (this.later.length >= MOST_SNAPSHOTS || this.laterBytes > MOST_BYTES) {
       this.keep(this.later.filter((_, index) => index % 2 === 1));
       this.interval *= 2;
     }
-  }
-
-  dropAfter(actionCount: number): void {
-    const kept = this.later.filter((snapshot) => snapshot.actionCount <= actionCount);
-    if (kept.length < this.later.length) this.keep(kept);
+    const previous = this.latestAt(this.executor.time);
+    const snapshot = this.take(actionCount, previous);
+    this.later.splice(this.later.indexOf(previous) + 1, 0, snapshot);
+    this.laterBytes += snapshot.state.bytes;
   }
 
   /** Snapshots share what didn't change, so what some of them hold must be counted anew. */

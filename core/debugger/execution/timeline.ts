@@ -4,7 +4,6 @@
  */
 import { DeadlockWatch } from '../../simulator/deadlock-watch';
 import type { Dispatch } from '../../simulator/dispatch';
-import { KernelFault } from '../../simulator/reports';
 import { Scheduler } from '../../simulator/scheduler';
 import type { Wave } from '../../simulator/wave';
 import type { Location } from '../expression/value';
@@ -126,11 +125,13 @@ export class Timeline {
   /** Goes back or forth to just before the next instruction, with all that the user did at that moment done. */
   async goTo(time: number): Promise<void> {
     const snapshot = this.snapshots.latestAt(time);
-    if (time < this.now || snapshot.actionCount > this.done) {
+    if (time < this.now || this.snapshots.isAhead(snapshot, this.done)) {
       this.snapshots.restore(snapshot);
       this.done = snapshot.actionCount;
     }
+    const started = performance.now();
     await this.replay(time, UNOBSERVED);
+    this.snapshots.noteReplay(performance.now() - started, this.done);
   }
 
   /** Goes on through the log until `time`, or until the observer halts. */
@@ -185,16 +186,15 @@ export class Timeline {
     this.executor.observer = observer;
     const lead = leadId === undefined ? undefined : this.liveWave(leadId);
     if (leadId !== undefined && !lead) return { kind: 'ended' };
-    try {
-      const stop = lead ? this.scheduler.runWave(lead, FREELY) : this.scheduler.run(FREELY);
-      if (stop.kind === 'breakpoint') return { kind: 'halted', wave: stop.wave };
-      const [stuck] = stop.kind === 'deadlock' ? this.liveWaves() : [];
-      if (stop.kind !== 'deadlock' || !stuck) return { kind: 'ended' };
-      return { kind: 'failed', wave: lead ?? stuck, failure: { kind: 'deadlock', message: stop.message } };
-    } catch (error) {
-      if (!(error instanceof KernelFault)) throw error;
-      return { kind: 'failed', wave: error.wave, lane: error.lane, failure: { kind: 'fault', message: error.message } };
-    }
+    const stop = lead ? this.scheduler.runWave(lead, FREELY) : this.scheduler.run(FREELY);
+    const fault = this.executor.takeFault();
+    if (fault)
+      return { kind: 'failed', wave: fault.wave, lane: fault.lane, failure: { kind: 'fault', message: fault.message } };
+    if (stop.kind === 'breakpoint') return { kind: 'halted', wave: stop.wave };
+    if (stop.kind !== 'deadlock') return { kind: 'ended' };
+    const stuck = lead ?? this.liveWaves().find(({ state }) => state === 'waiting');
+    if (!stuck) throw new Error('a barrier is deadlocked, but no wave waits');
+    return { kind: 'failed', wave: stuck, failure: { kind: 'deadlock', message: stop.message } };
   }
 
   private log(action: Action): void {
@@ -205,7 +205,7 @@ export class Timeline {
     const current = this.actions[this.done];
     if (!current) return;
     current.end = this.now;
-    this.snapshots.dropAfter(this.done);
+    this.snapshots.dropFuture(this.done);
     const dropped = this.actions.splice(++this.done);
     this.undoneEdits.unshift(...dropped.flatMap((action) => (action.kind === 'edit' ? [action.edit] : [])));
     this.startTimes.deleteFrom(this.now);
