@@ -116,13 +116,21 @@ export class Adapter extends ProtocolServer {
     } catch (error) {
       response.success = false;
       response.message = describeError(error);
-      // The message goes in as a variable, since braces in a format have a meaning.
-      const showUser = SHOWN_FAILURES.has(request.command);
-      response.body = { error: { id: 1, format: '{_message}', variables: { _message: response.message }, showUser } };
+      response.body = { error: this.presentFailure(request.command, response.message) };
     }
     this.sendResponse(response);
     if (request.command === 'initialize' && response.success) this.sendEvent(new Event('initialized'));
     if (request.command === 'disconnect') this.disconnect();
+  }
+
+  /** A dialog has room for the first of a file's errors, and the console makes links of all. */
+  private presentFailure(command: string, message: string): DebugProtocol.Message {
+    const showUser = SHOWN_FAILURES.has(command);
+    const [first, ...rest] = message.split('\n');
+    if (showUser) this.print('stderr', `${message}\n`);
+    const shown = showUser && rest.length > 0 ? `${first}\nThe debug console has the rest.` : message;
+    // The text goes in as a variable, since braces in a format have a meaning.
+    return { id: 1, format: '{_message}', variables: { _message: shown }, showUser };
   }
 
   private sessionRequests(): Handlers {

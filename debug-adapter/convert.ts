@@ -12,7 +12,7 @@ import type {
 } from '../core/debugger/model';
 
 /** A session has at most one source that is not a file: the disassembly of its code object. */
-export const LISTING_REFERENCE = 1;
+const LISTING_REFERENCE = 1;
 
 export const FAILURE_TITLES = { fault: 'Fault', deadlock: 'Deadlock', timeout: 'Timeout' } as const;
 

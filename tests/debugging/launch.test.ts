@@ -164,6 +164,13 @@ test.each([
   await expect(check(launch(), '')).rejects.toThrow(message);
 });
 
+test('all errors of a file go to the console', async () => {
+  const client = connectInProcess();
+  await client.initialize();
+  await expect(client.request('launch', bare('v_mov_b32 v0\ns_nop 0\ns_mov_b32 s0'))).rejects.toThrow('kernel.s:1:');
+  expect((await client.until('output')).at(-1).body.output).toMatch(/kernel\.s:1:.*\n.*kernel\.s:3:/);
+});
+
 test.each([
   ['stackTrace', undefined, 'malformed request: threadId is missing'],
   ['next', { threadId: 'one' }, 'malformed request: threadId must be number, not "one"'],

@@ -34,8 +34,8 @@ export const HALT = 0;
 export const FREELY = Number.POSITIVE_INFINITY;
 export const HALT_AT_ONCE: Observer = { before: () => HALT };
 
-/** Few enough that the slowest instructions leave time to answer a pause. */
-const LONGEST_STRIDE = 8192;
+/** Few enough to leave time to answer a pause, even if all of them must be translated first. */
+const LONGEST_STRIDE = 256;
 
 /** Code that swaps the PC without ever returning would otherwise grow a stack without end. */
 const DEEPEST_CALL = 10_000;
