@@ -127,8 +127,9 @@ export class Adapter extends ProtocolServer {
   private presentFailure(command: string, message: string): DebugProtocol.Message {
     const showUser = SHOWN_FAILURES.has(command);
     const [first, ...rest] = message.split('\n');
-    if (showUser) this.print('stderr', `${message}\n`);
-    const shown = showUser && rest.length > 0 ? `${first}\nThe debug console has the rest.` : message;
+    const isTooLong = showUser && rest.length > 0;
+    if (isTooLong) this.print('stderr', `${message}\n`);
+    const shown = isTooLong ? `${first}\nThe debug console has the rest.` : message;
     // The text goes in as a variable, since braces in a format have a meaning.
     return { id: 1, format: '{_message}', variables: { _message: shown }, showUser };
   }
