@@ -10,6 +10,12 @@ export function assembleSource(text: string, options: SourceOptions = {}) {
   return assemble({ path: 'k.s', text }, { fallbackTarget: 'gfx900', ...options });
 }
 
+/** A kernel `k` whose descriptor has `fields` from line 6 on. */
+export function kernelWith(fields: string) {
+  const registers = '.amdhsa_next_free_vgpr 8\n.amdhsa_next_free_sgpr 8';
+  return `k: s_endpgm\n.rodata\n.amdhsa_kernel k\n${registers}\n${fields}\n.end_amdhsa_kernel`;
+}
+
 /** Each as `line: message`. */
 export function messagesOf(text: string, options: SourceOptions = {}) {
   return assembleSource(text, options).diagnostics.map(({ range, message }) => `${range.line + 1}: ${message}`);

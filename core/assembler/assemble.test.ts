@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { assembleSource } from '../../test-support/assembler';
+import { assembleSource, kernelWith } from '../../test-support/assembler';
 import { printInstruction } from '../isa/print';
 import { assemble } from './assemble';
 import type { SourceOptions } from './assembly';
@@ -8,7 +8,8 @@ function listing(text: string) {
   const { instructions, machine } = assembleSource(text);
   return instructions.map(({ instruction, address, site, branchTarget }) => {
     const printed = instruction === undefined ? '?' : printInstruction(instruction, machine);
-    return `${address.toString(16)} line ${site.line + 1}: ${printed}${branchTarget === undefined ? '' : ` -> ${branchTarget}`}`;
+    const arrow = branchTarget === undefined ? '' : ` -> ${branchTarget}`;
+    return `${address.toString(16)} line ${site.line + 1}: ${printed}${arrow}`;
   });
 }
 
@@ -144,8 +145,7 @@ function machineOf(text: string, options: SourceOptions = {}) {
 
 const STATED = '.amdgcn_target "amdgcn-amd-amdhsa--gfx1030"\n';
 const RUN_LINE = '; RUN: llc -mtriple=amdgcn -mcpu=gfx1100 -mattr=+wavefrontsize64 < %s\n';
-const descriptor = (field: string) =>
-  `k: .rodata\n.amdhsa_kernel k\n.amdhsa_next_free_vgpr 1\n.amdhsa_next_free_sgpr 1\n.amdhsa_${field}\n.end_amdhsa_kernel\n.text\n`;
+const descriptor = (field: string) => `${kernelWith(`.amdhsa_${field}`)}\n.text\n`;
 
 test('the target comes from the file, the option, a RUN line, the setting, and last the instructions', () => {
   const setting = { fallbackTarget: 'gfx908' };
@@ -166,6 +166,11 @@ test('operands and descriptor fields tell targets apart where mnemonics do not',
   );
   expect(machineOf('global_load_dword v0, v[2:3], off dlc')).toBe('gfx1030 wave32 from instructions');
   expect(machineOf(`${descriptor('ieee_mode 0')}v_mac_f32 v0, v1, v2`)).toBe('gfx908 wave64 from instructions');
+});
+
+test('lines that are never reached say nothing about the target', () => {
+  const unused = '.macro unused\ns_wait_kmcnt 0\ns_wait_loadcnt 0\n.endm\n';
+  expect(machineOf(`${unused}v_mac_f32 v0, v1, v2`)).toBe('gfx90a wave64 from instructions');
 });
 
 test('an option that contradicts the file is one error that names both', () => {

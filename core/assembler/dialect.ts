@@ -30,7 +30,8 @@ const AMDGPU_INSTRUCTION = new RegExp(
 
 const FOREIGN_SIGNS = [
   /%(?:[re](?:[a-d]x|[sb]p|[sd]i|ip)|r\d+[dwb]?|[xyz]mm\d+)\b/,
-  /^ ?\.(?:intel_syntax|att_syntax|code(?:16|32|64)|arch|cpu|thumb\w*|arm|syntax|eabi_attribute|fpu|option|attribute|abiversion)\s/m,
+  /^ ?\.(?:intel_syntax|att_syntax|code(?:16|32|64))\s/m,
+  /^ ?\.(?:arch|cpu|thumb\w*|arm|syntax|eabi_attribute|fpu|option|attribute|abiversion)\s/m,
   /^ ?(?:mov|push|pop|lea|xor|add|sub|cmp) [re]?(?:[a-d]x|[sb]p|[sd]i)\b/im,
   /^ ?(?:ldr|str|ldp|stp|mov|add|sub|adrp|cmp|push|pop)\w{0,2} \{?(?:[xwr]\d+|sp|lr)\b/im,
   /^ ?(?:ret[ql]?|syscall|bx lr|blr|ecall) ?$/im,

@@ -27,7 +27,8 @@ const checkSource = (text: string, options = {}) => check(assembleSource(text, o
 
 test('branches get labels, and each line its address and words', () => {
   expect(checkSource('1: s_mov_b32 s0, 100\ns_cbranch_scc0 1b').replace(/[ \t]+/g, ' ')).toContain(
-    '.L1000:\n s_mov_b32 s0, 0x64 // 000000001000: BE8000FF 00000064\n s_cbranch_scc0 .L1000 // 000000001008: BF84FFFD\n',
+    '.L1000:\n s_mov_b32 s0, 0x64 // 000000001000: BE8000FF 00000064\n' +
+      ' s_cbranch_scc0 .L1000 // 000000001008: BF84FFFD\n',
   );
 });
 

@@ -103,7 +103,8 @@ function printSegments(object: CodeObject, pieces: readonly Piece[], labels: Lab
 function sectionDirective({ name, executable, writable, bytes, size }: Segment, unique: number | undefined): string {
   if (name === '.text' && executable && unique === undefined) return '\t.text';
   const flags = `a${writable ? 'w' : ''}${executable ? 'x' : ''}`;
-  return `\t.section ${quoted(name)},"${flags}",@${bytes.length < size ? 'nobits' : 'progbits'}${unique === undefined ? '' : `,unique,${unique}`}`;
+  const type = bytes.length < size ? 'nobits' : 'progbits';
+  return `\t.section ${quoted(name)},"${flags}",@${type}${unique === undefined ? '' : `,unique,${unique}`}`;
 }
 
 function bytesBetween(segment: Segment, start: number, end: number): Uint8Array {

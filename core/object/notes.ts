@@ -47,7 +47,7 @@ function isKind(note: Note, kind: Omit<Note, 'bytes'>): boolean {
   return note.owner === kind.owner && note.type === kind.type;
 }
 
-/** Containers are framed here, since PAL's register numbers must be integer keys and the library writes only strings. */
+/** Containers are framed here: PAL's registers need integer keys, and the library writes only strings. */
 function packedParts(value: MetadataValue): Uint8Array[] {
   if (Array.isArray(value)) {
     const header = containerHeader(value.length, MessagePackTag.fixedArray, MessagePackTag.array16);

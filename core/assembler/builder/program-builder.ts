@@ -258,7 +258,7 @@ export class ProgramBuilder {
   private checkFirstInstruction(place: Place): void {
     if (this.current.holdsOnlyZeros) throw onlyZeros(this.current);
     if (isExecutable(this.current)) return;
-    const message = `the section ${this.current.name} is not executable, so its instructions can't run; is .text missing?`;
+    const message = `instructions in ${this.current.name} can't run, since it is not executable; is .text missing?`;
     this.reporter.report(place, 'syntax/section', message, { severity: 'warning' });
   }
 

@@ -28,7 +28,8 @@ export function printKernelCode(bytes: Uint8Array): string[] {
   const fields = [...KERNEL_CODE_FIELDS].flatMap(([name, field]) => {
     if (printed.has(field)) return [];
     printed.add(field);
-    return `\t\t${name} = ${field.width === 64 ? viewOf(bytes).getBigInt64(field.low / 8, true) : readBits(bytes, field)}`;
+    const value = field.width === 64 ? viewOf(bytes).getBigInt64(field.low / 8, true) : readBits(bytes, field);
+    return `\t\t${name} = ${value}`;
   });
   return ['\t.amd_kernel_code_t', ...fields, '\t.end_amd_kernel_code_t'];
 }

@@ -48,7 +48,7 @@ export function assembleGas(source: Source, options: SourceOptions, cache: Assem
   return syntaxErrors(older.assembly).length < errors ? older.assembly : current.assembly;
 }
 
-/** Repeats passes until one confirms its own premises. `problem` is what is wrong with the target given from outside. */
+/** Repeats passes until one confirms its own premises. `problem` is a fault in the target given. */
 function settle(job: Job, problem: string | undefined): { assembly: Assembly; pass: Pass } {
   const last = job.cache.part(LastPremises);
   let premises = firstPremises(job, last.premises);

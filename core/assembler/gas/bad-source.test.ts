@@ -1,13 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { assembleSource, messagesOf } from '../../../test-support/assembler';
+import { assembleSource, kernelWith, messagesOf } from '../../../test-support/assembler';
 import { assemble } from '../assemble';
 import { AssemblyCache } from '../cache';
 import { syntaxErrors } from '../diagnostics';
 import { DIRECTIVES } from './directives/table';
-
-const kernel = (fields: string) =>
-  `k: s_endpgm\n.rodata\n.amdhsa_kernel k\n.amdhsa_next_free_vgpr 8\n.amdhsa_next_free_sgpr 8\n${fields}\n.end_amdhsa_kernel`;
 
 test.each([
   ['s_mov_b32 s0, 1 / 0', '1: division by zero'],
@@ -27,10 +24,7 @@ test.each([
   ['a: .long a * 2', '1: an address can only have a number added, or another address subtracted'],
   ['a = b\nb = a\n.long a', '3: a is defined in terms of itself'],
   ['a: .fill b - a + 1\nb:', '1: this size depends on itself'],
-  [
-    '.rodata\ns_nop 0\ns_endpgm',
-    "2: the section .rodata is not executable, so its instructions can't run; is .text missing?",
-  ],
+  ['.rodata\ns_nop 0\ns_endpgm', "2: instructions in .rodata can't run, since it is not executable; is .text missing?"],
   ['.bss\n.long 1', '2: the section .bss can hold only zeros'],
   ['.if later\n.endif\nlater = 1', '1: the symbol later is not defined at this point'],
   ['.if 1\ns_nop 0', '1: this .if has no .endif'],
@@ -42,15 +36,15 @@ test.each([
   ['.error "too few waves"', '1: too few waves'],
   ['.amdgcn_target "amdgcn-amd-amdhsa--gfx90"\nnonsense', /^1: unsupported target 'gfx90'/],
   ['s_branch far\n.zero 0x20000\nfar:', /^1: the target is 32768 words away/],
-  [kernel('.amdhsa_accum_offset 4'), '6: gfx900 has no .amdhsa_accum_offset; it is for gfx90a, gfx942, gfx950'],
-  [kernel('.amdhsa_ieee_mode 2'), '6: .amdhsa_ieee_mode must be from 0 to 1, not 2'],
-  [kernel('.amdhsa_next_free_vgpr 9'), '6: the descriptor already has .amdhsa_next_free_vgpr'],
+  [kernelWith('.amdhsa_accum_offset 4'), '6: gfx900 has no .amdhsa_accum_offset; it is for gfx90a, gfx942, gfx950'],
+  [kernelWith('.amdhsa_ieee_mode 2'), '6: .amdhsa_ieee_mode must be from 0 to 1, not 2'],
+  [kernelWith('.amdhsa_next_free_vgpr 9'), '6: the descriptor already has .amdhsa_next_free_vgpr'],
   [
-    kernel('.amdhsa_user_sgpr_count 1\n.amdhsa_user_sgpr_queue_ptr 1'),
+    kernelWith('.amdhsa_user_sgpr_count 1\n.amdhsa_user_sgpr_queue_ptr 1'),
     /^6: .amdhsa_user_sgpr_count must be at least 2/,
   ],
-  [kernel('').replace('.amdhsa_next_free_sgpr 8', ''), '3: a descriptor for gfx900 needs .amdhsa_next_free_sgpr'],
-  [kernel('').replace('k: ', ''), '3: the kernel k has no label in a code section'],
+  [kernelWith('').replace('.amdhsa_next_free_sgpr 8', ''), '3: a descriptor for gfx900 needs .amdhsa_next_free_sgpr'],
+  [kernelWith('').replace('k: ', ''), '3: the kernel k has no label in a code section'],
   // What follows from a bad line is not reported again.
   ['.set base, 4 +\nv_mov_b32 v[base], 0\n.if base\n.endif', '1: expected a number or a symbol at the end of the line'],
   ['.rept 100\n.long x y\n.endr', "2: expected the end of the line, but found 'y'"],
@@ -80,7 +74,7 @@ test('an error inside a macro stands at the call, and leads to the line in the b
 });
 
 test('the way a file was saved or pasted changes no byte', () => {
-  const text = `${kernel('')}\n.text\nv_add_f32 v0, v1, v2\n`;
+  const text = `${kernelWith('')}\n.text\nv_add_f32 v0, v1, v2\n`;
   const variants = [
     text.replaceAll('\n', '\r\n'),
     text.replaceAll('\n', '\r'),

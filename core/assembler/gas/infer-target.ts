@@ -5,7 +5,6 @@ import { defaultMachine, type Machine, type Target } from '../../isa/target';
 import { descriptorFieldNames, requiredFields } from '../builder/descriptor';
 import { bestTargets, PREFERRED_TARGETS } from '../target-choice';
 import { encodeText } from './instruction-memo';
-import type { SourceFile } from './source/source-cache';
 import type { Statement } from './source/statement';
 
 interface Evidence {
@@ -29,8 +28,8 @@ export class TargetInference {
   private readonly verdicts = new WeakMap<Statement, Map<string, boolean>>();
 
   /** Nothing if no target fits better than another. */
-  infer(files: Iterable<SourceFile>): Target | undefined {
-    const { mnemonics, descriptorFields, samples } = this.collectEvidence(files);
+  infer(lines: Iterable<Statement>): Target | undefined {
+    const { mnemonics, descriptorFields, samples } = this.collectEvidence(lines);
     const byNames = bestTargets(PREFERRED_TARGETS, (target) => {
       const unknown = mnemonics.filter((name) => !hasMnemonic(target, name));
       return unknown.length + descriptorMisfits(target, descriptorFields);
@@ -49,18 +48,15 @@ export class TargetInference {
     return best.length === PREFERRED_TARGETS.length ? undefined : best[0];
   }
 
-  private collectEvidence(files: Iterable<SourceFile>): Evidence {
+  private collectEvidence(lines: Iterable<Statement>): Evidence {
     const byShape = new Map<string, Statement>();
     const macros = new Set<string>();
-    for (const { statements } of files) {
-      for (const line of statements) {
-        const statement = line.next ?? line;
-        if (statement.kind !== 'operation') continue;
-        if (statement.directive === '.macro')
-          macros.add(statement.text.slice(statement.rest).split(/[\s,]/, 1)[0] ?? '');
-        const shape = statement.directive ?? this.shapeOf(statement);
-        if (!byShape.has(shape)) byShape.set(shape, statement);
-      }
+    for (const line of lines) {
+      const statement = line.next ?? line;
+      if (statement.kind !== 'operation') continue;
+      if (statement.directive === '.macro') macros.add(statement.text.slice(statement.rest).split(/[\s,]/, 1)[0] ?? '');
+      const shape = statement.directive ?? this.shapeOf(statement);
+      if (!byShape.has(shape)) byShape.set(shape, statement);
     }
     const instructions = [...byShape.values()].filter(({ name }) => INSTRUCTION_NAME.test(name) && !macros.has(name));
     const fields = [...byShape.keys()].filter((shape) => shape.startsWith(DESCRIPTOR_PREFIX));
@@ -76,7 +72,9 @@ export class TargetInference {
     let shape = this.shapes.get(statement);
     if (shape === undefined) {
       const operands = statement.text.slice(statement.rest, statement.rest + MAX_SHAPED_CHARACTERS);
-      shape = `${statement.name} ${operands.replace(/(?<=v\[)\d*[13579]:/g, ']odd[').replace(/\[[^\]]*\]|\d\w*|\s/g, '')}`;
+      const outline = operands.replace(/(?<=v\[)\d*[13579]:/g, ']odd[').replace(/\[[^\]]*\]|\d\w*|\s/g, '');
+      // A line with a macro's parameter can't be tried, so it tells only its mnemonic.
+      shape = statement.text.includes('\\') ? statement.name : `${statement.name} ${outline}`;
       this.shapes.set(statement, shape);
     }
     return shape;

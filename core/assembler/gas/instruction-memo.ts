@@ -1,4 +1,4 @@
-/** Encodes an instruction's line, and remembers the result for as long as the symbols that it reads keep their values. */
+/** Encodes an instruction's line, and remembers the result while the symbols that it reads keep their values. */
 import { decode } from '../../isa/decode';
 import type { Instruction } from '../../isa/instruction';
 import type { EncodeResult } from '../../isa/statement';
@@ -65,7 +65,7 @@ export function encodeStatement(statement: Statement, machine: Machine, scope: S
   return encoding;
 }
 
-/** The instruction that a `.long` line spells out in hexadecimal, if it is exactly one. Some kernels have no other lines. */
+/** The one instruction that a `.long` line spells in hexadecimal, if any. Some kernels have no other lines. */
 export function decodeStatement(statement: Statement, machine: Machine): Instruction | undefined {
   if (statement.spelled?.machine !== machine) {
     const list = statement.text.slice(statement.rest);

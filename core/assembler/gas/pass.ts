@@ -45,6 +45,7 @@ export class Pass {
     stated: undefined,
     descriptorWaveSizes: new Set(),
     guesses: [],
+    operations: new Set(),
     usedBareStyle: false,
   };
   /** The main file and all that it included. */

@@ -11,6 +11,7 @@ import type { Expression } from './expressions/expression';
 import { TargetInference } from './infer-target';
 import type { Pass } from './pass';
 import type { SourceFile } from './source/source-cache';
+import type { Statement } from './source/statement';
 
 export interface Job {
   readonly main: SourceFile;
@@ -38,6 +39,9 @@ export interface Premises {
 
 export interface Findings {
   stated: { readonly targetId: TargetId; readonly place: Place } | undefined;
+  /** While nothing names the target: the instructions and directives that were reached, which then suggest one. */
+  readonly operations: Set<Statement>;
+  /** Some parameter could have been replaced without a backslash. */
   usedBareStyle: boolean;
   readonly descriptorWaveSizes: Set<WaveSize>;
   readonly guesses: { readonly expression: Expression; readonly assumed: bigint; readonly place: Place }[];
@@ -56,7 +60,7 @@ export function firstPremises(job: Job, last: Premises | undefined): Premises {
     outside ??
     targetNamedIn(text.slice(0, SEARCHED_CHARACTERS), /^[ \t]*\.amdgcn_target\s+"(.*)"/m) ??
     (last?.origin === 'instructions' || last?.origin === 'default' ? last : undefined) ??
-    inferredTarget(job, [job.main]);
+    inferredTarget(job, job.main.statements);
   const { targetId, origin } = choice;
   if (last?.targetId.target === targetId.target)
     return { ...last, targetId, origin, ...waveSizeFromOutside(job, targetId.target) };
@@ -70,10 +74,10 @@ function targetNamedIn(text: string, pattern: RegExp): TargetChoice | undefined 
   return targetId === undefined || 'error' in targetId ? undefined : { targetId, origin: 'file' };
 }
 
-function inferredTarget({ cache, main }: Job, files: Iterable<SourceFile>): TargetChoice {
+function inferredTarget({ cache, main }: Job, lines: Iterable<Statement>): TargetChoice {
   const inMetadata = targetNamedIn(main.text.slice(-SEARCHED_CHARACTERS), /^[ \t]*amdhsa\.target:\s*['"]?([^\s'"]+)/m);
   if (inMetadata !== undefined) return inMetadata;
-  const target = cache.part(TargetInference).infer(files);
+  const target = cache.part(TargetInference).infer(lines);
   return { targetId: { target: target ?? DEFAULT_TARGET }, origin: target === undefined ? 'default' : 'instructions' };
 }
 
@@ -83,7 +87,7 @@ export function reconsider(job: Job, pass: Pass): Premises {
   const { outside } = job;
   const choice: TargetChoice = stated
     ? { targetId: stated.targetId, origin: 'file' }
-    : (outside ?? inferredTarget(job, pass.files.values()));
+    : (outside ?? inferredTarget(job, pass.findings.operations));
   const { target } = choice.targetId;
   const sizes = descriptorWaveSizes.size > 0 ? descriptorWaveSizes : waveSizesInMetadata(pass);
   return { ...choice, ...waveSizeFor(job, target, sizes), sizes: pass.premises.sizes };

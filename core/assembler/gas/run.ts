@@ -46,6 +46,9 @@ function runStatement(pass: Pass, statement: Statement): void {
   const { kind, name, text, start, rest } = statement;
   if (kind === 'operation') {
     const macro = pass.macros.size > 0 ? pass.macros.get(name) : undefined;
+    const { findings, job } = pass;
+    if (findings.stated === undefined && job.outside === undefined && macro === undefined)
+      findings.operations.add(statement);
     if (macro !== undefined) callMacro(pass, macro, new Scanner(text, rest));
     else if (statement.directive === undefined) runInstruction(pass, statement);
     else if (statement.directive !== '.long' || !addSpelledInstruction(pass, statement)) runDirective(pass, statement);

@@ -22,7 +22,8 @@ describeWithLlvm('the same bytes as llvm-mc', () => {
     String.raw`.long 010, 0b11, 0XfF, 1ULL, 'a', '\n', ';', -8>>33, 1<<64, 5!1, [1+2]*3`,
     '.quad 1.5, 0xffffffffffffffff, max(3, -4, 7), or(1, 8), alignto(13, 8), totalnumvgprs(4, 5)',
     '.long extrasgprs(1, 0, 0), extrasgprs(0, 0, 1), extrasgprs(0, 1, 0), occupancy(10, 4, 256, 8, 10, 90, 30)',
-    '.byte 255, -128 | .short -1 | .2byte 7 | .octa 0x0123456789abcdef0011223344556677 | .float 0.1, -inf, 3 | .double 0x1.8p3',
+    '.byte 255, -128 | .short -1 | .2byte 7 | .octa 0x0123456789abcdef0011223344556677 | ' +
+      '.float 0.1, -inf, 3 | .double 0x1.8p3',
     String.raw`.ascii "a;b//c" "\x41\101\t\"", "é" | .asciz "x", "" | .string "/*"`,
     '.uleb128 0, 127, 128, 624485 | .sleb128 -1, 63, 64, -64, -65, -123456',
     '.zero 3 | .skip 2, 7 | .space 1 | .fill 2, 2, 0x1234 | .fill 3 | .fill 1, 8, 5 | .org 40, 9 | . = . + 2',
@@ -34,26 +35,34 @@ describeWithLlvm('the same bytes as llvm-mc', () => {
     'a = start + 1 | .rept 600 | a = a + 4 | .endr | start = 2 | .long a',
     '.long later | later = 5 | later = 6 | .long later',
     'a: s_nop 0 | b: s_mov_b32 s0, b-a | s_mov_b32 s1, (c-a)/4 | s_mov_b32 s2, a | s_mov_b32 s3, b+4 | c: .long .-a',
-    '1: s_branch 1f | 1: s_cbranch_scc0 1b | s_branch 2f | s_branch -1 | 2: s_call_b64 s[0:1], 1b | "a b": s_branch "a b"',
-    'v = 3 | s_mov_b32 s0, v | v_mov_b32 v[v+1], -1.0 | v_add_f32 v0, |v[2*v]|, -v1 | s_mov_b32 s0, -v | s_mov_b32 s1, .5',
+    '1: s_branch 1f | 1: s_cbranch_scc0 1b | s_branch 2f | s_branch -1 | ' +
+      '2: s_call_b64 s[0:1], 1b | "a b": s_branch "a b"',
+    'v = 3 | s_mov_b32 s0, v | v_mov_b32 v[v+1], -1.0 | v_add_f32 v0, |v[2*v]|, -v1 | ' +
+      's_mov_b32 s0, -v | s_mov_b32 s1, .5',
     '# comment | s_nop 1 // c | /* a | b */ s_nop /* x |  */ 2 | s_nop 3 ; s_nop 4 | a: b: s_nop 5 | .LONG 6',
     'v_mov_b32 v[7], s[3] | s_mov_b64 s[10:11], vcc | .long .amdgcn.next_free_vgpr, .amdgcn.next_free_sgpr',
     'v_mov_b32 v9, 0 | .set .amdgcn.next_free_vgpr, 0 | v_mov_b32 v2, 0 | .long .amdgcn.next_free_vgpr',
-    '.long 1 | .data | .long 2 | .previous | .long 3 | .pushsection .rodata | .long 4 | .popsection | .long 5 | .end | junk',
+    '.long 1 | .data | .long 2 | .previous | .long 3 | .pushsection .rodata | .long 4 | ' +
+      '.popsection | .long 5 | .end | junk',
     '.if 0 | junk ( | .if 1 | .long 1 | .else | .long 2 | .endif | .elseif 2 > 1 | .long 3 | .else | .long 4 | .endif',
     '.ifdef x | .long 1 | .endif | x: | .ifdef x | .long 2 | .endif | .ifnotdef y | .long 3 | .endif',
-    '.ifb | .long 1 | .endif | .ifnb a | .long 2 | .endif | .ifc a b , a b | .long 3 | .endif | .ifnes "a", "b" | .long 4 | .endif',
-    '.ifeq 0 | .long 1 | .endif | .ifge 0 | .long 2 | .endif | .ifgt 0 | .long 3 | .endif | .iflt -1 | .long 4 | .endif',
-    String.raw`.rept 2 | .rept 2 | .long 7 | .endr | .long 8 | .endr | .rept 0 | junk | .endr | .rept 3 | .long \+ | .endr`,
+    '.ifb | .long 1 | .endif | .ifnb a | .long 2 | .endif | .ifc a b , a b | .long 3 | ' +
+      '.endif | .ifnes "a", "b" | .long 4 | .endif',
+    '.ifeq 0 | .long 1 | .endif | .ifge 0 | .long 2 | .endif | .ifgt 0 | .long 3 | ' +
+      '.endif | .iflt -1 | .long 4 | .endif',
+    String.raw`.rept 2 | .rept 2 | .long 7 | .endr | .long 8 | .endr | .rept 0 | junk | .endr | ` +
+      String.raw`.rept 3 | .long \+ | .endr`,
     String.raw`.irp r, 1, 2 3 | v_mov_b32 v\r, \r | .endr | .irpc c, 456 | .long \c\()0 | .endr`,
     String.raw`.irp x, | .long 5 | .endr | .long 6`,
     String.raw`i = 0 | .rept 3 | v_mov_b32 v[i], i | i = i + 1 | .endr`,
     String.raw`.macro m a:req, b=2, c:vararg | .long \a, \b \c | .endm | m 1 | m 1,,, 4, 5 | m b=7, a=8`,
     String.raw`.macro m | l\@: .long \@, \+ | .endm | .macro n | m | .endm | m | n | m`,
     String.raw`.macro m n | .if \n == 0 | .exitm | .endif | .long \n | m \n-1 | .endm | m 3`,
-    String.raw`.macro outer name | .macro \name x | .long \x | .endm | .endm | outer inner | inner 4 | .purgem inner | outer inner`,
+    String.raw`.macro outer name | .macro \name x | .long \x | .endm | .endm | outer inner | ` +
+      String.raw`inner 4 | .purgem inner | outer inner`,
     String.raw`.macro s_nop n | .long \n | .endm | s_nop 9 | .macro .byte n | .long \n | .endm | .byte 1`,
-    String.raw`.altmacro | .macro m a, b | .long a, \b | .endm | k = 6 | m %k*2, <1 + 2> | .noaltmacro | a = 1 | m 3, 4`,
+    String.raw`.altmacro | .macro m a, b | .long a, \b | .endm | k = 6 | m %k*2, <1 + 2> | ` +
+      String.raw`.noaltmacro | a = 1 | m 3, 4`,
     String.raw`.altmacro | .macro m n | .long 1&n, n&1 | .endm | m %2+3`,
   ])('%s', (text) => check(lines(text)));
 
@@ -144,9 +153,11 @@ describeWithLlvm('the same bytes as llvm-mc', () => {
 
   test('a version 2 header', () => {
     const fields =
-      'user_sgpr_count = 6 | float_mode = 192 | is_ptr64 = 1 | kernarg_segment_byte_size = n | compute_pgm_rsrc1_vgprs = 3';
+      'user_sgpr_count = 6 | float_mode = 192 | is_ptr64 = 1 | ' +
+      'kernarg_segment_byte_size = n | compute_pgm_rsrc1_vgprs = 3';
     const text = lines(
-      `n = 24 | .amdgpu_hsa_kernel k | k: | .amd_kernel_code_t | ${fields} | workitem_vgpr_count = 16 | .end_amd_kernel_code_t | s_endpgm`,
+      `n = 24 | .amdgpu_hsa_kernel k | k: | .amd_kernel_code_t | ${fields} | ` +
+        `workitem_vgpr_count = 16 | .end_amd_kernel_code_t | s_endpgm`,
     );
     const assembly = assembleSource(text);
     expect(sectionOf(assembly.elf(), '.text')).toBe(sectionOf(objectFromLlvm(text, 'gfx900', 'amdgcn'), '.text'));

@@ -20,10 +20,15 @@ interface Token extends Position {
 }
 
 const INDENT = 2;
-const BLOCK_TOKEN =
-  /\s*(?:(#.*|,)|(-(?=\s|$)|[{}[\]])|([\w.]+)\s*:(?=\s|$)|'((?:[^']|'')*)'|"([^"\\]*)"|([\w.$(/-](?:(?!\s#|:\s).)*))/y;
-const FLOW_TOKEN =
-  /\s*(?:(#.*|,)|(-(?=\s|$)|[{}[\]])|([\w.]+)\s*:(?=\s|$)|'((?:[^']|'')*)'|"([^"\\]*)"|([\w.$(/-](?:(?!\s#|:\s)[^,{}[\]])*))/y;
+
+/** Each has one group: what is ignored, a mark, a key, and the two kinds of quoted text. */
+const TOKENS = [/(#.*|,)/, /(-(?=\s|$)|[{}[\]])/, /([\w.]+)\s*:(?=\s|$)/, /'((?:[^']|'')*)'/, /"([^"\\]*)"/];
+const tokenOr = (plain: RegExp): RegExp =>
+  new RegExp(`\\s*(?:${[...TOKENS, plain].map(({ source }) => source).join('|')})`, 'y');
+
+/** Plain text runs up to a comment, and inside brackets also up to a comma or a bracket. */
+const BLOCK_TOKEN = tokenOr(/([\w.$(/-](?:(?!\s#|:\s).)*)/);
+const FLOW_TOKEN = tokenOr(/([\w.$(/-](?:(?!\s#|:\s)[^,{}[\]])*)/);
 
 /** Nothing if the text has a key or a feature of YAML that this reader doesn't know. */
 export function readBySchema(lines: readonly string[], schema: MapSchema): SchemaReading | undefined {
