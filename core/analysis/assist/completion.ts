@@ -126,11 +126,13 @@ function macros({ model }: Cursor): Completion[] {
 }
 
 function symbols({ model }: Cursor): Completion[] {
-  return [...model.assembly.symbols.values()].map(({ name, kind, value }) => ({
+  const defines = model.allFiles.flatMap((file) => [...file.defines.keys()]);
+  const assembled = [...model.assembly.symbols.values()].map(({ name, kind, value }) => ({
     text: name,
     kind,
     description: kind === 'variable' && value !== undefined ? describeInteger(value) : undefined,
   }));
+  return [...assembled, ...defines.map((text): Completion => ({ text, kind: 'variable' }))];
 }
 
 function localNames({ file, line }: Cursor): Completion[] {

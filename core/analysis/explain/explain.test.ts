@@ -77,6 +77,10 @@ describe('an instruction', () => {
     expect(wrong.map(({ mnemonic }) => mnemonic)).toEqual([]);
   });
 
+  test('that branches says where to', () => {
+    expect(hover('again: s_nop 0\ns_nop 0\ns_bra$0nch again')).toContain('The target is on line 1, 8 bytes back.');
+  });
+
   test('s_delay_alu names the lines that it links', () => {
     const text = hover(`v_rcp_f32 v3, v0
       v_mov_b32 v1, 0

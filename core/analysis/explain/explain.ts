@@ -7,7 +7,7 @@ import type { Cursor } from '../source/source-model';
 import { type Token, tokenAt } from '../source/tokens';
 import { writtenRegisters } from '../source/written-operands';
 import { explainDelay } from './delay-alu';
-import { type Explanation, heading, paragraph } from './explanation';
+import { type Explanation, heading, link, paragraph } from './explanation';
 import { describeKeyword } from './glossary/keywords';
 import { describeModifier } from './glossary/modifiers';
 import { describeSpecialRegister } from './glossary/registers';
@@ -57,7 +57,16 @@ function explainLine(cursor: Cursor): Explanation | undefined {
   const hasNotes = /^s_(load_|delay_alu)/.test(instruction.mnemonic);
   const notes = hasNotes ? [...explainArgumentLoad(use), ...explainDelay(use.routine, use.index, file.path)] : [];
   const expansion = indexes.length > 1 ? explainExpansion(model, indexes) : [];
-  return explainInstruction(instruction, model.assembly.machine, [...notes, ...expansion]);
+  return explainInstruction(instruction, model.assembly.machine, [...explainBranch(use), ...notes, ...expansion]);
+}
+
+function explainBranch({ routine, index, path }: Use): Explanation {
+  const placed = routine.placed(index);
+  const destination = routine.assembly.instructions[placed?.branchTarget ?? -1];
+  if (placed === undefined || destination === undefined) return [];
+  const distance = destination.address - placed.address;
+  const way = `${Math.abs(distance)} bytes ${distance > 0 ? 'ahead' : 'back'}`;
+  return [paragraph('The target is on ', link(destination.site, path), `, ${way}.`)];
 }
 
 /** The first instruction that is written on the cursor's line itself. */

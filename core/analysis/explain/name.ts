@@ -12,6 +12,8 @@ import { describeInteger } from './number';
 const LONGEST_COMMENT = 12;
 const MOST_VALUES = 8;
 
+const KIND_NAMES = { local: 'local name', parameter: 'parameter', define: 'preprocessor macro' };
+
 export function explainName(cursor: Cursor, entity: Entity): Explanation {
   if (entity.kind === 'macro') return explainMacro(cursor, entity.macro);
   if (entity.kind === 'symbol') return explainSymbol(cursor, entity.symbol);
@@ -19,10 +21,7 @@ export function explainName(cursor: Cursor, entity: Entity): Explanation {
   const symbol = cursor.model.assembly.symbols.get(entity.name);
   const isSame = symbol?.range?.file === declaration.file && symbol.range.line === declaration.line;
   if (isSame) return explainSymbol(cursor, symbol);
-  return [
-    heading(entity.name, entity.kind === 'local' ? 'local name' : 'parameter'),
-    ...definedAt(cursor, declaration),
-  ];
+  return [heading(entity.name, KIND_NAMES[entity.kind]), ...definedAt(cursor, declaration)];
 }
 
 function explainMacro(cursor: Cursor, { name, range }: MacroDefinition): Explanation {

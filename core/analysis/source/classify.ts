@@ -34,6 +34,7 @@ export function classifyLines(model: SourceModel, file: SourceFile, firstLine: n
 
 function classOf(model: SourceModel, entity: Entity): NameClass {
   if (entity.kind === 'macro') return model.assembly.dialect === 'sp3' ? 'function' : 'macro';
+  if (entity.kind === 'define') return 'macro';
   if (entity.kind !== 'symbol') return entity.kind === 'local' ? 'variable' : 'parameter';
   const { kind, instructionIndex, name } = entity.symbol;
   const routine = instructionIndex === undefined ? undefined : model.program.routineAt(instructionIndex);

@@ -9,8 +9,8 @@ import { type Token, tokenAt } from './tokens';
 export type Entity =
   | { readonly kind: 'symbol'; readonly name: string; readonly symbol: SourceSymbol }
   | { readonly kind: 'macro'; readonly name: string; readonly macro: MacroDefinition }
-  /** A parameter, or in SP3 a variable or label of one block. */
-  | { readonly kind: 'parameter' | 'local'; readonly name: string; readonly declaration: SourceRange };
+  /** A `local` is an SP3 variable or label of one block, and a `define` a preprocessor macro. */
+  | { readonly kind: 'parameter' | 'local' | 'define'; readonly name: string; readonly declaration: SourceRange };
 
 export interface NameUse {
   readonly entity: Entity;
@@ -38,8 +38,7 @@ export function nameAt({ model, file, line, column }: Cursor): NameUse | undefin
 export function resolve(model: SourceModel, word: Word): NameUse | undefined {
   const { file, line, token } = word;
   if (!NAME_KINDS.has(token.kind)) return undefined;
-  const entity =
-    kernelOf(model, word) ?? (isInMetadata(word) ? undefined : (localOf(model, word) ?? globalOf(model, word)));
+  const entity = kernelOf(model, word) ?? (isInMetadata(word) ? undefined : entityOf(model, word));
   return entity && { entity, range: file.rangeOf(line, { start: token.start, end: token.start + entity.name.length }) };
 }
 
@@ -90,6 +89,16 @@ function kernelOf(model: SourceModel, word: Word): Entity | undefined {
   const symbol = model.assembly.symbols.get(name);
   const isKernel = symbol !== undefined && model.assembly.functions.some(({ kernel }) => kernel?.name === name);
   return isKernel ? { kind: 'symbol', name, symbol } : undefined;
+}
+
+/** The preprocessor sees a name first, and an inner scope hides an outer one. */
+function entityOf(model: SourceModel, word: Word): Entity | undefined {
+  const { text: name, kind } = word.token;
+  const declaration =
+    kind === 'parameter' ? undefined : model.allFiles.find(({ defines }) => defines.has(name))?.defines.get(name);
+  return declaration === undefined
+    ? (localOf(model, word) ?? globalOf(model, word))
+    : { kind: 'define', name, declaration };
 }
 
 function globalOf(model: SourceModel, { file, line, tokens, token }: Word): Entity | undefined {

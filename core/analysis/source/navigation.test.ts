@@ -26,6 +26,10 @@ describe('definitions', () => {
     check('.macro m a, count=2\ns_nop \\count\n.endm\nm 1, cou$0nt=3', '.macro m a, «count»=2');
   });
 
+  test('of a preprocessor macro', () => {
+    check('#define SIZE 4\ns_nop SI$0ZE', '#define «SIZE» 4', { path: 'main.S' });
+  });
+
   test('of a numeric label', () => {
     check('s_branch 1$0f\ns_nop 0\n1: s_endpgm', '1: «s_endpgm»');
   });

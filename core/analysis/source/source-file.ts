@@ -9,6 +9,7 @@ const STRING_OR_COMMENT = /"(?:\\.|[^"\\\r\n])*"|(?:;|\/\/).*|\/\*[^]*?(?:\*\/|$
 export class SourceFile {
   private writtenLines: readonly string[] | undefined;
   private uncommentedLines: readonly string[] | undefined;
+  private foundDefines: ReadonlyMap<string, SourceRange> | undefined;
   private foundRegions: readonly Region[] | undefined;
 
   constructor(
@@ -35,14 +36,22 @@ export class SourceFile {
     return this.foundRegions;
   }
 
-  tokens(line: number): Token[] {
-    return tokenize(this.code[line] ?? '', this.dialect);
+  /** Where each preprocessor macro is first defined. */
+  get defines(): ReadonlyMap<string, SourceRange> {
+    if (this.foundDefines === undefined) {
+      const defines = new Map<string, SourceRange>();
+      for (const [line, text] of this.text.includes('#define') ? this.code.entries() : []) {
+        const [{ length: end } = '', name] = /^\s*#define\s+(\w+)/.exec(text) ?? [];
+        if (name !== undefined && !defines.has(name))
+          defines.set(name, this.rangeOf(line, { start: end - name.length, end }));
+      }
+      this.foundDefines = defines;
+    }
+    return this.foundDefines;
   }
 
-  /** A line without its comment and indentation. */
-  statement(line: number): string {
-    const tokens = this.tokens(line);
-    return this.code[line]?.slice(0, tokens.at(-1)?.end ?? 0).trim() ?? '';
+  tokens(line: number): Token[] {
+    return tokenize(this.code[line] ?? '', this.dialect);
   }
 
   rangeOf(line: number, { start, end }: Pick<Token, 'start' | 'end'>): SourceRange {

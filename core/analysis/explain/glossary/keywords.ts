@@ -149,6 +149,17 @@ export const DESCRIPTOR_DIRECTIVES = glossary(
   '.amdhsa_',
 );
 
+const PREDEFINED_SYMBOLS = glossary(
+  {
+    gfx_generation_number: "The target's major version: 9 for gfx942, 12 for gfx1201.",
+    gfx_generation_minor: "The target's minor version: 4 for gfx942.",
+    gfx_generation_stepping: "The target's stepping: 2 for gfx942, 10 for gfx90a.",
+    next_free_vgpr: 'The highest VGPR that an instruction has named so far, plus one. Set it to 0 for a new kernel.',
+    next_free_sgpr: 'The highest SGPR that an instruction has named so far, plus one. Set it to 0 for a new kernel.',
+  },
+  '.amdgcn.',
+);
+
 export const SP3_KEYWORDS = glossary({
   ...PREPROCESSOR,
   shader: 'Starts a shader. Its statements run while assembling, and each instruction that runs is emitted.',
@@ -172,5 +183,5 @@ export const SP3_KEYWORDS = glossary({
 
 export function describeKeyword(word: string, dialect: Dialect): string | undefined {
   if (dialect === 'sp3') return SP3_KEYWORDS.get(word);
-  return DIRECTIVES.get(word.toLowerCase()) ?? DESCRIPTOR_DIRECTIVES.get(word);
+  return DIRECTIVES.get(word.toLowerCase()) ?? DESCRIPTOR_DIRECTIVES.get(word) ?? PREDEFINED_SYMBOLS.get(word);
 }
