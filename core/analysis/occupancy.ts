@@ -1,6 +1,6 @@
 /** How many waves of a kernel fit on a SIMD, as the compiler reckons it. */
 import { type Machine, type Target, vectorFile } from '../isa/target';
-import { partitionPoint } from './partition-point';
+import { partitionPoint } from '../support/partition-point';
 
 /** What each wave or workgroup is given. */
 export interface Demand {

@@ -1,5 +1,5 @@
 import type { Assembly } from '../assembler/assembly';
-import { partitionPoint } from './partition-point';
+import { partitionPoint } from '../support/partition-point';
 import { type Memo, Routine } from './routine';
 
 /** An assembled file, ready to be analysed. */

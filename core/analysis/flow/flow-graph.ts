@@ -1,7 +1,7 @@
 /** The control-flow graph of one kernel or function. Instructions are numbered from its first. */
 import type { Instruction } from '../../isa/instruction';
 import type { Machine } from '../../isa/target';
-import { partitionPoint } from '../partition-point';
+import { partitionPoint } from '../../support/partition-point';
 import { type Footprint, footprintOf } from '../registers/footprint';
 
 /** A function apart from its place in the file, so that edits elsewhere leave it the same. */
