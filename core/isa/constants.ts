@@ -2,6 +2,9 @@
 import { setFloat16 } from '@petamoriken/float16';
 import type { OperandType, OperandValue } from './instruction';
 
+/** How LLVM reads a number. In `twice_f16`, a packed operand's inline constant fills both of its halves. */
+export type ConstantType = OperandType | 'twice_f16';
+
 /** A number as it was written, with the source modifiers that are to be folded into it. */
 export interface WrittenConstant {
   readonly value: bigint | number;
@@ -63,13 +66,13 @@ export function isInlineInteger(value: number | bigint): boolean {
 }
 
 /** How many bits a written integer may have. */
-export function constantWidth(type: OperandType): 16 | 32 | 64 {
+export function constantWidth(type: ConstantType): 16 | 32 | 64 {
   if (type === 'b16' || type === 'f16' || type === 'bf16') return 16;
   return type === 'b64' || type === 'f64' ? 64 : 32;
 }
 
 /** The ways to encode a number for an operand of this type, or the reason why there is none. */
-export function encodeConstant(constant: WrittenConstant, type: OperandType): ConstantEncoding | string {
+export function encodeConstant(constant: WrittenConstant, type: ConstantType): ConstantEncoding | string {
   const { value } = constant;
   const format = floatFormatOf(type);
   const width = constantWidth(type);
@@ -80,14 +83,21 @@ export function encodeConstant(constant: WrittenConstant, type: OperandType): Co
   const signWidth = typeof value === 'number' ? FLOAT_FORMATS[format].bits : width;
   const bits = withSign(typeof value === 'number' ? floatBits(value, format) : value, signWidth, constant);
   if (width === 64) return encodeWideConstant(bits, typeof value === 'number', type);
+  if (type === 'twice_f16') return encodeRepeatedHalf(BigInt.asUintN(32, bits));
 
   // A 16-bit integer operand is the low half of a 32-bit constant, but a 16-bit float has only its own bits.
   const storedWidth = type === 'f16' || type === 'bf16' ? 16 : 32;
   return { inlineCode: inlineCode(bits, storedWidth, format), literal: Number(BigInt.asUintN(storedWidth, bits)) };
 }
 
+function encodeRepeatedHalf(word: bigint): ConstantEncoding {
+  const isRepeated = word >> 16n === (word & 0xffffn);
+  const isSmallInteger = isInlineInteger(BigInt.asIntN(32, word));
+  return { inlineCode: isRepeated || isSmallInteger ? inlineCode(word, 16, 'f16') : undefined, literal: Number(word) };
+}
+
 /** A literal has 32 bits: the high ones of an f64, and the low ones of an integer. */
-function encodeWideConstant(bits: bigint, isFloat: boolean, type: OperandType): ConstantEncoding | string {
+function encodeWideConstant(bits: bigint, isFloat: boolean, type: ConstantType): ConstantEncoding | string {
   const code = inlineCode(bits, 64, 'f64');
   if (isFloat && type === 'f64') return { inlineCode: code, literal: Number(bits >> 32n) };
   if (isFloat) {
@@ -127,8 +137,8 @@ function withSign(bits: bigint, width: number, { neg, abs }: WrittenConstant): b
   return neg ? magnitude ^ sign : magnitude;
 }
 
-function floatFormatOf(type: OperandType): FloatFormat {
-  if (type === 'f16' || type === 'pk_f16') return 'f16';
+function floatFormatOf(type: ConstantType): FloatFormat {
+  if (type === 'f16' || type === 'pk_f16' || type === 'twice_f16') return 'f16';
   if (type === 'bf16' || type === 'pk_bf16') return 'bf16';
   return constantWidth(type) === 64 ? 'f64' : 'f32';
 }

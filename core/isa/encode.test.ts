@@ -97,6 +97,18 @@ describe('an error states the rule for', () => {
     expect(refusal('gfx1100', 'v_add_f16 v0.l, v1, v2.l')).toMatch(/^v1 .*use v1.l or v1.h/);
   });
 
+  test('the index of a sparse matrix, which has more keys in wave64', () => {
+    const wave64 = { ...machineOf('gfx1201'), waveSize: 64 } as const;
+    expect(
+      assembleText('v_swmmac_f32_16x16x32_f16 v[0:3], v[4:5], v[8:11], v20 index_key:3', wave64),
+    ).not.toHaveProperty('error');
+    check(
+      'gfx1201',
+      'v_swmmac_f32_16x16x32_f16 v[0:7], v[8:11], v[12:19], v20 index_key:3',
+      'index_key:3 | in wave32, index_key must be a number from 0 to 1, not 3',
+    );
+  });
+
   test('modifiers', () => {
     check(
       'gfx1201',

@@ -1,3 +1,4 @@
+import type { ConstantType } from './constants';
 import type { Field } from './formats/field';
 import type { Extension, Format } from './formats/format';
 import type { ImmediateNotation, OperandRole, OperandType } from './instruction';
@@ -29,7 +30,7 @@ export interface OperandSpec {
   readonly role: OperandRole;
   readonly type: OperandType;
   /** How LLVM turns a written number into bits. Nearly always `type`. */
-  readonly constantType: OperandType;
+  readonly constantType: ConstantType;
   readonly notation: ImmediateNotation | undefined;
   /** `vcc` is spelled out but not encoded, and `literal` is the trailing word. */
   readonly place: Field | 'vcc' | 'literal';

@@ -1,7 +1,14 @@
 /** Instructions as LLVM spells them. */
-import { constantWidth, encodeConstant, INVERSE_TWO_PI, isInlineInteger } from './constants';
+import {
+  type ConstantType,
+  constantWidth,
+  encodeConstant,
+  INVERSE_TWO_PI,
+  inlineFloatBits,
+  isInlineInteger,
+} from './constants';
 import { hasMergedOffset, printMergedOffset } from './families/scalar-memory';
-import { type Instruction, type Operand, type OperandType, operandWithRole } from './instruction';
+import { type Instruction, type Operand, operandWithRole } from './instruction';
 import { printModifier } from './modifiers/modifiers';
 import type { Encoding, Opcode, OperandSpec } from './opcode';
 import { opcodeOf } from './opcodes';
@@ -71,7 +78,7 @@ function withSourceModifiers({ value, neg, abs, sext }: Operand, text: string): 
   return 'value' in value ? `neg(${text})` : `-${text}`;
 }
 
-function printValue({ value, notation }: Operand, type: OperandType, { target }: Machine): string {
+function printValue({ value, notation }: Operand, type: ConstantType, { target }: Machine): string {
   switch (value.kind) {
     case 'vector':
     case 'scalar':
@@ -83,6 +90,7 @@ function printValue({ value, notation }: Operand, type: OperandType, { target }:
     case 'inlineInteger':
       return String(value.value);
     case 'inlineFloat':
+      if (type === 'twice_f16') return hex(Number(inlineFloatBits(value.value, 'f16') * 0x1_0001n));
       if (value.value !== INVERSE_TWO_PI) return value.value.toFixed(1);
       return constantWidth(type) === 64 ? String(value.value) : value.value.toFixed(8);
     case 'literal':
@@ -95,7 +103,7 @@ function printValue({ value, notation }: Operand, type: OperandType, { target }:
 }
 
 /** In a form that assembles to the same word again. */
-function printLiteral(word: number, type: OperandType): string {
+function printLiteral(word: number, type: ConstantType): string {
   if (type === 'b16' && word > 0xffff) return printWideLiteral(word);
   const encoded = encodeConstant({ value: BigInt(word), neg: false, abs: false }, type);
   return typeof encoded === 'string' || encoded.inlineCode === undefined ? hex(word) : `lit(${hex(word)})`;

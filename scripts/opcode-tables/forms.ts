@@ -1,13 +1,14 @@
 /** Everything that LLVM knows on one processor, as signatures for the tables. */
+import type { ConstantType } from '../../core/isa/constants';
 import { blankWords, type Format, hasFormat } from '../../core/isa/formats/format';
 import { formatsOf } from '../../core/isa/formats/formats';
 import { SECOND_DUAL_FORMAT } from '../../core/isa/formats/vector-formats';
-import type { OperandType } from '../../core/isa/instruction';
+import type { OperandRole, OperandType } from '../../core/isa/instruction';
 import type { Target } from '../../core/isa/target';
 import { type LlvmMc, openLlvmMc } from './llvm-mc';
 import { modifierFacts } from './modifier-facts';
 import { type OperandFacts, operandFacts } from './operand-facts';
-import { rolesOf, typeOf } from './operand-meaning';
+import { readsConstantsAs, rolesOf, typeOf } from './operand-meaning';
 import { disassembleLine, findSpecimen, type Line } from './specimen';
 
 /** One opcode in one encoding. */
@@ -48,32 +49,33 @@ function withImpliedHalves(form: Form, halved: Form): Form {
 
 /** The words that describe a form in a table. `relatives` are all the forms of its mnemonic. */
 export function signatureOf(form: Form, relatives: readonly Form[]): string[] {
-  const { mnemonic, format } = form;
+  const { mnemonic, format, line } = form;
   const roles = rolesOf(mnemonic, form.operands);
   const operands = form.operands.map((operand, index) => {
     const role = roles[index] ?? 'src0';
     const place = operand.field === role ? role : `${role}@${operand.field}`;
     if (operand.notation !== undefined) return `${place}:${operand.notation}`;
 
-    const inRelatives = relatives
-      .filter((other) => other.format.extension === undefined)
-      .map((other) => other.operands[rolesOf(mnemonic, other.operands).indexOf(role)]);
-    const constants = operand.constants ?? inRelatives.find((other) => other?.constants !== undefined)?.constants;
-    const type = typeOf({ mnemonic, format: format.name }, role, operand, constants);
-    const reading = type === 'f16' && operand.constants?.startsWith('b') ? `~${operand.constants}` : '';
+    const type = typeOf({ mnemonic, format: format.name }, role, operand, usualConstants(role, relatives));
+    const reading = readsConstantsAs(operand, type) ? '' : `~${operand.constants}`;
     return `${place}:${type}${reading}${countOf(operand, type)}/${operand.accepts}`;
   });
-  return [
-    format.extension ?? 'plain',
-    ...(SUFFIX.exec(form.line.name)?.slice(0, 1) ?? []),
-    ...operands,
-    ...form.modifiers,
-  ];
+  const suffix = SUFFIX.exec(line.name)?.[0];
+  return [format.extension ?? 'plain', ...(suffix ? [suffix] : []), ...operands, ...form.modifiers];
+}
+
+/** An operand has one type in all its encodings, though only some of them take a constant that shows it. */
+function usualConstants(role: OperandRole, relatives: readonly Form[]): ConstantType | undefined {
+  return relatives
+    .filter(({ format }) => format.extension === undefined)
+    .map(({ mnemonic, operands }) => operands[rolesOf(mnemonic, operands).indexOf(role)]?.constants)
+    .find((constants) => constants !== undefined);
 }
 
 function countOf({ count, wave64Count }: OperandFacts, type: OperandType): string {
-  if (type === 'laneMask' || count === 1) return wave64Count === 1 || type === 'laneMask' ? '' : `*1,${wave64Count}`;
-  return count === wave64Count ? `*${count}` : `*${count},${wave64Count}`;
+  if (type === 'laneMask') return '';
+  if (count !== wave64Count) return `*${count},${wave64Count}`;
+  return count === 1 ? '' : `*${count}`;
 }
 
 async function probeAll(target: Target, attributes: readonly string[]): Promise<Form[]> {
@@ -106,6 +108,8 @@ async function probe(llvm: LlvmMc, inWave64: LlvmMc, format: Format, number: num
   const { line } = specimen;
   const wide = await disassembleLine({ llvm: inWave64, format }, specimen.words);
   const operands = await operandFacts(specimen, wide?.operands ?? line.operands);
-  const modifiers = await modifierFacts(specimen, operands);
+  // Smaller matrices leave room for more `index_key` values, so wave64 has all the modifiers that wave32 has.
+  const isWaveSized = wide !== undefined && format.name === 'VOP3P' && wide.operands.join() !== line.operands.join();
+  const modifiers = await modifierFacts(isWaveSized ? { ...specimen, llvm: inWave64, line: wide } : specimen, operands);
   return { format, number, mnemonic: line.name.replace(SUFFIX, ''), line, operands, modifiers };
 }

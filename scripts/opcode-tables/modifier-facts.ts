@@ -13,8 +13,8 @@ interface Modifier {
 /** Some opcodes exist only with one of these set. */
 const SOMETIMES_REQUIRED = ['gds', 'lds', 'glc', 'sc0', 'th'];
 
-/** The SDWA selects start at 6 and 7 crashes LLVM, and only its second bit tells a wide `index_key` from a narrow one. */
-const FLIPS_SECOND_BIT = /^((dst|src\d)_sel|index_key)$/;
+/** These start at 6, and 7 crashes LLVM, so their second bit is the one to flip. */
+const SDWA_SELECT = /^(dst|src\d)_sel$/;
 
 /** Fields that the encoder computes from operands. */
 const DERIVED_FIELDS = ['op', 'imm', 'en', 'nsa', 'vaddr1', 'vaddr2', 'vaddr3', 'vaddr4'];
@@ -25,12 +25,7 @@ export async function modifierFacts(specimen: Specimen, operands: readonly Opera
   const described = await Promise.all(
     fields.map(async (field) => ({ field, word: await describeModifier(specimen, field) })),
   );
-  const found = described.flatMap(({ field, word }) => (word === undefined ? [] : [{ field, word }]));
-  // Of several places for one modifier, the first that works counts.
-  const taken = found.filter(
-    ({ field }, index) =>
-      found.findIndex((other) => modifierOfField(other.field.name) === modifierOfField(field.name)) === index,
-  );
+  const taken = described.flatMap(({ field, word }) => (word === undefined ? [] : [{ field, word }]));
   const defaults = await defaultsOf(
     specimen,
     operands,
@@ -62,7 +57,7 @@ function flip(specimen: Specimen, field: Field, bit: number): Promise<Line | und
 
 async function describeModifier(specimen: Specimen, field: Field): Promise<string | undefined> {
   if (BIT_LIST_MODIFIERS.includes(field.name)) return describeBitList(specimen, field);
-  const flipped = await flip(specimen, field, FLIPS_SECOND_BIT.test(field.name) ? 1 : 0);
+  const flipped = await flip(specimen, field, SDWA_SELECT.test(field.name) ? 1 : 0);
   if (textOf(specimen.line, field) !== undefined) {
     return flipped === undefined && SOMETIMES_REQUIRED.includes(field.name) ? `${field.name}!` : field.name;
   }

@@ -1,6 +1,7 @@
 /** Learns what each operand of a specimen accepts, by offering LLVM one thing after another in its place. */
+import type { ConstantType } from '../../core/isa/constants';
 import { type Field, readField } from '../../core/isa/formats/field';
-import type { ImmediateNotation, OperandType } from '../../core/isa/instruction';
+import type { ImmediateNotation } from '../../core/isa/instruction';
 import { LITERAL_CODE } from '../../core/isa/operand-codes';
 import {
   assembleLine,
@@ -21,7 +22,7 @@ export interface OperandFacts {
   readonly accepts: string;
   readonly notation?: ImmediateNotation;
   /** What LLVM takes a constant to be. It can't tell `f32` from `b32`, so both are `b32` here. */
-  readonly constants?: OperandType;
+  readonly constants?: ConstantType;
 }
 
 const INLINE_ONE_POINT_ZERO = 242;
@@ -186,7 +187,7 @@ async function variantsOf(specimen: Specimen, index: number): Promise<{ specimen
 }
 
 /** The bit pattern that LLVM turns into the inline constant 1.0 gives the type away. */
-async function constantType(specimen: Specimen, index: number, field: Field, count: number): Promise<OperandType> {
+async function constantType(specimen: Specimen, index: number, field: Field, count: number): Promise<ConstantType> {
   const isOne = async (bits: string): Promise<boolean> => {
     const words = await offer(specimen, index, bits);
     return typeof words !== 'string' && readField(field, words) === INLINE_ONE_POINT_ZERO;
@@ -203,5 +204,5 @@ async function constantType(specimen: Specimen, index: number, field: Field, cou
   if (isHalf) return takesWord ? 'pk_f16' : 'f16';
   if (isBrain) return takesWord ? 'pk_bf16' : 'bf16';
   if (isSingle) return count === 2 ? 'pk_b32' : 'b32';
-  return 'b16';
+  return takesWord ? 'twice_f16' : 'b16';
 }

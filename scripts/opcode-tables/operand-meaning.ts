@@ -1,4 +1,5 @@
 /** The role and type of an operand. LLVM's text shows neither, so they come from the field and the mnemonic. */
+import type { ConstantType } from '../../core/isa/constants';
 import type { OperandRole, OperandType } from '../../core/isa/instruction';
 import type { OperandFacts } from './operand-facts';
 
@@ -58,11 +59,12 @@ export function typeOf(
   { mnemonic, format }: { mnemonic: string; format: string },
   role: OperandRole,
   operand: OperandFacts,
-  constants: OperandType | undefined,
+  constants: ConstantType | undefined,
 ): OperandType {
   if (operand.notation !== undefined) return 'immediate';
   if (!ALU_FORMAT.test(format)) return role === 'soffset' ? 'b32' : 'words';
   if (isLaneMask(mnemonic, role, operand)) return 'laneMask';
+  if (constants === 'twice_f16') return 'pk_f16';
 
   const named = namedType(mnemonic, role);
   const isFloat = named.startsWith('f') || named.startsWith('bf');
@@ -74,21 +76,32 @@ export function typeOf(
   if (format === 'VINTERP') return /h/i.test(operand.accepts) ? 'f16' : 'f32';
 
   const isPacked = isPackedOperand(mnemonic, role);
-  const takesFloatModifiers = operand.accepts.includes('A');
   if (operand.count === 2) {
     if (constants === 'pk_b32' || (isPacked && named.endsWith('32'))) return isFloat ? 'pk_f32' : 'pk_b32';
     return constants === 'f64' || named === 'f64' ? 'f64' : 'b64';
   }
-  if (constants?.endsWith('f16') && constants.startsWith('pk_')) return constants;
-  if (constants === 'f16' || constants === 'bf16') return isPacked ? `pk_${constants}` : constants;
-  // LLVM reads constants of scalar half-precision compares and conversions as integers. Hardware doesn't.
-  if (mnemonic.startsWith('s_') && named === 'f16' && !isPacked && !mnemonic.includes('_hi_')) return 'f16';
-  if (constants === 'b16') return isPacked ? 'pk_b16' : 'b16';
-  if (named.endsWith('16') && (constants === undefined || (isPacked && !isFloat))) {
-    const element = named === 'f16' || named === 'bf16' ? named : 'b16';
-    return isPacked ? `pk_${element}` : element;
-  }
-  return named === 'f32' || (isFloat && takesFloatModifiers) ? 'f32' : 'b32';
+  if (isPacked && named.endsWith('16')) return `pk_${halfType(named)}`;
+  // LLVM reads the constants of a few 16-bit operands as another type. Hardware goes by the instruction.
+  const isScalarHalf = mnemonic.startsWith('s_') && named === 'f16' && !mnemonic.includes('_hi_');
+  if (isScalarHalf || (named === 'b16' && mnemonic.includes('ldexp'))) return halfType(named);
+  if (constants !== undefined && constants !== 'b32') return constants;
+  if (constants === undefined && named.endsWith('16')) return halfType(named);
+  const isSeedOrSelector = /_cvt_\w*(sr|u8)_/.test(mnemonic) && role !== 'src0' && !operand.accepts.includes('A');
+  return (named === 'f32' && !isSeedOrSelector) || (isFloat && operand.accepts.includes('A')) ? 'f32' : 'b32';
+}
+
+/** Whether LLVM turns a number in this operand's place into the same bits as it would for `type`. */
+export function readsConstantsAs({ constants, accepts }: OperandFacts, type: OperandType): boolean {
+  const family = (name: ConstantType): string => {
+    if (/32$|^pk_b16$|^words$/.test(name)) return '32';
+    // Only a literal tells a packed operand from a single one, or an f64 from an integer.
+    return accepts.includes('l') ? name : name.replace('pk_', '').replace('f64', 'b64');
+  };
+  return constants === undefined || family(constants) === family(type);
+}
+
+function halfType(named: string): 'f16' | 'bf16' | 'b16' {
+  return named === 'f16' || named === 'bf16' ? named : 'b16';
 }
 
 function isLaneMask(mnemonic: string, role: OperandRole, operand: OperandFacts): boolean {

@@ -73,7 +73,9 @@ export const SCRATCH: Family = {
     } else if (hasVector && hasScalar) {
       refuse(base, 'operand', `on ${target.name} a scratch address is in a VGPR or in an SGPR: make the other one off`);
     } else if (!hasVector && !hasScalar) {
-      if (!target.features.has('scratchWithoutAddress')) {
+      // LLVM lets RDNA 1 do without an address too when the data goes to LDS.
+      const isLdsLoadWithNull = encoding.modifiers.lds === 1 && noBaseCode(target) !== ALL_ONES;
+      if (!target.features.has('scratchWithoutAddress') && !isLdsLoadWithNull) {
         refuse(base, 'operand', `on ${target.name} a scratch access needs an address in a VGPR or in an SGPR`);
       }
       setField(encoding, 'saddr', ALL_ONES);

@@ -1,5 +1,6 @@
-import { refuse } from '../refusal';
-import { type Family, writtenWithRole } from './family';
+import type { Encoding } from '../opcode';
+import { refuse, requireRange } from '../refusal';
+import { type Family, type PlacedOperand, writtenWithRole } from './family';
 
 /** Registers of an `f8f6f4` matrix in each element format: fp8, bf8, fp6, bf6 and fp4. */
 const REGISTERS_BY_ELEMENT_FORMAT = [8, 8, 6, 6, 4];
@@ -20,15 +21,31 @@ export const MATRIX: Family = {
     return `${spec.role === 'src0' ? 'cbsz' : 'blgp'} selects the size of its elements`;
   },
 
-  finish({ opcode }, placed) {
-    if (!opcode.mnemonic.startsWith('v_mfma') || opcode.mnemonic.endsWith('f8f6f4')) return;
-    const result = writtenWithRole(placed, 'vdst')?.value;
-    const addend = writtenWithRole(placed, 'src2');
-    const count = opcode.operands[0]?.counts[64] ?? 0;
-    if (result?.kind !== 'vector' || addend?.value.kind !== 'vector' || count <= SINGLE_PASS_REGISTERS) return;
-    const distance = Math.abs(result.index - addend.value.index);
-    if (distance > 0 && distance < count) {
-      refuse(addend, 'overlap', 'the addend must be the same registers as the result, or not overlap it at all');
+  finish(encoding, placed, statement) {
+    const key = statement.modifiers.find(({ name }) => name === 'index_key');
+    if (key !== undefined) {
+      const what = `in wave${encoding.machine.waveSize}, index_key`;
+      requireRange(key, what, key.value, 0, indexSetsPerRegister(encoding) - 1);
     }
+    const { mnemonic } = encoding.opcode;
+    if (mnemonic.startsWith('v_mfma') && !mnemonic.endsWith('f8f6f4')) checkAddendOverlap(encoding, placed);
   },
 };
+
+/** Each element of a sparse matrix has an index of two bits, and one register holds as many sets of them as fit. */
+function indexSetsPerRegister({ opcode, machine }: Encoding): number {
+  const elementBits = Number(/\d+$/.exec(opcode.mnemonic)?.[0]);
+  const registers = opcode.operands.find(({ role }) => role === 'src0')?.counts[machine.waveSize] ?? 1;
+  return elementBits / (2 * registers);
+}
+
+function checkAddendOverlap({ opcode }: Encoding, placed: readonly PlacedOperand[]): void {
+  const result = writtenWithRole(placed, 'vdst')?.value;
+  const addend = writtenWithRole(placed, 'src2');
+  const count = opcode.operands[0]?.counts[64] ?? 0;
+  if (result?.kind !== 'vector' || addend?.value.kind !== 'vector' || count <= SINGLE_PASS_REGISTERS) return;
+  const distance = Math.abs(result.index - addend.value.index);
+  if (distance > 0 && distance < count) {
+    refuse(addend, 'overlap', 'the addend must be the same registers as the result, or not overlap it at all');
+  }
+}

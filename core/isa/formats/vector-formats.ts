@@ -13,7 +13,7 @@ const THREE_SOURCES = 'vdst=7:0 src0=40:32 src1=49:41 src2=58:50';
 const NEGATIONS = 'src0.neg=61 src1.neg=62 src2.neg=63';
 const ABSOLUTES = 'src0.abs=8 src1.abs=9 src2.abs=10';
 const HALVES = 'src0.half=11 src1.half=12 src2.half=13 vdst.half=14';
-const PACKED = `${THREE_SOURCES} op_sel=13:11 op_sel_hi=60:59,14 index_key=12:11 index_key.narrow=11
+const PACKED = `${THREE_SOURCES} op_sel=13:11 op_sel_hi=60:59,14 index_key=12:11
   neg_lo=63:61 neg_hi=10:8 clamp=15 ${NEGATIONS} ${ABSOLUTES}`;
 const MATRIX = 'cbsz=10:8 abid=14:11 blgp=63:61 neg=63:61 vdst.acc=15 src0.acc=59 src1.acc=60 src2.acc=15';
 

@@ -624,11 +624,11 @@ VOP2
      56 v_fmaak_f16
 
 VOP2
-  plain _e32 vdst:f16/v src0:f16/vsmxnrdil src1@vsrc1:f16/v
+  plain _e32 vdst:f16/v src0:f16/vsmxnrdil src1@vsrc1:b16/v
   sdwa _sdwa vdst:f16/v src0:f16/vsmxnriNA src1@vsrc1:b16/vsmxnriS clamp omod dst_sel dst_unused src0_sel src1_sel
     dst_sel=6 dst_unused=2 src0_sel=6 src1_sel=6
-  dpp16 _dpp vdst:f16/v src0:f16/vNA src1@vsrc1:f16/v dpp_ctrl row_mask bank_mask bound_ctrl fi row_mask=15 bank_mask=15
-  dpp8 _dpp vdst:f16/v src0:f16/v src1@vsrc1:f16/v dpp8 fi
+  dpp16 _dpp vdst:f16/v src0:f16/vNA src1@vsrc1:b16/v dpp_ctrl row_mask bank_mask bound_ctrl fi row_mask=15 bank_mask=15
+  dpp8 _dpp vdst:f16/v src0:f16/v src1@vsrc1:b16/v dpp8 fi
      59 v_ldexp_f16
 
 VOP2
@@ -947,7 +947,7 @@ VOPC
 
 VOPC
   plain _e32 sdst@vcc:laneMask/s? src0:f16/vsmxnrdil src1@vsrc1:b32/v
-  sdwa _sdwa sdst:laneMask/smxn src0:f16/vsmxnriNA src1@vsrc1:b16/vsmxnriS src0_sel src1_sel src0_sel=6 src1_sel=6
+  sdwa _sdwa sdst:laneMask/smxn src0:f16/vsmxnriNA src1@vsrc1:b32~b16/vsmxnriS src0_sel src1_sel src0_sel=6 src1_sel=6
     143 v_cmp_class_f16
 
 VOPC
@@ -993,7 +993,7 @@ VOPC
 
 VOPC
   plain _e32 src0:f16/vsmxnrdil src1@vsrc1:b32/v
-  sdwa _sdwa src0:f16/vsmxnriNA src1@vsrc1:b16/vsmxnriS src0_sel src1_sel src0_sel=6 src1_sel=6
+  sdwa _sdwa src0:f16/vsmxnriNA src1@vsrc1:b32~b16/vsmxnriS src0_sel src1_sel src0_sel=6 src1_sel=6
     159 v_cmpx_class_f16
 
 VOPC
@@ -1406,7 +1406,7 @@ VOP3
     308 v_subrev_f16
 
 VOP3
-  plain _e64 vdst:f16/v src0:f16/vsmxnrdilNA src1:f16/vsmxnril clamp omod
+  plain _e64 vdst:f16/v src0:f16/vsmxnrdilNA src1:b16~f16/vsmxnril clamp omod
     315 v_ldexp_f16
 
 VOP3 only gfx1010 gfx1011 gfx1013
@@ -1472,7 +1472,7 @@ VOP3
     335 v_alignbyte_b32
 
 VOP3
-  plain vdst:b32/v src0:f32/vsmxnrdilNA src1:f32/vsmxnril src2:f32/vsmxnril clamp
+  plain vdst:b32/v src0:f32/vsmxnrdilNA src1:b32/vsmxnril src2:b32/vsmxnril clamp
     350 v_cvt_pk_u8_f32
 
 VOP3

@@ -564,14 +564,14 @@ VOP2
      56 v_fmaak_f16
 
 VOP2
-  plain _e32 vdst:f16/vH src0:f16/vsmxnrilH src1@vsrc1:f16/vH
-  dpp16 _dpp vdst:f16/vH src0:f16/vNAH src1@vsrc1:f16/vH dpp_ctrl row_mask bank_mask bound_ctrl fi row_mask=15
+  plain _e32 vdst:f16/vH src0:f16/vsmxnrilH src1@vsrc1:b16/vH
+  dpp16 _dpp vdst:f16/vH src0:f16/vNAH src1@vsrc1:b16/vH dpp_ctrl row_mask bank_mask bound_ctrl fi row_mask=15
     bank_mask=15
-  dpp8 _dpp vdst:f16/vH src0:f16/vH src1@vsrc1:f16/vH dpp8 fi
+  dpp8 _dpp vdst:f16/vH src0:f16/vH src1@vsrc1:b16/vH dpp8 fi
      59 v_ldexp_f16
 
 VOP2
-  plain vdst:pk_f16/v src0:pk_b16/vsmxnril src1@vsrc1:pk_f16/v
+  plain vdst:pk_f16/v src0:pk_f16~twice_f16/vsmxnril src1@vsrc1:pk_f16/v
      60 v_pk_fmac_f16
 
 VOP1
@@ -1383,10 +1383,10 @@ VOP3 only gfx1100
     310 v_fmac_f16
 
 VOP3 only gfx1100
-  plain _e64 vdst:f16/vH src0:f16/vsmxnrilNAH src1:f16/vsmxnrilH op_sel[0,1,3] clamp omod
-  dpp16 _e64_dpp vdst:f16/vH src0:f16/vNAH src1:f16/vH op_sel[0,1,3] clamp omod dpp_ctrl row_mask bank_mask bound_ctrl
+  plain _e64 vdst:f16/vH src0:f16/vsmxnrilNAH src1:b16~f16/vsmxnrilH op_sel[0,1,3] clamp omod
+  dpp16 _e64_dpp vdst:f16/vH src0:f16/vNAH src1:b16/vH op_sel[0,1,3] clamp omod dpp_ctrl row_mask bank_mask bound_ctrl
     fi row_mask=15 bank_mask=15
-  dpp8 _e64_dpp vdst:f16/vH src0:f16/vNAH src1:f16/vH op_sel[0,1,3] clamp omod dpp8 fi
+  dpp8 _e64_dpp vdst:f16/vH src0:f16/vNAH src1:b16/vH op_sel[0,1,3] clamp omod dpp8 fi
     315 v_ldexp_f16
 
 VOP3
@@ -1643,10 +1643,10 @@ VOP3 only gfx1100
     535 v_alignbyte_b32
 
 VOP3 only gfx1100
-  plain vdst:b32/v src0:f32/vsmxnrilNA src1:f32/vsmxnril src2:f32/vsmxnril clamp
-  dpp16 _e64_dpp vdst:b32/v src0:f32/vNA src1:f32/v src2:f32/vsmxnri clamp dpp_ctrl row_mask bank_mask bound_ctrl fi
+  plain vdst:b32/v src0:f32/vsmxnrilNA src1:b32/vsmxnril src2:b32/vsmxnril clamp
+  dpp16 _e64_dpp vdst:b32/v src0:f32/vNA src1:b32/v src2:b32/vsmxnri clamp dpp_ctrl row_mask bank_mask bound_ctrl fi
     row_mask=15 bank_mask=15
-  dpp8 _e64_dpp vdst:b32/v src0:f32/vNA src1:f32/v src2:f32/vsmxnri clamp dpp8 fi
+  dpp8 _e64_dpp vdst:b32/v src0:f32/vNA src1:b32/v src2:b32/vsmxnri clamp dpp8 fi
     550 v_cvt_pk_u8_f32
 
 VOP3
@@ -1714,9 +1714,9 @@ VOP3 only gfx1100
 
 VOP3 only gfx1100
   plain vdst:bf16/vH src0:pk_bf16/vsmxnrilNA src1:pk_bf16/vsmxnrilNA src2:bf16/vsmxnrilNAH op_sel[-,-,2,3]
-  dpp16 _e64_dpp vdst:bf16/vH src0:pk_bf16/vNA src1:pk_bf16/vNA src2:b16/vsmxnriNAH op_sel[-,-,2,3] dpp_ctrl row_mask
-    bank_mask bound_ctrl fi row_mask=15 bank_mask=15
-  dpp8 _e64_dpp vdst:bf16/vH src0:pk_bf16/vNA src1:pk_bf16/vNA src2:b16/vsmxnriNAH op_sel[-,-,2,3] dpp8 fi
+  dpp16 _e64_dpp vdst:bf16/vH src0:pk_bf16/vNA src1:pk_bf16/vNA src2:bf16~b16/vsmxnriNAH op_sel[-,-,2,3] dpp_ctrl
+    row_mask bank_mask bound_ctrl fi row_mask=15 bank_mask=15
+  dpp8 _e64_dpp vdst:bf16/vH src0:pk_bf16/vNA src1:pk_bf16/vNA src2:bf16~b16/vsmxnriNAH op_sel[-,-,2,3] dpp8 fi
     615 v_dot2_bf16_bf16
 
 VOP3
@@ -2138,7 +2138,7 @@ VOP3 only gfx1150
     310 v_fmac_f16
 
 VOP3 only gfx1150
-  plain _e64 vdst:f16/vH src0:f16/vsmxnrilNAH src1:f16/vsmxnrilH op_sel[0,1,3] clamp omod
+  plain _e64 vdst:f16/vH src0:f16/vsmxnrilNAH src1:b16~f16/vsmxnrilH op_sel[0,1,3] clamp omod
   dpp16 _e64_dpp vdst:f16/vH src0:f16/vNAH src1:b16/vsmxnriH op_sel[0,1,3] clamp omod dpp_ctrl row_mask bank_mask
     bound_ctrl fi row_mask=15 bank_mask=15
   dpp8 _e64_dpp vdst:f16/vH src0:f16/vNAH src1:b16/vsmxnriH op_sel[0,1,3] clamp omod dpp8 fi
@@ -2212,10 +2212,10 @@ VOP3 only gfx1150
     535 v_alignbyte_b32
 
 VOP3 only gfx1150
-  plain vdst:b32/v src0:f32/vsmxnrilNA src1:f32/vsmxnril src2:f32/vsmxnril clamp
-  dpp16 _e64_dpp vdst:b32/v src0:f32/vNA src1:f32/vsmxnri src2:f32/vsmxnri clamp dpp_ctrl row_mask bank_mask bound_ctrl
+  plain vdst:b32/v src0:f32/vsmxnrilNA src1:b32/vsmxnril src2:b32/vsmxnril clamp
+  dpp16 _e64_dpp vdst:b32/v src0:f32/vNA src1:b32/vsmxnri src2:b32/vsmxnri clamp dpp_ctrl row_mask bank_mask bound_ctrl
     fi row_mask=15 bank_mask=15
-  dpp8 _e64_dpp vdst:b32/v src0:f32/vNA src1:f32/vsmxnri src2:f32/vsmxnri clamp dpp8 fi
+  dpp8 _e64_dpp vdst:b32/v src0:f32/vNA src1:b32/vsmxnri src2:b32/vsmxnri clamp dpp8 fi
     550 v_cvt_pk_u8_f32
 
 VOP3 only gfx1150
@@ -2262,16 +2262,17 @@ VOP3 only gfx1150
 
 VOP3 only gfx1150
   plain vdst:f16/vH src0:pk_f16/vsmxnrilNA src1:pk_f16/vsmxnrilNA src2:f16/vsmxnrilNAH op_sel[-,-,2,3]
-  dpp16 _e64_dpp vdst:f16/vH src0:pk_f16/vNA src1:pk_b16/vsmxnriNA src2:f16/vsmxnriNAH op_sel[-,-,2,3] dpp_ctrl row_mask
-    bank_mask bound_ctrl fi row_mask=15 bank_mask=15
-  dpp8 _e64_dpp vdst:f16/vH src0:pk_f16/vNA src1:pk_b16/vsmxnriNA src2:f16/vsmxnriNAH op_sel[-,-,2,3] dpp8 fi
+  dpp16 _e64_dpp vdst:f16/vH src0:pk_f16/vNA src1:pk_f16~b16/vsmxnriNA src2:f16/vsmxnriNAH op_sel[-,-,2,3] dpp_ctrl
+    row_mask bank_mask bound_ctrl fi row_mask=15 bank_mask=15
+  dpp8 _e64_dpp vdst:f16/vH src0:pk_f16/vNA src1:pk_f16~b16/vsmxnriNA src2:f16/vsmxnriNAH op_sel[-,-,2,3] dpp8 fi
     614 v_dot2_f16_f16
 
 VOP3 only gfx1150
   plain vdst:bf16/vH src0:pk_bf16/vsmxnrilNA src1:pk_bf16/vsmxnrilNA src2:bf16/vsmxnrilNAH op_sel[-,-,2,3]
-  dpp16 _e64_dpp vdst:bf16/vH src0:pk_bf16/vNA src1:pk_b16/vsmxnriNA src2:b16/vsmxnriNAH op_sel[-,-,2,3] dpp_ctrl
-    row_mask bank_mask bound_ctrl fi row_mask=15 bank_mask=15
-  dpp8 _e64_dpp vdst:bf16/vH src0:pk_bf16/vNA src1:pk_b16/vsmxnriNA src2:b16/vsmxnriNAH op_sel[-,-,2,3] dpp8 fi
+  dpp16 _e64_dpp vdst:bf16/vH src0:pk_bf16/vNA src1:pk_bf16~b16/vsmxnriNA src2:bf16~b16/vsmxnriNAH op_sel[-,-,2,3]
+    dpp_ctrl row_mask bank_mask bound_ctrl fi row_mask=15 bank_mask=15
+  dpp8 _e64_dpp vdst:bf16/vH src0:pk_bf16/vNA src1:pk_bf16~b16/vsmxnriNA src2:bf16~b16/vsmxnriNAH op_sel[-,-,2,3] dpp8
+    fi
     615 v_dot2_bf16_bf16
 
 VOP3 only gfx1150

@@ -590,14 +590,14 @@ VOP2
      56 v_fmaak_f16
 
 VOP2
-  plain _e32 vdst:f16/vh src0:f16/vsmxnrilh src1@vsrc1:pk_f16/vh
-  dpp16 _dpp vdst:f16/vh src0:f16/vNAh src1@vsrc1:pk_f16/vh dpp_ctrl row_mask bank_mask bound_ctrl fi row_mask=15
+  plain _e32 vdst:f16/vh src0:f16/vsmxnrilh src1@vsrc1:b16/vh
+  dpp16 _dpp vdst:f16/vh src0:f16/vNAh src1@vsrc1:b16/vh dpp_ctrl row_mask bank_mask bound_ctrl fi row_mask=15
     bank_mask=15
-  dpp8 _dpp vdst:f16/vh src0:f16/vh src1@vsrc1:pk_f16/vh dpp8 fi
+  dpp8 _dpp vdst:f16/vh src0:f16/vh src1@vsrc1:b16/vh dpp8 fi
      59 v_ldexp_f16
 
 VOP2
-  plain vdst:pk_f16/v src0:pk_b16/vsmxnril src1@vsrc1:pk_f16/v
+  plain vdst:pk_f16/v src0:pk_f16~twice_f16/vsmxnril src1@vsrc1:pk_f16/v
      60 v_pk_fmac_f16
 
 VOP1
@@ -1374,7 +1374,7 @@ VOP3
     310 v_fmac_f16
 
 VOP3
-  plain _e64 vdst:f16/vh src0:f16/vsmxnrilNAh src1:pk_f16/vsmxnrilh op_sel[0,1,3]? clamp omod
+  plain _e64 vdst:f16/vh src0:f16/vsmxnrilNAh src1:b16~pk_f16/vsmxnrilh op_sel[0,1,3]? clamp omod
   dpp16 _e64_dpp vdst:f16/vh src0:f16/vNAh src1:b16/vsmxnrih op_sel[0,1,3]? clamp omod dpp_ctrl row_mask bank_mask
     bound_ctrl fi row_mask=15 bank_mask=15
   dpp8 _e64_dpp vdst:f16/vh src0:f16/vNAh src1:b16/vsmxnrih op_sel[0,1,3]? clamp omod dpp8 fi
@@ -1649,10 +1649,10 @@ VOP3
     535 v_alignbyte_b32
 
 VOP3
-  plain vdst:b32/v src0:f32/vsmxnrilNA src1:f32/vsmxnril src2:f32/vsmxnril clamp
-  dpp16 _e64_dpp vdst:b32/v src0:f32/vNA src1:f32/vsmxnri src2:f32/vsmxnri clamp dpp_ctrl row_mask bank_mask bound_ctrl
+  plain vdst:b32/v src0:f32/vsmxnrilNA src1:b32/vsmxnril src2:b32/vsmxnril clamp
+  dpp16 _e64_dpp vdst:b32/v src0:f32/vNA src1:b32/vsmxnri src2:b32/vsmxnri clamp dpp_ctrl row_mask bank_mask bound_ctrl
     fi row_mask=15 bank_mask=15
-  dpp8 _e64_dpp vdst:b32/v src0:f32/vNA src1:f32/vsmxnri src2:f32/vsmxnri clamp dpp8 fi
+  dpp8 _e64_dpp vdst:b32/v src0:f32/vNA src1:b32/vsmxnri src2:b32/vsmxnri clamp dpp8 fi
     550 v_cvt_pk_u8_f32
 
 VOP3
@@ -1717,16 +1717,17 @@ VOP3
 
 VOP3
   plain vdst:f16/vh src0:pk_f16/vsmxnrilNA src1:pk_f16/vsmxnrilNA src2:f16/vsmxnrilNAh op_sel[-,-,2,3]
-  dpp16 _e64_dpp vdst:f16/vh src0:pk_f16/vNA src1:pk_b16/vsmxnriNA src2:f16/vsmxnriNAh op_sel[-,-,2,3] dpp_ctrl row_mask
-    bank_mask bound_ctrl fi row_mask=15 bank_mask=15
-  dpp8 _e64_dpp vdst:f16/vh src0:pk_f16/vNA src1:pk_b16/vsmxnriNA src2:f16/vsmxnriNAh op_sel[-,-,2,3] dpp8 fi
+  dpp16 _e64_dpp vdst:f16/vh src0:pk_f16/vNA src1:pk_f16~b16/vsmxnriNA src2:f16/vsmxnriNAh op_sel[-,-,2,3] dpp_ctrl
+    row_mask bank_mask bound_ctrl fi row_mask=15 bank_mask=15
+  dpp8 _e64_dpp vdst:f16/vh src0:pk_f16/vNA src1:pk_f16~b16/vsmxnriNA src2:f16/vsmxnriNAh op_sel[-,-,2,3] dpp8 fi
     614 v_dot2_f16_f16
 
 VOP3
   plain vdst:bf16/vh src0:pk_bf16/vsmxnrilNA src1:pk_bf16/vsmxnrilNA src2:bf16/vsmxnrilNAh op_sel[-,-,2,3]
-  dpp16 _e64_dpp vdst:bf16/vh src0:pk_bf16/vNA src1:pk_b16/vsmxnriNA src2:b16/vsmxnriNAh op_sel[-,-,2,3] dpp_ctrl
-    row_mask bank_mask bound_ctrl fi row_mask=15 bank_mask=15
-  dpp8 _e64_dpp vdst:bf16/vh src0:pk_bf16/vNA src1:pk_b16/vsmxnriNA src2:b16/vsmxnriNAh op_sel[-,-,2,3] dpp8 fi
+  dpp16 _e64_dpp vdst:bf16/vh src0:pk_bf16/vNA src1:pk_bf16~b16/vsmxnriNA src2:bf16~b16/vsmxnriNAh op_sel[-,-,2,3]
+    dpp_ctrl row_mask bank_mask bound_ctrl fi row_mask=15 bank_mask=15
+  dpp8 _e64_dpp vdst:bf16/vh src0:pk_bf16/vNA src1:pk_bf16~b16/vsmxnriNA src2:bf16~b16/vsmxnriNAh op_sel[-,-,2,3] dpp8
+    fi
     615 v_dot2_bf16_bf16
 
 VOP3
@@ -1911,10 +1912,10 @@ VOP3
     874 v_cvt_pk_bf8_f32
 
 VOP3
-  plain vdst:b32/v src0:f32/vsmxnrilNA src1:f32/vsmxnril byte_sel.result
-  dpp16 _e64_dpp vdst:b32/v src0:f32/vNA src1:f32/vsmxnri byte_sel.result dpp_ctrl row_mask bank_mask bound_ctrl fi
+  plain vdst:b32/v src0:f32/vsmxnrilNA src1:b32/vsmxnril byte_sel.result
+  dpp16 _e64_dpp vdst:b32/v src0:f32/vNA src1:b32/vsmxnri byte_sel.result dpp_ctrl row_mask bank_mask bound_ctrl fi
     row_mask=15 bank_mask=15
-  dpp8 _e64_dpp vdst:b32/v src0:f32/vNA src1:f32/vsmxnri byte_sel.result dpp8 fi
+  dpp8 _e64_dpp vdst:b32/v src0:f32/vNA src1:b32/vsmxnri byte_sel.result dpp8 fi
     875 v_cvt_sr_fp8_f32
     876 v_cvt_sr_bf8_f32
 
@@ -2041,31 +2042,28 @@ VOP3P
      73 v_wmma_f32_16x16x16_bf8_bf8
 
 VOP3P
-  plain vdst:words*8,4/v src0:words*4,2/v src1:words*8,4/v src2:words/v index_key.narrow neg_lo[0,1,-] neg_hi[0,1,-]
+  plain vdst:words*8,4/v src0:words*4,2/v src1:words*8,4/v src2:words/v index_key neg_lo[0,1,-] neg_hi[0,1,-]
     op_sel_hi=7
      80 v_swmmac_f32_16x16x32_f16
      81 v_swmmac_f32_16x16x32_bf16
 
 VOP3P
-  plain vdst:words*4,2/v src0:words*4,2/v src1:words*8,4/v src2:words/v index_key.narrow neg_lo[0,1,-] neg_hi[0,1,-]
+  plain vdst:words*4,2/v src0:words*4,2/v src1:words*8,4/v src2:words/v index_key neg_lo[0,1,-] neg_hi[0,1,-]
     op_sel_hi=7
      82 v_swmmac_f16_16x16x32_f16
      83 v_swmmac_bf16_16x16x32_bf16
 
 VOP3P
-  plain vdst:words*8,4/v src0:words*2,1/v src1:words*4,2/v src2:words/v index_key.narrow neg_lo[0,1,-] clamp op_sel_hi=7
+  plain vdst:words*8,4/v src0:words*2,1/v src1:words*4,2/v src2:words/v index_key neg_lo[0,1,-] clamp op_sel_hi=7
      84 v_swmmac_i32_16x16x32_iu8
-
-VOP3P
-  plain vdst:words*8,4/v src0:words/v src1:words*2,1/v src2:words/v index_key.narrow neg_lo[0,1,-] clamp op_sel_hi=7
-     85 v_swmmac_i32_16x16x32_iu4
-
-VOP3P
-  plain vdst:words*8,4/v src0:words*2,1/v src1:words*4,2/v src2:words/v neg_lo[0,1,-] clamp op_sel_hi=7
      86 v_swmmac_i32_16x16x64_iu4
 
 VOP3P
-  plain vdst:words*8,4/v src0:words*2,1/v src1:words*4,2/v src2:words/v index_key.narrow op_sel_hi=7
+  plain vdst:words*8,4/v src0:words/v src1:words*2,1/v src2:words/v index_key neg_lo[0,1,-] clamp op_sel_hi=7
+     85 v_swmmac_i32_16x16x32_iu4
+
+VOP3P
+  plain vdst:words*8,4/v src0:words*2,1/v src1:words*4,2/v src2:words/v index_key op_sel_hi=7
      87 v_swmmac_f32_16x16x32_fp8_fp8
      88 v_swmmac_f32_16x16x32_fp8_bf8
      89 v_swmmac_f32_16x16x32_bf8_fp8

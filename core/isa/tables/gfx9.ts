@@ -589,10 +589,10 @@ VOP2
      44 v_ashrrev_i16
 
 VOP2 only gfx900 gfx904 gfx906 gfx908 gfx9-generic
-  plain _e32 vdst:f16/v src0:f16/vsmxrdil src1@vsrc1:f16/v
+  plain _e32 vdst:f16/v src0:f16/vsmxrdil src1@vsrc1:b16/v
   sdwa _sdwa vdst:f16/v src0:f16/vsmxriNA src1@vsrc1:b16/vsmxriS clamp omod dst_sel dst_unused src0_sel src1_sel
     dst_sel=6 dst_unused=2 src0_sel=6 src1_sel=6
-  dpp16 _dpp vdst:f16/v src0:f16/vNA src1@vsrc1:f16/v dpp_ctrl row_mask bank_mask bound_ctrl row_mask=15 bank_mask=15
+  dpp16 _dpp vdst:f16/v src0:f16/vNA src1@vsrc1:b16/v dpp_ctrl row_mask bank_mask bound_ctrl row_mask=15 bank_mask=15
      51 v_ldexp_f16
 
 VOP2 only gfx906 gfx908
@@ -627,8 +627,8 @@ VOP2 only gfx908
 
 VOP2 only gfx908
   plain _e32 vdst:pk_f16/v src0:pk_f16/vsmxrdil src1@vsrc1:pk_f16/v
-  sdwa _sdwa vdst:pk_f16/v src0:f32/vsmxriNA src1@vsrc1:f32/vsmxriNA clamp omod dst_sel dst_unused src0_sel src1_sel
-    dst_sel=6 dst_unused=2 src0_sel=6 src1_sel=6
+  sdwa _sdwa vdst:pk_f16/v src0:pk_f16~b32/vsmxriNA src1@vsrc1:pk_f16~b32/vsmxriNA clamp omod dst_sel dst_unused
+    src0_sel src1_sel dst_sel=6 dst_unused=2 src0_sel=6 src1_sel=6
   dpp16 _dpp vdst:pk_f16/v src0:pk_f16/vNA src1@vsrc1:pk_f16/vNA dpp_ctrl row_mask bank_mask bound_ctrl row_mask=15
     bank_mask=15
      60 v_pk_fmac_f16
@@ -747,10 +747,10 @@ VOP2 only gfx90a gfx942 gfx950 gfx9-4-generic
      50 v_min_i16
 
 VOP2 only gfx90a gfx942 gfx950 gfx9-4-generic
-  plain _e32 vdst:f16/v src0:f16/vsmxril src1@vsrc1:f16/v
+  plain _e32 vdst:f16/v src0:f16/vsmxril src1@vsrc1:b16/v
   sdwa _sdwa vdst:f16/v src0:f16/vsmxriNA src1@vsrc1:b16/vsmxriS clamp omod dst_sel dst_unused src0_sel src1_sel
     dst_sel=6 dst_unused=2 src0_sel=6 src1_sel=6
-  dpp16 _dpp vdst:f16/v src0:f16/vNA src1@vsrc1:f16/v dpp_ctrl row_mask bank_mask bound_ctrl row_mask=15 bank_mask=15
+  dpp16 _dpp vdst:f16/v src0:f16/vNA src1@vsrc1:b16/v dpp_ctrl row_mask bank_mask bound_ctrl row_mask=15 bank_mask=15
      51 v_ldexp_f16
 
 VOP2 only gfx90a gfx942 gfx950 gfx9-4-generic
@@ -778,8 +778,8 @@ VOP2 only gfx90a gfx942 gfx950 gfx9-4-generic
 
 VOP2 only gfx90a gfx942 gfx950 gfx9-4-generic
   plain _e32 vdst:pk_f16/v src0:pk_f16/vsmxril src1@vsrc1:pk_f16/v
-  sdwa _sdwa vdst:pk_f16/v src0:f32/vsmxriNA src1@vsrc1:f32/vsmxriNA clamp omod dst_sel dst_unused src0_sel src1_sel
-    dst_sel=6 dst_unused=2 src0_sel=6 src1_sel=6
+  sdwa _sdwa vdst:pk_f16/v src0:pk_f16~b32/vsmxriNA src1@vsrc1:pk_f16~b32/vsmxriNA clamp omod dst_sel dst_unused
+    src0_sel src1_sel dst_sel=6 dst_unused=2 src0_sel=6 src1_sel=6
   dpp16 _dpp vdst:pk_f16/v src0:pk_f16/vNA src1@vsrc1:pk_f16/vNA dpp_ctrl row_mask bank_mask bound_ctrl row_mask=15
     bank_mask=15
      60 v_pk_fmac_f16
@@ -1131,7 +1131,7 @@ VOP1 only gfx950
 
 VOP1 only gfx950
   plain _e32 vdst:f32/v src0:bf16/vsmxril
-  sdwa _sdwa vdst:f32/v src0:f16/vsmxriNA clamp omod dst_sel dst_unused src0_sel dst_sel=6 dst_unused=2 src0_sel=6
+  sdwa _sdwa vdst:f32/v src0:bf16~f16/vsmxriNA clamp omod dst_sel dst_unused src0_sel dst_sel=6 dst_unused=2 src0_sel=6
   dpp16 _dpp vdst:f32/v src0:bf16/vNA dpp_ctrl row_mask bank_mask bound_ctrl row_mask=15 bank_mask=15
      91 v_cvt_f32_bf16
 
@@ -1148,7 +1148,7 @@ VOPC
 
 VOPC only gfx900 gfx904 gfx906 gfx908 gfx9-generic
   plain _e32 sdst@vcc:laneMask/s? src0:f16/vsmxrdil src1@vsrc1:b32/v
-  sdwa _sdwa sdst:laneMask/sx src0:f16/vsmxriNA src1@vsrc1:b16/vsmxriS src0_sel src1_sel src0_sel=6 src1_sel=6
+  sdwa _sdwa sdst:laneMask/sx src0:f16/vsmxriNA src1@vsrc1:b32~b16/vsmxriS src0_sel src1_sel src0_sel=6 src1_sel=6
      20 v_cmp_class_f16
      21 v_cmpx_class_f16
 
@@ -1374,7 +1374,7 @@ VOPC only gfx90a gfx942 gfx950 gfx9-4-generic
 
 VOPC only gfx90a gfx942 gfx950 gfx9-4-generic
   plain _e32 sdst@vcc:laneMask/s? src0:f16/vsmxril src1@vsrc1:b32/v
-  sdwa _sdwa sdst:laneMask/sx src0:f16/vsmxriNA src1@vsrc1:b16/vsmxriS src0_sel src1_sel src0_sel=6 src1_sel=6
+  sdwa _sdwa sdst:laneMask/sx src0:f16/vsmxriNA src1@vsrc1:b32~b16/vsmxriS src0_sel src1_sel src0_sel=6 src1_sel=6
      20 v_cmp_class_f16
      21 v_cmpx_class_f16
 
@@ -1845,7 +1845,7 @@ VOP3
     300 v_ashrrev_i16
 
 VOP3 only gfx900 gfx904 gfx906 gfx908 gfx9-generic
-  plain _e64 vdst:f16/v src0:f16/vsmxrdiNA src1:f16/vsmxri clamp omod
+  plain _e64 vdst:f16/v src0:f16/vsmxrdiNA src1:b16~f16/vsmxri clamp omod
     307 v_ldexp_f16
 
 VOP3
@@ -2034,7 +2034,7 @@ VOP3 only gfx900 gfx904 gfx906 gfx908 gfx9-generic
     463 v_alignbyte_b32
 
 VOP3 only gfx900 gfx904 gfx906 gfx908 gfx9-generic
-  plain vdst:b32/v src0:f32/vsmxrdiNA src1:f32/vsmxri src2:f32/vsmxri clamp
+  plain vdst:b32/v src0:f32/vsmxrdiNA src1:b32/vsmxri src2:b32/vsmxri clamp
     477 v_cvt_pk_u8_f32
 
 VOP3 only gfx900 gfx904 gfx906 gfx908 gfx9-generic
@@ -2071,7 +2071,7 @@ VOP3 only gfx900 gfx904 gfx906 gfx908 gfx9-generic
     492 v_mad_legacy_i16
 
 VOP3 only gfx900 gfx904 gfx906 gfx908 gfx9-generic
-  plain vdst:b32/v src0:f32/vsmxrdiNA src1:f32/vsmxri clamp
+  plain vdst:b32/v src0:f32/vsmxrdiNA src1:b32/vsmxri clamp
     496 v_cvt_pkaccum_u8_f32
 
 VOP3 only gfx900 gfx904 gfx906 gfx908 gfx9-generic
@@ -2448,7 +2448,7 @@ VOP3 only gfx90a gfx942 gfx950 gfx9-4-generic
     306 v_min_i16
 
 VOP3 only gfx90a gfx942 gfx950 gfx9-4-generic
-  plain _e64 vdst:f16/v src0:f16/vsmxriNA src1:f16/vsmxri clamp omod
+  plain _e64 vdst:f16/v src0:f16/vsmxriNA src1:b16~f16/vsmxri clamp omod
     307 v_ldexp_f16
 
 VOP3 only gfx90a gfx942 gfx950 gfx9-4-generic
@@ -2615,7 +2615,7 @@ VOP3 only gfx90a gfx942 gfx950 gfx9-4-generic
     463 v_alignbyte_b32
 
 VOP3 only gfx90a gfx942 gfx950 gfx9-4-generic
-  plain vdst:b32/v src0:f32/vsmxriNA src1:f32/vsmxri src2:f32/vsmxri clamp
+  plain vdst:b32/v src0:f32/vsmxriNA src1:b32/vsmxri src2:b32/vsmxri clamp
     477 v_cvt_pk_u8_f32
 
 VOP3 only gfx90a gfx942 gfx950 gfx9-4-generic
@@ -2639,7 +2639,7 @@ VOP3 only gfx90a gfx942 gfx950 gfx9-4-generic
     492 v_mad_legacy_i16
 
 VOP3 only gfx90a gfx942 gfx950 gfx9-4-generic
-  plain vdst:b32/v src0:f32/vsmxriNA src1:f32/vsmxri clamp
+  plain vdst:b32/v src0:f32/vsmxriNA src1:b32/vsmxri clamp
     496 v_cvt_pkaccum_u8_f32
 
 VOP3 only gfx90a gfx942 gfx950 gfx9-4-generic
@@ -2746,7 +2746,7 @@ VOP3 only gfx942 gfx950
     675 v_cvt_pk_bf8_f32
 
 VOP3 only gfx942 gfx950
-  plain vdst:b32/v src0:f32/vsmxriNA src1:f32/vsmxri op_sel[0,1,2,3]
+  plain vdst:b32/v src0:f32/vsmxriNA src1:b32/vsmxri op_sel[0,1,2,3]
     676 v_cvt_sr_fp8_f32
     677 v_cvt_sr_bf8_f32
 
@@ -2782,7 +2782,7 @@ VOP3 only gfx950
     573 v_cvt_scalef32_pk_fp4_f32
 
 VOP3 only gfx950
-  plain vdst:b32/v src0:f32/vsmxriNA src1:f32/vsmxri src2:f32/vsmxriNA op_sel[0,1,2,3]
+  plain vdst:b32/v src0:f32/vsmxriNA src1:b32/vsmxri src2:f32/vsmxriNA op_sel[0,1,2,3]
     567 v_cvt_scalef32_sr_fp8_f32
     568 v_cvt_scalef32_sr_bf8_f32
 
@@ -2798,7 +2798,7 @@ VOP3 only gfx950
     572 v_cvt_scalef32_f32_bf8
 
 VOP3 only gfx950
-  plain vdst:b32/v src0:b64*2/vrNA src1:f32/vsmxri src2:f32/vsmxriNA op_sel[0,1,2,3]
+  plain vdst:b32/v src0:b64*2/vrNA src1:b32/vsmxri src2:f32/vsmxriNA op_sel[0,1,2,3]
     574 v_cvt_scalef32_sr_pk_fp4_f32
 
 VOP3 only gfx950
@@ -2854,7 +2854,7 @@ VOP3 only gfx950
     595 v_cvt_scalef32_2xpk16_bf6_f32
 
 VOP3 only gfx950
-  plain vdst:words*6/v src0:words*32/v src1:f32/vsmxri src2:f32/vsmxri
+  plain vdst:words*6/v src0:words*32/v src1:b32/vsmxri src2:b32/vsmxri
     596 v_cvt_scalef32_sr_pk32_fp6_f32
     597 v_cvt_scalef32_sr_pk32_bf6_f32
 
@@ -2898,11 +2898,11 @@ VOP3 only gfx950
     616 v_cvt_pk_bf16_f32
 
 VOP3 only gfx950
-  plain vdst:f16/v src0:f32/vsmxriNA src1:f32/vsmxri op_sel[0,1,3]
+  plain vdst:f16/v src0:f32/vsmxriNA src1:b32/vsmxri op_sel[0,1,3]
     678 v_cvt_sr_f16_f32
 
 VOP3 only gfx950
-  plain vdst:bf16/v src0:f32/vsmxriNA src1:f32/vsmxri op_sel[0,1,3]
+  plain vdst:bf16/v src0:f32/vsmxriNA src1:b32/vsmxri op_sel[0,1,3]
     679 v_cvt_sr_bf16_f32
 
 VOP3 only gfx950

@@ -10,6 +10,7 @@
  *     op_sel[0,1,3]            a list, with the bit that each entry sets; a ? after it means "only with halves"
  *     row_mask=15              a field's value when nothing sets it
  */
+import type { ConstantType } from '../constants';
 import { type Field, readField, writeField } from '../formats/field';
 import { blankWords, fieldNamed, type Format } from '../formats/format';
 import type { ImmediateNotation, OperandRole, OperandType } from '../instruction';
@@ -55,7 +56,7 @@ function parseOperand(layout: Format, word: string): OperandSpec {
   return {
     role: role as OperandRole,
     type: isImmediate ? 'immediate' : (type as OperandType),
-    constantType: isImmediate ? 'immediate' : (constantType as OperandType),
+    constantType: isImmediate ? 'immediate' : (constantType as ConstantType),
     notation: isImmediate ? (type as ImmediateNotation) : undefined,
     place: place === 'vcc' || place === 'literal' ? place : fieldNamed(layout, place),
     counts: type === 'laneMask' ? { 32: 1, 64: 2 } : { 32: Number(count), 64: Number(wave64Count) },

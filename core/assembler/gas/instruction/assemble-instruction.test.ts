@@ -38,6 +38,8 @@ const SPELLINGS: Record<string, string> = {
   gfx1100: `
     v_add_f16 v0, v1, v2                                 => v_add_f16_e32 v0.l, v1.l, v2.l
     v_add_f16 v200.h, v1.l, v2.l                         => v_add_f16_e64 v200.h, v1.l, v2.l op_sel:[0,0,1]
+    v_pk_fmac_f16 v0, 1.0, v1                            => v_pk_fmac_f16 v0, 0x3c00, v1
+    v_pk_fmac_f16 v0, 0x3c003c00, v1                     => v_pk_fmac_f16 v0, 0x3c003c00, v1
     s_andn2_b32 s0, s1, scc                              => s_and_not1_b32 s0, s1, src_scc
     image_load v0, v[1:2], s[0:7] dmask:1 dim:2D         => image_load v0, v[1:2], s[0:7] dmask:0x1 dim:SQ_RSRC_IMG_2D`,
   gfx1201: `
