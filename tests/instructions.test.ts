@@ -30,8 +30,8 @@ const ONLY_LANEWISE = [
   /v_(mov|swap)_b16|_[iubf]16.*(op_sel|0\.159)|lit\(|(neg|abs)\([-\d]|\|[-\d.]+\|/,
 ];
 
-/** LLVM leaves this bit out of the code. */
-const LOST_BY_LLVM = /_atomic_.*f64 a.* sc1/;
+/** LLVM leaves this `sc1` out of the code, and stores the low half of this float's f64. */
+const LOST_BY_LLVM = /_atomic_.*f64 a.* sc1|s_setreg_imm32_b32.*\d[.e]/;
 
 /** gfx12 has halves in LLVM only on request. */
 function askLlvm({ target, waveSize }: Machine) {

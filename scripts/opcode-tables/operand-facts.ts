@@ -26,6 +26,7 @@ export interface OperandFacts {
 }
 
 const INLINE_ONE_POINT_ZERO = 242;
+const WIDE_LITERAL = 0x1234_5678;
 const SCC_CODE = 253;
 const LDS_DIRECT_CODE = 254;
 
@@ -82,6 +83,11 @@ async function isAccepted(specimen: Specimen, index: number, text: string): Prom
   return typeof result !== 'string' || RULE_BROKEN.test(result);
 }
 
+async function keepsWideLiteral(specimen: Specimen, index: number): Promise<boolean> {
+  const result = await offer(specimen, index, String(WIDE_LITERAL));
+  return typeof result === 'string' ? RULE_BROKEN.test(result) : result.at(-1) === WIDE_LITERAL;
+}
+
 async function fieldlessFacts(
   specimen: Specimen,
   index: number,
@@ -95,8 +101,7 @@ async function fieldlessFacts(
   }
   if (text === 'off') return { field: format.fields.has('addr') ? 'addr' : 'vaddr', accepts: 'v' };
   if (Number(text) !== PROBE_LITERAL) throw new Error(`no field of ${format.name} holds ${text} in ${line.name}`);
-  const isWide = await isAccepted(specimen, index, '0x12345678');
-  return { field: 'literal', accepts: 'l', constants: isWide ? 'b32' : 'f16' };
+  return { field: 'literal', accepts: 'l', constants: (await keepsWideLiteral(specimen, index)) ? 'b32' : 'f16' };
 }
 
 async function notationOf(specimen: Specimen, index: number, field: Field): Promise<ImmediateNotation> {
@@ -197,7 +202,7 @@ async function constantType(specimen: Specimen, index: number, field: Field, cou
     isOne('0x3f800000'),
     isOne('0x3c00'),
     isOne('0x3f80'),
-    isAccepted(specimen, index, '0x12345678'),
+    keepsWideLiteral(specimen, index),
     isAccepted(specimen, index, '1.5'),
   ]);
   if (isDouble) return takesFraction ? 'f64' : 'b64';

@@ -1374,7 +1374,7 @@ VOP3
     310 v_fmac_f16
 
 VOP3
-  plain _e64 vdst:f16/vh src0:f16/vsmxnrilNAh src1:b16~pk_f16/vsmxnrilh op_sel[0,1,3]? clamp omod
+  plain _e64 vdst:f16/vh src0:f16/vsmxnrilNAh src1:b16~f16/vsmxnrilh op_sel[0,1,3]? clamp omod
   dpp16 _e64_dpp vdst:f16/vh src0:f16/vNAh src1:b16/vsmxnrih op_sel[0,1,3]? clamp omod dpp_ctrl row_mask bank_mask
     bound_ctrl fi row_mask=15 bank_mask=15
   dpp8 _e64_dpp vdst:f16/vh src0:f16/vNAh src1:b16/vsmxnrih op_sel[0,1,3]? clamp omod dpp8 fi
