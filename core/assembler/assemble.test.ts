@@ -173,6 +173,12 @@ test('lines that are never reached say nothing about the target', () => {
   expect(machineOf(`${unused}v_mac_f32 v0, v1, v2`)).toBe('gfx90a wave64 from instructions');
 });
 
+test('a file that refuses all targets but its own gets its own', () => {
+  const guard = '.if .amdgcn.gfx_generation_number != 12\n.error "wrong GPU"\n.end\n.endif\n';
+  const readFile = () => `${guard}s_nop 0\n.if 0\ns_wait_kmcnt 0\n.endif`;
+  expect(machineOf('.include "body.inc"', { readFile })).toBe('gfx1201 wave32 from instructions');
+});
+
 test('an option that contradicts the file is one error that names both', () => {
   expect(machineOf(`${STATED}s_clause 1`, { target: 'gfx900' })).toBe(
     'gfx1030 wave32 from file; the file is for gfx1030, but the target given is gfx900',

@@ -139,11 +139,12 @@ function descriptorPiece(
   if (start === undefined || segment === undefined) return [];
   const symbolAt = (address: number): ObjectSymbol | undefined =>
     between(object.symbols, address, address + 1).find((symbol) => symbol.name === kernel.name);
-  if (symbolAt(start)?.type === 'kernelCode') {
-    const end = start + KERNEL_CODE_SIZE;
-    return [{ start, end, print: () => printKernelCode(bytesBetween(segment, start, end)) }];
-  }
-  const end = start + DESCRIPTOR_SIZE;
+  const isHeader = symbolAt(start)?.type === 'kernelCode';
+  const end = start + (isHeader ? KERNEL_CODE_SIZE : DESCRIPTOR_SIZE);
+  const bytes = bytesBetween(segment, start, end);
+  // Only where a damaged file's sections overlap.
+  if (bytes.length < end - start) return [];
+  if (isHeader) return [{ start, end, print: () => printKernelCode(bytes) }];
   const print = (): string[] => {
     const counts = { sgprs: 0, vgprs: 0 };
     const nextEntry = object.kernels[index + 1]?.entry ?? Infinity;
@@ -154,7 +155,7 @@ function descriptorPiece(
     )) {
       includeRegisters(counts, instruction, object.machine.target);
     }
-    return printDescriptor(object, kernel, bytesBetween(segment, start, end), counts.sgprs);
+    return printDescriptor(object, kernel, bytes, counts.sgprs);
   };
   return [{ start, end, print }];
 }

@@ -66,7 +66,7 @@ function settle(job: Job, problem: string | undefined): { assembly: Assembly; pa
     const { sizes, areSettled } = checkSizes(pass);
     premises = { ...next, sizes };
     if (mayRepeat && !areSettled) continue;
-    last.premises = { ...next, sizes: [] };
+    last.premises = { ...next, isFinal: false, sizes: [] };
     return { assembly, pass };
   }
 }

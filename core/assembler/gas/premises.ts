@@ -27,6 +27,8 @@ export interface Job {
 export interface Premises {
   readonly targetId: TargetId;
   readonly origin: TargetOrigin;
+  /** The target is a guess that no later pass should revise. */
+  readonly isFinal?: boolean;
   readonly waveSize: WaveSize;
   /**
    * What becomes of an instruction that is valid only in the other wave size. LLVM knows only the size that it was
@@ -83,14 +85,30 @@ function inferredTarget({ cache, main }: Job, lines: Iterable<Statement>): Targe
 
 /** The premises that the pass should have had, going by what it found. */
 export function reconsider(job: Job, pass: Pass): Premises {
-  const { stated, descriptorWaveSizes } = pass.findings;
-  const { outside } = job;
-  const choice: TargetChoice = stated
-    ? { targetId: stated.targetId, origin: 'file' }
-    : (outside ?? inferredTarget(job, pass.findings.operations));
+  const { descriptorWaveSizes } = pass.findings;
+  const choice = reconsiderTarget(job, pass);
   const { target } = choice.targetId;
   const sizes = descriptorWaveSizes.size > 0 ? descriptorWaveSizes : waveSizesInMetadata(pass);
   return { ...choice, ...waveSizeFor(job, target, sizes), sizes: pass.premises.sizes };
+}
+
+function reconsiderTarget(
+  job: Job,
+  { findings, premises, builder, files }: Pass,
+): TargetChoice & { isFinal?: boolean } {
+  if (findings.stated !== undefined) return { targetId: findings.stated.targetId, origin: 'file' };
+  if (job.outside !== undefined) return job.outside;
+  if (premises.isFinal) return premises;
+  // A file that turns the guess down with `.error` hasn't shown its code, so all its lines count.
+  const isTurnedDown = builder.reporter.diagnostics.some(({ code }) => code === 'syntax/error-directive');
+  if (!isTurnedDown) return inferredTarget(job, findings.operations);
+  return {
+    ...inferredTarget(
+      job,
+      [...files.values()].flatMap((file) => file.statements),
+    ),
+    isFinal: true,
+  };
 }
 
 function waveSizesInMetadata({ builder }: Pass): Set<WaveSize> {
