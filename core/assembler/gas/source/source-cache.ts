@@ -50,8 +50,10 @@ export class SourceCache {
     if (code === '') return EMPTY_STATEMENT;
     let statement = this.statements.get(code);
     if (statement === undefined) {
-      statement = parseStatement(code);
-      this.statements.set(code, statement);
+      // A slice keeps the whole of its text alive, so each edit would otherwise keep another version of the file.
+      const copy = this.earlierFiles.size > 0 ? structuredClone(code) : code;
+      statement = parseStatement(copy);
+      this.statements.set(copy, statement);
     }
     return statement;
   }
@@ -99,8 +101,7 @@ export class SourceCache {
 
     const first = countNewlines(text, 0, start);
     const oldEnd = first + countNewlines(old.text, start, old.text.length - kept) + 1;
-    // A slice would keep the whole of this version alive for as long as one of its lines is cached.
-    const changed = this.read(structuredClone(text.slice(start, text.length - kept)));
+    const changed = this.read(text.slice(start, text.length - kept));
     const crossesComment =
       old.endsInComment[first - 1] || old.endsInComment[oldEnd - 1] || changed.endsInComment.at(-1);
     if (crossesComment || old.hasOddLineEnds || changed.hasOddLineEnds) return this.read(text);
