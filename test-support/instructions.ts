@@ -20,8 +20,9 @@ const readNumberOrName: ExpressionReader<string> = (text, offset, primaryOnly) =
   const bits = primaryOnly ? undefined : at(BITWISE_OR);
   if (bits) return { value: (bits.match(/\d+/g) ?? []).map(BigInt).reduce((a, b) => a | b), end: offset + bits.length };
   const integer = at(INTEGER);
-  if (integer)
+  if (integer) {
     return { value: integer[0] === '-' ? -BigInt(integer.slice(1)) : BigInt(integer), end: offset + integer.length };
+  }
   const name = at(SYMBOL);
   if (name) return { value: { reference: name }, end: offset + name.length };
   return { error: { code: 'syntax/expression', message: 'expected a value', start: offset, end: offset + 1 } };

@@ -20,9 +20,10 @@ const OPERANDS = `0 1 64 65 -1 -16 -17 255 4095 0xffff 0x8000 -32768 0x12345 0xf
 const MODIFIERS = `clamp mul:2 mul:1 div:2 glc slc dlc scc sc0 sc1 nt noglc gds lds tfe offen idxen offset:0 offset:4095
   offset:-1 offset:2048 offset0:255 op_sel:[0,0] op_sel:[1,0] op_sel:[0,1,0] op_sel:[0,0,1] op_sel:[0,0,0,1]
   op_sel_hi:[0,0] op_sel_hi:[1,1,1] op_sel_hi:[1,0,1] neg_lo:[1,0] neg_hi:[0,0,1] byte_sel:1 index_key:1 index_key:3
-  cbsz:2 blgp:4   row_shl:1 row_mirror row_bcast:15 row_newbcast:1 row_share:1 wave_shr:1 dpp8:[7,6,5,4,3,2,1,0] bound_ctrl:0 fi:1
-  dst_sel:WORD_1 src0_sel:BYTE_0 src1_sel:WORD_0 dst_unused:UNUSED_PAD th:TH_LOAD_NT th:TH_STORE_NT th:TH_DEFAULT
-  th:TH_ATOMIC_RETURN scope:SCOPE_SYS d16 a16 unorm da done compr high format:22`.split(/\s+/);
+  cbsz:2 blgp:4   row_shl:1 row_mirror row_bcast:15 row_newbcast:1 row_share:1 wave_shr:1
+  dpp8:[7,6,5,4,3,2,1,0] bound_ctrl:0 fi:1 dst_sel:WORD_1 src0_sel:BYTE_0 src1_sel:WORD_0 dst_unused:UNUSED_PAD
+  th:TH_LOAD_NT th:TH_STORE_NT th:TH_DEFAULT th:TH_ATOMIC_RETURN scope:SCOPE_SYS
+  d16 a16 unorm da done compr high format:22`.split(/\s+/);
 
 export function seededRandom(seed: number): Random {
   let state = seed;

@@ -131,8 +131,9 @@ function readValue(spec: OperandSpec, encoding: Encoding, literal: number): Oper
   const special = familyOf(opcode).read?.(spec, encoding);
   if (special !== undefined) return special;
   const holdsVectorNumber = place.width < 9 && takesVectors(spec) && !isSet(flags.scalar, words);
-  if (holdsVectorNumber || stored >= FIRST_VECTOR_CODE)
+  if (holdsVectorNumber || stored >= FIRST_VECTOR_CODE) {
     return readVector(spec, stored % FIRST_VECTOR_CODE, count, words);
+  }
   return stored === LITERAL_CODE ? { kind: 'literal', value: literal } : scalarWithCode(stored, count, machine.target);
 }
 

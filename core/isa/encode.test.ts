@@ -52,7 +52,8 @@ describe('an error states the rule for', () => {
     check(
       'gfx900',
       'v_add_f32 v0, s1, s2',
-      's2 | v_add_f32 can read 1 scalar value (SGPR or literal) on gfx900, but this reads s1 and s2: move one to a VGPR',
+      's2 | v_add_f32 can read 1 scalar value (SGPR or literal) on gfx900, ' +
+        'but this reads s1 and s2: move one to a VGPR',
     );
     check('gfx1030', 'v_add_f32 v0, s1, s2', 'accepted');
     check('gfx900', 'v_fma_f32 v0, s1, s1, 1.0', 'accepted');
@@ -134,7 +135,8 @@ describe('a mnemonic that the target lacks', () => {
     check(
       'gfx942',
       's_load_b64 s[0:1], s[2:3], 0',
-      's_load_b64 | gfx942 has no s_load_b64 (it exists on gfx1100, gfx1150 and gfx1201): here it is called s_load_dwordx2',
+      's_load_b64 | gfx942 has no s_load_b64 (it exists on gfx1100, gfx1150 and gfx1201): ' +
+        'here it is called s_load_dwordx2',
     );
     expect(refusal('gfx1201', 'v_addc_co_u32 v0, vcc, v1, v2, vcc')).toMatch(/here it is called v_add_co_ci_u32$/);
     expect(refusal('gfx1201', 'v_mac_f32 v0, v1, v2')).toMatch(/use v_fmac_f32$/);

@@ -110,15 +110,17 @@ function secondHalfOf({ opcode, machine }: Draft, { dual, mnemonicSpan }: Statem
     return dual && refuse(mnemonicSpan, 'dual', `only v_dual_ instructions can be paired with ::, not ${mnemonic}`);
   }
   if (machine.waveSize !== 32) refuse(mnemonicSpan, 'dual', 'VOPD pairs exist only in wave32');
-  if (dual === undefined)
+  if (dual === undefined) {
     refuse(mnemonicSpan, 'dual', `${mnemonic} is half of a pair: add :: and a second instruction`);
+  }
   if (opcode.number >= 2 ** opcode.layout.opcode.width) {
     refuse(mnemonicSpan, 'dual', `${mnemonic} can only be the second half of a pair`);
   }
   if (dual.dual !== undefined) refuse(dual.dual.mnemonicSpan, 'dual', 'a VOPD pair has only two halves');
   const second = secondHalfNamed(machine.target, dual.mnemonic);
   if (second !== undefined) return second;
-  if (opcodesNamed(machine.target, dual.mnemonic).length === 0)
+  if (opcodesNamed(machine.target, dual.mnemonic).length === 0) {
     refuseMnemonic(dual.mnemonic, dual.mnemonicSpan, machine.target);
+  }
   return refuse(dual.mnemonicSpan, 'dual', `only v_dual_ instructions can be paired with ::, not ${dual.mnemonic}`);
 }

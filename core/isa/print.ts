@@ -48,8 +48,9 @@ function printOperands(instruction: Instruction, encoding: Encoding, options: Pr
   const texts = instruction.operands.map((operand) => {
     const spec = opcode.operands.find(({ role }) => role === operand.role);
     if (operand.notation === 'branch' && options.branchTarget !== undefined) return options.branchTarget;
-    if (spec?.place === 'literal' && operand.value.kind === 'literal')
+    if (spec?.place === 'literal' && operand.value.kind === 'literal') {
       return printFixedLiteral(operand.value.value, opcode);
+    }
     const shown = showsHalves ? operand : withoutImpliedHalf(operand, spec);
     return withSourceModifiers(operand, printValue(shown, spec?.constantType ?? operand.type, machine));
   });
@@ -83,8 +84,10 @@ function printValue({ value, notation }: Operand, type: ConstantType, { target }
     case 'vector':
     case 'scalar':
       return printRegister(value, target);
-    case 'vectorList':
-      return `[${value.registers.map((register) => printRegister({ kind: 'vector', ...register }, target)).join(', ')}]`;
+    case 'vectorList': {
+      const entries = value.registers.map((register) => printRegister({ kind: 'vector', ...register }, target));
+      return `[${entries.join(', ')}]`;
+    }
     case 'special':
       return value.name;
     case 'inlineInteger':

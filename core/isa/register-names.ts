@@ -86,8 +86,9 @@ export function registerRange(file: RegisterFile, first: number, count: number, 
   if (first < 0 || first + count > size) {
     return `${printRange(file, first, count)} is out of range: ${target.name} has ${file}0 to ${file}${size - 1}`;
   }
-  if (file === 's' || file === 'ttmp')
+  if (file === 's' || file === 'ttmp') {
     return { kind: 'scalar', index: first + (file === 's' ? 0 : Scalar.ttmp0), count };
+  }
   return { kind: 'vector', index: first + (isAgpr ? FIRST_AGPR : 0), count };
 }
 

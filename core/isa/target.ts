@@ -40,6 +40,12 @@ export type Feature =
   | 'flushingMfma'
   /** MFMA results saturate if MODE has FP16_OVFL set. */
   | 'saturatingMfma'
+  /** The device has several chiplets, and a hardware register says which one runs the wave. */
+  | 'chiplets'
+  /** `s_getreg` can read a cycle counter. */
+  | 'cycleRegister'
+  /** `s_waitcnt_depctr` has `depctr_hold_cnt`. */
+  | 'holdCounter'
   /** 16-bit operands can name a half of a register: `v0.l`, `v0.h`. */
   | 'registerHalves'
   /** Two compute units form a workgroup processor and can share their LDS. */

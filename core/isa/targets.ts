@@ -40,6 +40,7 @@ const CDNA3 = extend(CDNA2, [
   'scratchWithoutAddress',
   'scratchWithBothAddresses',
   'saturatingMfma',
+  'chiplets',
 ]);
 const CDNA3_FNUZ = extend(CDNA3, ['fnuzFloats']);
 const CDNA4 = extend(CDNA3, [], { ldsBytes: 160 * 1024, ldsGranuleBytes: 1280 });
@@ -63,23 +64,15 @@ const RDNA1 = extend(RDNA, ['xnack'], {
   vgprFile: { size: 512, granule: 4 },
   wavesPerSimd: 20,
 });
-const RDNA2 = extend(RDNA, ['scratchWithoutAddress']);
-const RDNA3: Family = {
-  ...extend(
-    RDNA2,
-    [
-      'scratchWithBothAddresses',
-      'packedWorkItemIds',
-      'architectedFlatScratch',
-      'registerHalves',
-      'denormalFloatAtomics',
-    ],
-    {
-      separateImageAddresses: 5,
-    },
-  ),
-  generation: 'gfx11',
-};
+const RDNA2 = extend(RDNA, ['scratchWithoutAddress', 'cycleRegister', 'holdCounter']);
+const RDNA3_FEATURES: readonly Feature[] = [
+  'scratchWithBothAddresses',
+  'packedWorkItemIds',
+  'architectedFlatScratch',
+  'registerHalves',
+  'denormalFloatAtomics',
+];
+const RDNA3: Family = { ...extend(RDNA2, RDNA3_FEATURES, { separateImageAddresses: 5 }), generation: 'gfx11' };
 const RDNA3_LARGE = extend(RDNA3, [], { vgprFile: { size: 768, granule: 12 } });
 const RDNA4: Family = { ...extend(RDNA3_LARGE, ['architectedSgprs']), generation: 'gfx12' };
 

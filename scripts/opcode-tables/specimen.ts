@@ -1,4 +1,4 @@
-/** Finds, for one opcode number, an instruction that LLVM both disassembles and assembles, and where its operands lie. */
+/** For one opcode number, finds an instruction that LLVM disassembles and assembles, and where its operands lie. */
 import { type Field, readField, writeField } from '../../core/isa/formats/field';
 import { blankWords, fieldNamed, type Format } from '../../core/isa/formats/format';
 import { FLAG_MODIFIERS } from '../../core/isa/modifiers/names';

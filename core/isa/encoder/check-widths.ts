@@ -1,4 +1,4 @@
-/** Checks the length and alignment of register operands. It runs last, since one operand can decide another's length. */
+/** Checks the length and alignment of registers. It runs last, as one operand can decide another's length. */
 import { familyOf, registerCount } from '../families/families';
 import type { PlacedOperand } from '../families/family';
 import { modifierNamed } from '../opcode';
@@ -26,8 +26,9 @@ export function checkWidth(draft: Draft, operand: PlacedOperand): void {
   // SP3 always names a register, and ignores it where LLVM wants `off`.
   const widens = draft.options.widenRegisters === true;
   if (needed === 0 && (widens || spec.role === 'soffset')) return;
-  if (needed === 0)
+  if (needed === 0) {
     refuse(written, 'operand', explained(draft, operand, `${subject(draft, operand)} must be off`), 'off');
+  }
 
   const isResized = widens && (value.count === 1 || (spec.type === 'laneMask' && isNamedPair(value)));
   const register = isResized ? { ...value, count: needed } : value;

@@ -105,8 +105,9 @@ function requireLiteralAllowed(draft: Draft, spec: OperandSpec, written: Written
   if (spec.accepts.has('literal')) return;
   const { opcode, machine } = draft;
   const what = `${describeRole(spec)} of ${nameOf(opcode)}`;
-  if (!spec.accepts.has('inline'))
+  if (!spec.accepts.has('inline')) {
     refuse(written, 'operand', `${what} must be ${describeAccepted(spec)}, not a number`);
+  }
   const isLongWithoutLiterals = opcode.format.startsWith('VOP3') && machine.target.generation === 'gfx9';
   const rule = isLongWithoutLiterals
     ? `${opcode.format} takes no literal on ${machine.target.name}`

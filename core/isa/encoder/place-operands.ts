@@ -119,8 +119,9 @@ function operandCode<Reference>(
   const require = (kind: OperandClass, found: string): void => {
     if (!spec.accepts.has(kind)) refuseKind(draft, spec, written, found);
   };
-  if (spec.place === 'vcc' && (value.kind !== 'scalar' || value.index !== Scalar.vccLo))
+  if (spec.place === 'vcc' && (value.kind !== 'scalar' || value.index !== Scalar.vccLo)) {
     refuseOtherThanVcc(draft, spec, written);
+  }
 
   switch (value.kind) {
     case 'vector':

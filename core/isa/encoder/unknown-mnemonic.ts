@@ -71,7 +71,8 @@ function explain(name: string, target: Target): Explanation {
   if (homes.length === 0 && local === undefined) return explainMisspelling(name, target);
 
   const code = 'other-target';
-  const message = `${target.name} has no ${mnemonic}${homes.length > 0 ? ` (it exists on ${listOf(homes, 'and')})` : ''}`;
+  const elsewhere = homes.length > 0 ? ` (it exists on ${listOf(homes, 'and')})` : '';
+  const message = `${target.name} has no ${mnemonic}${elsewhere}`;
   if (local !== undefined) {
     const renamed = canonicalMnemonic(target, local);
     return { code, message: `${message}: here it is called ${renamed}`, replacement: renamed + suffix };

@@ -1,4 +1,4 @@
-/** A scalar load adds a register, a number or both to its base, and a number alone is written in the register's place. */
+/** A scalar load adds a register, a number or both to its base. A number alone takes the register's place. */
 import { fieldNamed } from '../formats/format';
 import { type Encoding, modifierNamed, type Opcode } from '../opcode';
 import { codeOfSpecial, scalarWithCode } from '../operand-codes';

@@ -25,8 +25,9 @@ const HIGHEST_FORMAT = 127;
 
 /** What each value of the field means, in an instruction or in a descriptor. */
 export const bufferFormatsOf = memoize((generation: Generation): readonly BufferFormat[] => {
-  if (generation === 'gfx9')
+  if (generation === 'gfx9') {
     return NUMBER_TYPES.flatMap((numberType) => LAYOUTS.map((layout) => ({ layout, numberType })));
+  }
   const pairs = LAYOUTS.slice(1, -1).flatMap((layout) =>
     NUMBER_TYPES.filter((type) => isNumbered(layout, type, generation)).map((numberType) => ({ layout, numberType })),
   );
@@ -43,15 +44,17 @@ export const BUFFER_FORMAT: ModifierSyntax = {
     const { name, value } = written;
     if (name === 'dfmt') return changeFormat(written, encoding, { layout: LAYOUTS[numberIn(written, 0, 15)] });
     if (name === 'nfmt') return changeFormat(written, encoding, { numberType: NUMBER_TYPES[numberIn(written, 0, 7)] });
-    if (typeof value !== 'string' && typeof value !== 'object')
+    if (typeof value !== 'string' && typeof value !== 'object') {
       return requireRange(written, name, value, 0, HIGHEST_FORMAT);
+    }
 
     const { name: processor, generation } = encoding.machine.target;
     const change: Partial<Record<keyof BufferFormat, string>> = {};
     for (const entry of entriesOf(written).map(String)) {
       if (entry.startsWith('BUF_FMT_')) {
-        if (generation === 'gfx9')
+        if (generation === 'gfx9') {
           refuse(written, 'modifier', `${processor} takes [BUF_DATA_FORMAT_…,BUF_NUM_FORMAT_…]`);
+        }
         return requireName(written, `a format of ${processor}`, unifiedNamesOf(generation), entry);
       }
       if (entry.startsWith('BUF_NUM_')) {

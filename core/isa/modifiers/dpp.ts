@@ -39,8 +39,9 @@ export const DPP_CONTROL: ModifierSyntax = {
   parse(written, _spec, { machine: { target }, opcode }) {
     const { name, value } = written;
     const isWide = opcode.operands.some(({ type, counts }) => type !== 'laneMask' && counts[64] > 1);
-    if (isWide && target.features.has('wideDpp') && name !== 'row_newbcast')
+    if (isWide && target.features.has('wideDpp') && name !== 'row_newbcast') {
       refuse(written, 'modifier', 'DPP on 64 bits works only with row_newbcast');
+    }
     if (name === 'quad_perm') return packLanes(written, 4, 2);
 
     const available = controlsOf(target);

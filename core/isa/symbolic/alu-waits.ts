@@ -32,8 +32,9 @@ export function evaluateDependencyCounters(calls: readonly Call[], target: Targe
   const words = [maskOf(counters)];
   calls.forEach((call, position) => {
     const field = fieldCalled(call, counters);
-    if (calls.findIndex(({ name }) => name === call.name) < position)
+    if (calls.findIndex(({ name }) => name === call.name) < position) {
       refuse(call, 'operand', `${call.name} is given twice`);
+    }
     writeField(field, words, requireRange(call, call.name, call.arguments[0], 0, 2 ** field.width - 1));
   });
   return words[0] ?? 0;
@@ -58,9 +59,8 @@ export function evaluateDelay(calls: readonly Call[]): number {
   return words[0] ?? 0;
 }
 
-/** RDNA 1, the only design with both this instruction and XNACK, lacks the first counter. */
 function dependencyCountersOf(target: Target): readonly Field[] {
-  return DEPENDENCY_COUNTERS.slice(target.features.has('xnack') ? 1 : 0);
+  return DEPENDENCY_COUNTERS.filter(({ name }) => name !== 'depctr_hold_cnt' || target.features.has('holdCounter'));
 }
 
 function delayNames(field: Field): NamedNumbers {

@@ -32,9 +32,10 @@ const CHIPLETS = `20:XCC_ID 21:SQ_PERF_SNAPSHOT_DATA 22:SQ_PERF_SNAPSHOT_DATA1 2
 const WHOLE_REGISTER = 32;
 
 export const hardwareRegistersOf = memoize(({ generation, features }: Target): NamedNumbers => {
-  const rdna2OrLater = features.has('xnack') ? '22:XNACK_MASK' : '29:SHADER_CYCLES';
-  const added = generation === 'gfx10' ? rdna2OrLater : features.has('scopeCacheBits') ? CHIPLETS : '';
+  const cyclesOrXnack = features.has('cycleRegister') ? '29:SHADER_CYCLES' : '22:XNACK_MASK';
+  const added = generation === 'gfx10' ? cyclesOrXnack : features.has('chiplets') ? CHIPLETS : '';
   const names = [...namedNumbers('HW_REG_', `${BY_GENERATION[generation]} ${added}`)];
+  // gfx12 also knows each name without `WAVE`, as earlier generations wrote it.
   return new Map([...names, ...names.map(([name, id]) => [name.replace('_WAVE_', '_'), id] as const)]);
 });
 

@@ -27,10 +27,6 @@ const OPERATIONS = new Map<string | undefined, NamedNumbers>([
 
 const ALL_OPERATIONS: NamedNumbers = new Map([...OPERATIONS.values()].flatMap((names) => [...names]));
 
-export function messageName(operand: number, target: Target): string | undefined {
-  return nameOfNumber(MESSAGES[target.generation], operand & highestMessage(target));
-}
-
 export function isMessageWord(word: string, target: Target): boolean {
   return MESSAGES[target.generation].has(word) || ALL_OPERATIONS.has(word);
 }
@@ -40,12 +36,13 @@ export function printMessage(operand: number, target: Target): string {
   const [operation, stream] = hasOperations(target) ? [(operand >> 4) & 7, (operand >> 8) & 3] : [0, 0];
   if (pack(id, operation, stream) !== operand) return String(operand);
 
-  const name = messageName(operand, target);
+  const name = nameOfNumber(MESSAGES[target.generation], id);
   const operations = OPERATIONS.get(name);
   if (name !== undefined && operations === undefined && operand === id) return `sendmsg(${name})`;
   const operationName = operations && nameOfNumber(operations, operation);
-  if (operationName !== undefined && takesStream(name, operation))
+  if (operationName !== undefined && takesStream(name, operation)) {
     return `sendmsg(${name}, ${operationName}, ${stream})`;
+  }
   if (operationName !== undefined && stream === 0) return `sendmsg(${name}, ${operationName})`;
   return `sendmsg(${id}, ${operation}, ${stream})`;
 }
@@ -66,8 +63,9 @@ export function evaluateMessage(call: Call, target: Target): number {
 
   const id = requireName(call, `a message of ${target.name}`, MESSAGES[target.generation], message);
   const operations = OPERATIONS.get(message);
-  if (operations === undefined)
+  if (operations === undefined) {
     return operation === undefined ? id : refuse(call, 'operand', `${message} takes no operation`);
+  }
   if (operation === undefined) refuse(call, 'operand', `${message} needs one of ${[...operations.keys()].join(', ')}`);
   const name = typeof operation === 'number' ? (nameOfNumber(operations, operation) ?? operation) : operation;
   const code = requireName(call, `an operation of ${message}`, operations, name);

@@ -37,10 +37,12 @@ export function printSwizzle(offset: number): string | undefined {
 export function evaluateSwizzle(call: Call): number {
   const [mode, ...values] = call.arguments;
   const count = ARGUMENT_COUNTS.get(mode);
-  if (count === undefined)
+  if (count === undefined) {
     refuse(call, 'name', `a swizzle starts with one of ${[...ARGUMENT_COUNTS.keys()].join(', ')}`);
-  if (values.length !== count)
+  }
+  if (values.length !== count) {
     refuse(call, 'operand', `${mode} takes ${count === 1 ? 'one value' : `${count} values`}`);
+  }
 
   const number = (index: number, what: string, highest: number): number =>
     requireRange(call, what, values[index], 0, highest);

@@ -30,7 +30,7 @@ const SPELLINGS: Record<string, string> = {
     s_load_dword s0, s[0:1] glc                          => s_load_dword s0, s[0:1], 0x0 glc
     ds_swizzle_b32 v0, v1 offset:swizzle(BITMASK_PERM, "ppppi") => ds_swizzle_b32 v0, v1 offset:swizzle(SWAP,1)
     exp mrt0 v0, off, v1, off compr                      => exp mrt0 v0, v0, v1, v1 compr
-    tbuffer_load_format_x v0, off, s[0:3], dfmt:4, 0 => tbuffer_load_format_x v0, off, s[0:3], 0 format:[BUF_DATA_FORMAT_32]`,
+    tbuffer_load_format_x v0, off, s[0:3], dfmt:1, nfmt:0, 0 => tbuffer_load_format_x v0, off, s[0:3], 0`,
   gfx942: `
     v_accvgpr_write acc[16], 0                           => v_accvgpr_write_b32 a16, 0
     v_mfma_f32_4x4x1f32 a[0:3], v0, v1, 0                => v_mfma_f32_4x4x1_16b_f32 a[0:3], v0, v1, 0

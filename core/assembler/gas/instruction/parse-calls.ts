@@ -1,15 +1,18 @@
 /** Operands that are written as calls, such as `hwreg(HW_REG_MODE, 0, 4)` and `vmcnt(0) & lgkmcnt(0)`. */
-import { Refusal, refuse } from '../../../isa/refusal';
+import { Refusal } from '../../../isa/refusal';
 import type { Call, ModifierArgument } from '../../../isa/statement';
 import { type CallKind, callKind, evaluateCalls, isCallKeyword } from '../../../isa/symbolic/calls';
 import type { Scanner } from './scanner';
 
-/** These kinds have several calls to an operand, joined by blanks or by one of these. */
-const JOINERS: Partial<Record<CallKind, readonly string[]>> = {
-  waitcnt: ['&', ','],
-  depctr: ['&', ','],
-  delay: ['|'],
+/** These kinds have several calls to an operand, joined by blanks or by one of the `joiners`. */
+const SERIES: Partial<Record<CallKind, { readonly joiners: readonly string[]; readonly example: string }>> = {
+  waitcnt: { joiners: ['&', ','], example: 'vmcnt, expcnt or lgkmcnt' },
+  depctr: { joiners: ['&', ','], example: 'a counter such as depctr_va_vdst' },
+  delay: { joiners: ['|'], example: 'instid0, instskip or instid1' },
 };
+
+/** Functions of the expression language, which may start any operand. */
+const EXPRESSION_FUNCTIONS = ['max', 'or', 'alignto'];
 
 /** The value of the operand that starts here, if it is written as calls of this kind. */
 export function parseCalls(scanner: Scanner<unknown>, kind: CallKind): number | undefined {
@@ -23,22 +26,13 @@ export function parseCalls(scanner: Scanner<unknown>, kind: CallKind): number | 
 
 function parseSeries(scanner: Scanner<unknown>, kind: CallKind): Call[] {
   const word = scanner.peekWord();
-  const joiners = JOINERS[kind];
-  const isCall = word !== '' && scanner.isFollowedBy(word, '(');
-  if (isCall && callKind(word) !== kind && joiners !== undefined && !/^(max|or)$/.test(word)) {
-    const example =
-      kind === 'waitcnt' ? 'vmcnt(0), expcnt(0) or lgkmcnt(0)' : kind === 'delay' ? 'instid0(…)' : 'depctr_va_vdst(0)';
-    refuse(
-      { start: scanner.position, end: scanner.position + word.length },
-      'name',
-      `expected ${example}, not ${word}`,
-    );
-  }
-  if (!isCall || callKind(word) !== kind) return [];
+  const series = SERIES[kind];
+  if (word === '' || !scanner.isFollowedBy(word, '(') || EXPRESSION_FUNCTIONS.includes(word)) return [];
+  if (callKind(word) !== kind) return series === undefined ? [] : scanner.refuseHere(series.example);
 
   const calls = [parseCall(scanner, kind)];
-  while (joiners !== undefined && !scanner.isAtEnd) {
-    joiners.some((joiner) => scanner.accept(joiner));
+  while (series !== undefined && !scanner.isAtEnd) {
+    series.joiners.some((joiner) => scanner.accept(joiner));
     calls.push(parseCall(scanner, kind));
   }
   return calls;
