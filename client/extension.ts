@@ -1,4 +1,4 @@
-/** The extension's entry. It activates for any open file, so it only registers; the server starts on demand. */
+/** The extension's entry. It activates in every window, to recognise files, so it only registers. */
 import type { ExtensionContext } from 'vscode';
 import { registerDebugger } from './debug/debugger';
 import { registerDrafts } from './debug/drafts';

@@ -39,14 +39,30 @@ const command = await build({
   define: { __filename: 'import.meta.filename' },
 });
 
+const inEditor = { ...common, format: 'cjs', minify: true } satisfies BuildOptions;
+
+// The extension activates in every window. The language client, nine tenths of its code, loads only for our files.
+const LANGUAGE_CLIENT = { library: 'vscode-languageclient/node', file: './language-client.cjs' };
+
+const languageClient = await build({
+  ...inEditor,
+  entryPoints: [LANGUAGE_CLIENT.library],
+  outfile: `dist/${LANGUAGE_CLIENT.file}`,
+  external: ['vscode'],
+});
+
 const extension = await build({
-  ...common,
+  ...inEditor,
   entryPoints: ['client/extension.ts'],
   outfile: 'dist/extension.cjs',
-  format: 'cjs',
-  external: ['vscode'],
-  minify: true,
+  alias: { [LANGUAGE_CLIENT.library]: LANGUAGE_CLIENT.file },
+  external: ['vscode', LANGUAGE_CLIENT.file],
+  // With require(), the library's exports need not be guessed from its minified text.
+  supported: { 'dynamic-import': false },
 });
 
 writeFileSync('dist/launch.schema.json', JSON.stringify(launchFileSchema));
-writeFileSync('dist/third-party-licenses.txt', licensesOf([command.metafile, extension.metafile]));
+writeFileSync(
+  'dist/third-party-licenses.txt',
+  licensesOf([command, extension, languageClient].map(({ metafile }) => metafile)),
+);
