@@ -76,7 +76,7 @@ describeUnless(lacking, 'the packed extension in VS Code', () => {
     await focus.waitFor();
     await editor.press('Shift+F5');
     await focus.waitFor({ state: 'detached' });
-    await editor.page.locator('.debug-call-stack .stack-frame').waitFor({ state: 'detached' });
+    await editor.page.locator('.debug-call-stack .stack-frame').first().waitFor({ state: 'detached' });
   }
 
   test('AMDGPU code in a .s file gets its language, hints and lenses, also in Restricted Mode', async () => {
@@ -116,13 +116,13 @@ describeUnless(lacking, 'the packed extension in VS Code', () => {
     await editor.hover('v_lshrrev_b64', 'v1', 'v[1:2]');
     await editor.moveMouseAway();
     await editor.command('File: Revert File');
-    await squiggle.waitFor({ state: 'detached' });
+    await squiggle.first().waitFor({ state: 'detached' });
   });
 
   test('F5 with no launch.json stops at a breakpoint', async () => {
     await editor.goToLine(lineOf('v_add_f32'));
     await editor.press('F9');
-    await editor.code.locator('.codicon-debug-breakpoint').waitFor();
+    await editor.code.locator('.codicon-debug-breakpoint').first().waitFor();
     await editor.press('F5');
     await editor.button(/Trust .*Continue/).click();
     await editor.stoppedAt(lineOf('v_add_f32'));
@@ -215,7 +215,7 @@ describeUnless(lacking, 'the packed extension in VS Code', () => {
     await editor.pick('gfx942');
     await editor.status('gfx942 wave64').waitFor();
     // gfx9 has no v_add_nc_u32.
-    await editor.code.locator('.squiggly-error').waitFor({ state: 'attached' });
+    await editor.code.locator('.squiggly-error').first().waitFor({ state: 'attached' });
   });
 
   test('an untitled document is recognised and debugged as it stands', async () => {
@@ -256,9 +256,9 @@ describeUnless(lacking, 'the packed extension in VS Code', () => {
   test('a breakpoint in the disassembly stops the code object', async () => {
     await editor.token('v_cmpx_ne_u32', 'v1').click();
     await editor.press('F9');
-    await editor.code.locator('.codicon-debug-breakpoint').waitFor();
+    await editor.code.locator('.codicon-debug-breakpoint').first().waitFor();
     await editor.command('Lanewise: Debug Kernel');
-    await editor.code.locator('.codicon-debug-breakpoint.codicon-debug-stackframe').waitFor();
+    await editor.code.locator('.codicon-debug-breakpoint.codicon-debug-stackframe').first().waitFor();
     await stopDebugging();
   });
 
