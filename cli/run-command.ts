@@ -1,5 +1,5 @@
 /** The options of `lanewise run`. The launch keys are flags too, described by the launch schema. */
-import { type Command, Option } from 'commander';
+import type { Command } from 'commander';
 import { getDescription } from 'valibot';
 import { launchSchema } from '../core/launch/schema';
 import { type SourceFlags, withSourceOptions } from './source-options';
@@ -36,7 +36,7 @@ export function addRunCommand(program: Command): void {
     .argument('<file>', 'a launch (.json), assembly or a code object')
     .argument('[arguments...]', 'for a whole HIP program, which this version does not run')
     .option('--configuration <name>', 'The configuration to take from a launch.json that has several.')
-    .addOption(new Option('--sanitize').hideHelp());
+    .option('--sanitize', 'Look for races, missing waits and other such mistakes while the kernel runs.');
   for (const key of FLAG_KEYS) {
     command.option(`${flagOf(key)} <${LAUNCH_FLAGS[key]}>`, getDescription(launchSchema.entries[key].wrapped));
   }

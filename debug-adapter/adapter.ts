@@ -6,7 +6,8 @@ import * as v from 'valibot';
 import { describeError } from '../core/debugger/describe-error';
 import type { DebuggerEvent, LaunchRequest } from '../core/debugger/model';
 import { UserError } from '../core/support/errors';
-import { BREAK_HERE_FILTER, BreakpointRequests } from './breakpoint-requests';
+import { BreakpointRequests } from './breakpoint-requests';
+import { EXCEPTION_FILTERS } from './exception-filters';
 import { type DebuggerThread, RemoteDebugger } from './channel';
 import { type Origin, toPosition, toStopped } from './convert';
 import { count, type Handler, type Handlers, handler, optional } from './handler';
@@ -21,7 +22,7 @@ const CAPABILITIES: DebugProtocol.Capabilities = {
   supportsFunctionBreakpoints: true,
   supportsInstructionBreakpoints: true,
   supportsDataBreakpoints: true,
-  exceptionBreakpointFilters: [BREAK_HERE_FILTER],
+  exceptionBreakpointFilters: EXCEPTION_FILTERS,
   supportsExceptionInfoRequest: true,
   supportsEvaluateForHovers: true,
   supportsClipboardContext: true,

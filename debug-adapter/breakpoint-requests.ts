@@ -5,14 +5,8 @@ import type { BreakpointRequest, BreakpointRules, BreakpointSite, BreakpointStat
 import { UserError } from '../core/support/errors';
 import type { RemoteDebugger } from './channel';
 import { type Origin, toBreakpoint } from './convert';
+import { EXCEPTION_FILTERS, toStopFilters } from './exception-filters';
 import { count, type Handlers, handler, integer, optional } from './handler';
-
-export const BREAK_HERE_FILTER = {
-  filter: 'breakHere',
-  label: '"Break here" comments',
-  description: 'Stop at the instruction that follows a comment that says "Break here".',
-  default: true,
-} satisfies DebugProtocol.ExceptionBreakpointsFilter;
 
 export interface BreakpointHost {
   readonly origin: Origin;
@@ -27,7 +21,7 @@ const rules = { condition: optional(v.string()), hitCondition: optional(v.string
 export class BreakpointRequests {
   /** By group, and within it by all that the client said, so that one which is sent again keeps its id. */
   private readonly groups = new Map<string, Map<string, BreakpointRequest>>();
-  private honoursComments: boolean = BREAK_HERE_FILTER.default;
+  private filters = toStopFilters(EXCEPTION_FILTERS.map(({ filter }) => filter));
   private lastId = 0;
 
   constructor(private readonly host: BreakpointHost) {}
@@ -81,9 +75,13 @@ export class BreakpointRequests {
           ),
       ),
       setExceptionBreakpoints: handler(v.object({ filters: v.array(v.string()) }), async ({ filters }) => {
-        this.honoursComments = filters.includes(BREAK_HERE_FILTER.filter);
-        await (await this.host.launched())?.call('honourComments', this.honoursComments);
-        return { breakpoints: filters.map((filter) => ({ verified: filter === BREAK_HERE_FILTER.filter })) };
+        this.filters = toStopFilters(filters);
+        await (await this.host.launched())?.call('setFilters', this.filters);
+        return {
+          breakpoints: filters.map((filter) => ({
+            verified: EXCEPTION_FILTERS.some((known) => known.filter === filter),
+          })),
+        };
       }),
     };
   }
@@ -93,7 +91,7 @@ export class BreakpointRequests {
     const groups = [...this.groups].map(([group, requests]) =>
       remote.call('setBreakpoints', group, [...requests.values()]),
     );
-    const [statuses] = await Promise.all([Promise.all(groups), remote.call('honourComments', this.honoursComments)]);
+    const [statuses] = await Promise.all([Promise.all(groups), remote.call('setFilters', this.filters)]);
     return this.convert(statuses.flat());
   }
 

@@ -10,11 +10,12 @@ import type {
   ValueView,
   VariableView,
 } from '../core/debugger/model';
+import { FINDING_TITLES } from './exception-filters';
 
 /** A session has at most one source that is not a file: the disassembly of its code object. */
 const LISTING_REFERENCE = 1;
 
-export const FAILURE_TITLES = { fault: 'Fault', deadlock: 'Deadlock', timeout: 'Timeout' } as const;
+export const FAILURE_TITLES = { fault: 'Fault', deadlock: 'Deadlock', timeout: 'Timeout', ...FINDING_TITLES } as const;
 
 /** The numbers of the client's first line and column. */
 export interface Origin {

@@ -6,6 +6,7 @@ import { loadProgram } from '../core/launch/program';
 import { findRegisters } from '../core/launch/registers';
 import { type Launch, parseLaunch } from '../core/launch/schema';
 import { KernelFault } from '../core/simulator/reports';
+import type { SanitizerFault } from '../core/simulator/sanitizer/sanitizer';
 import { Scheduler } from '../core/simulator/scheduler';
 import { Exit } from '../core/simulator/translator/engine';
 import type { Wave } from '../core/simulator/wave';
@@ -43,8 +44,17 @@ export function prepareSource(text: string | undefined, settings: RunSettings<Re
   });
   const warnings: string[] = [];
   const exports: ExportRecord[] = [];
+  const findings: string[] = [];
+  const sanitizer = {
+    wants: () => true,
+    found(fault: SanitizerFault) {
+      findings.push(fault.message);
+      fault.dismiss();
+    },
+  };
   const prepared = prepareLaunch(launch, loadProgram(launch, text), {
     mode,
+    sanitizer: launch.sanitize ? sanitizer : undefined,
     listener: { warning: (warning) => warnings.push(warning), export: (_, record) => exports.push(record) },
   });
   const bytesOf = (name: string) => {
@@ -52,7 +62,7 @@ export function prepareSource(text: string | undefined, settings: RunSettings<Re
     return prepared.memory.bytes(start, end - start);
   };
   for (const [name, data] of Object.entries(buffers)) bytesOf(name).set(asBytes(data));
-  return { ...prepared, warnings, exports, bytesOf };
+  return { ...prepared, findings, warnings, exports, bytesOf };
 }
 
 /** Runs the text of a whole source file. Faults and deadlocks are thrown. */
@@ -124,7 +134,7 @@ export function runToEnd(scheduler: Scheduler) {
 }
 
 function resultOf<Buffers extends Record<string, TypedArray>>(
-  { warnings, exports, bytesOf }: ReturnType<typeof prepareSource>,
+  { findings, warnings, exports, bytesOf }: ReturnType<typeof prepareSource>,
   settings: RunSettings<Buffers>,
 ) {
   const copies = Object.entries(settings.buffers ?? {}).map(([name, data]) => {
@@ -132,7 +142,7 @@ function resultOf<Buffers extends Record<string, TypedArray>>(
     asBytes(copy).set(bytesOf(name));
     return [name, copy];
   });
-  return { buffers: Object.fromEntries(copies) as Buffers, warnings, exports };
+  return { buffers: Object.fromEntries(copies) as Buffers, findings, warnings, exports };
 }
 
 function asBytes({ buffer, byteOffset, byteLength }: ArrayBufferView) {

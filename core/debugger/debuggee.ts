@@ -9,6 +9,7 @@ import { deviceAddress } from '../simulator/device-memory';
 import type { Dispatch } from '../simulator/dispatch';
 import { describePlace } from '../support/diagnostic';
 import { Executor } from './execution/executor';
+import { FindingFilter } from './execution/finding-filter';
 import { Pacer } from './execution/pacer';
 import { Timeline } from './execution/timeline';
 import type { ArrayValue } from './expression/value';
@@ -33,6 +34,7 @@ export interface Debuggee {
   readonly pacer: Pacer;
   readonly executor: Executor;
   readonly timeline: Timeline;
+  readonly findings: FindingFilter;
   /** Names an instruction in a message. */
   describePlace(pc: number): string;
   /** Saves the buffers and returns their summary. */
@@ -40,7 +42,9 @@ export interface Debuggee {
 }
 
 export function createDebuggee(launch: Launch, program: Program, request: LaunchRequest, output: Output): Debuggee {
-  const prepared = prepareLaunch(launch, program, { mode: 'debug', listener: listenerOf(output) });
+  const findings = new FindingFilter();
+  const sanitizer = launch.sanitize === false ? undefined : findings;
+  const prepared = prepareLaunch(launch, program, { mode: 'debug', listener: listenerOf(output), sanitizer });
   const { dispatch, entryPoint, imageStart } = prepared;
   const { machine } = dispatch.plan;
   const grid = new Grid(dispatch.plan.grid, dispatch.plan.block, machine.waveSize);
@@ -68,7 +72,8 @@ export function createDebuggee(launch: Launch, program: Program, request: Launch
     sourceMap,
     pacer,
     executor,
-    timeline: new Timeline(dispatch, grid, executor, pacer, launch.timeout),
+    timeline: new Timeline(dispatch, grid, executor, pacer, findings, launch.timeout),
+    findings,
     describePlace: (pc) => describeBriefly(sourceMap.framesAt(pc).at(-1)?.place, pc),
     finish: () => finishLaunch(prepared),
   };

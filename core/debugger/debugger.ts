@@ -40,7 +40,7 @@ export class Debugger {
   private active: Active | undefined;
   /** Kept to set them again if they turn out to call for another kernel. */
   private readonly wanted = new Map<string, readonly model.BreakpointRequest[]>();
-  private honoursComments = false;
+  private filters: model.StopFilters = { comments: false, findings: [] };
 
   constructor(send: (event: model.DebuggerEvent) => void) {
     this.output = new Output(send);
@@ -77,9 +77,11 @@ export class Debugger {
     return this.current.session.run.breakpoints.set(group, requests);
   }
 
-  honourComments(enabled: boolean): void {
-    this.honoursComments = enabled;
-    this.current.session.run.breakpoints.honourComments(enabled);
+  setFilters(filters: model.StopFilters): void {
+    const { breakpoints, findings } = this.current.session.run;
+    this.filters = filters;
+    breakpoints.honourComments(filters.comments);
+    findings.kinds = filters.findings;
   }
 
   /** Returns at once; an event tells where the motion ends. */
@@ -194,7 +196,7 @@ export class Debugger {
     const inspector = new Inspector(session, () => output.emit({ kind: 'edited' }));
     this.active = { launch, session, inspector };
     for (const [group, requests] of this.wanted) breakpoints.set(group, requests);
-    breakpoints.honourComments(this.honoursComments);
+    this.setFilters(this.filters);
   }
 
   private announceDraft(given: Launch, drafted: Launch): void {

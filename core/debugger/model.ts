@@ -1,4 +1,5 @@
 /** What the debugger and its front end say to each other. It is all plain data, since it crosses threads. */
+import type { FindingKind } from '../simulator/sanitizer/finding';
 
 export type Point = readonly [x: number, y: number, z: number];
 
@@ -56,10 +57,17 @@ export interface StopReport {
   readonly failure?: Failure;
 }
 
-/** Why the run can't go on. */
+/** Why the run can't go on, or a finding of the sanitizer, after which it can. */
 export interface Failure {
-  readonly kind: 'fault' | 'deadlock' | 'timeout';
+  readonly kind: 'fault' | 'deadlock' | 'timeout' | FindingKind;
   readonly message: string;
+}
+
+/** What stops a run apart from breakpoints and faults. */
+export interface StopFilters {
+  /** Those that say "Break here". */
+  readonly comments: boolean;
+  readonly findings: readonly FindingKind[];
 }
 
 export type Motion = 'continue' | 'over' | 'into' | 'out' | 'back' | 'reverseContinue';

@@ -1,5 +1,6 @@
 /** A dispatch under the user's control: where it stands, who has the focus, and moving both. */
 import { setImmediate } from 'node:timers/promises';
+import { isFindingKind } from '../simulator/sanitizer/finding';
 import type { Wave } from '../simulator/wave';
 import { UserError } from '../support/errors';
 import type { Watched } from './breakpoints/watch';
@@ -127,7 +128,9 @@ export class Session {
     this.lanes.set(waveId, this.laneOf(waveId).lane);
     switch (motion) {
       case 'continue':
-        return failure && !this.isMended ? this.giveUp() : this.perform(() => resume(run, waveId));
+        return failure && !isFindingKind(failure.kind) && !this.isMended
+          ? this.giveUp()
+          : this.perform(() => resume(run, waveId));
       case 'back':
         return this.perform(() => stepBack(run, start));
       case 'reverseContinue':
@@ -193,6 +196,7 @@ export class Session {
       if (!halt) return await this.listener.finished();
       if (halt.note) this.listener.print('console', halt.note);
       if (halt.failure) this.listener.print('stderr', halt.failure.message);
+      if (halt.failure && isFindingKind(halt.failure.kind)) this.run.findings.dismissLatest();
       this.comeToRest(halt, halt.reason === 'focus' ? anchor : undefined);
     } catch (error) {
       this.listener.print('stderr', describeError(error));

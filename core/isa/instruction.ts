@@ -135,6 +135,9 @@ export type SpecialOperand =
  */
 export type Modifiers = Readonly<Partial<Record<string, number>>>;
 
+/** An image instruction with all its separate addresses. */
+export const LONGEST_INSTRUCTION_WORDS = 5;
+
 export function operandWithRole(instruction: Instruction, role: OperandRole): Operand | undefined {
   return instruction.operands.find((operand) => operand.role === role);
 }

@@ -29,13 +29,18 @@ export interface PreparedLaunch {
 
 export interface PrepareOptions {
   readonly mode: DispatchOptions['mode'];
+  readonly sanitizer?: DispatchOptions['sanitizer'];
   readonly listener: Pick<DispatchListener, 'export'> & { warning(text: string): void };
 }
 
 /** What LLVM assumes of a call that it can't see into, and a cache line more, so that lanes' stacks don't collide. */
 const DEFAULT_STACK_BYTES = 16384 + 64;
 
-export function prepareLaunch(launch: Launch, program: Program, { mode, listener }: PrepareOptions): PreparedLaunch {
+export function prepareLaunch(
+  launch: Launch,
+  program: Program,
+  { mode, listener, sanitizer }: PrepareOptions,
+): PreparedLaunch {
   const entryPoint = chooseKernel(program, launch.kernel);
   const setup = setupOf(launch, program, entryPoint);
   const block = toDimensions(
@@ -66,7 +71,7 @@ export function prepareLaunch(launch: Launch, program: Program, { mode, listener
     registers: parseRegisterSettings(launch.registers ?? {}, setup.machine, addresses),
   });
   const describePlace = (pc: number): string => describeInstructionAt(program, setup.machine, pc - image.start);
-  const dispatch = new Dispatch(memory, plan, { mode, listener, describePlace });
+  const dispatch = new Dispatch(memory, plan, { mode, listener, describePlace, sanitizer });
   return { launch, program, entryPoint, memory, imageStart: image.start, buffers, dispatch };
 }
 

@@ -42,9 +42,8 @@ test('a wrong value is shown with what was expected', () => {
 });
 
 test('keys of features that do not exist are refused, unless they switch them off', () => {
-  check({ sanitize: true }, 'sanitize: this version has no sanitizer');
   check({ programArgs: ['1'] }, 'programArgs: ');
-  expect(parseLaunch({ program: 'k.s', sanitize: false })).toEqual({ program: 'k.s' });
+  expect(parseLaunch({ program: 'k.s', programArgs: false })).toEqual({ program: 'k.s' });
 });
 
 test('every key has a description in the JSON schema', () => {

@@ -34,7 +34,6 @@ const EDITOR_KEYS = new Set([
 ]);
 
 const UNAVAILABLE_KEYS = new Map([
-  ['sanitize', 'this version has no sanitizer'],
   ['programArgs', 'this version runs kernels, not whole HIP programs'],
   ['clang', 'this version compiles no HIP, OpenCL or LLVM IR'],
 ]);
@@ -113,6 +112,10 @@ export const launchSchema = objectOf({
   timeout: optional(
     v.pipe(v.number(expected('a number of seconds')), v.minValue(0.001, expected('at least 0.001 seconds'))),
     'Seconds after which to stop, not counting pauses.',
+  ),
+  sanitize: optional(
+    v.boolean(expected('true or false')),
+    'Look for races, missing waits and other such mistakes while the kernel runs. By default, only when debugging.',
   ),
   threads: optional(wholeNumber(1), 'The most threads to spread workgroups over. By default, one for each core.'),
   stopOnEntry: optional(v.boolean(expected('true or false')), "Stops the debugger at the kernel's first instruction."),

@@ -48,6 +48,7 @@ export function restoreCheckpoint(scheduler: Scheduler, checkpoint: Checkpoint):
   for (const saved of checkpoint.groups) resumeGroup(scheduler, saved);
   scheduler.state = structuredClone(checkpoint.scheduler);
   for (const [name, memory] of namedMemoriesOf(scheduler)) writeChunks(memory, checkpoint.contents.get(name) ?? []);
+  scheduler.dispatch.sanitizer?.forget();
 }
 
 export function packGroup(group: Workgroup): MovedGroup {

@@ -3,6 +3,7 @@ import type { DeviceMemory } from './device-memory';
 import { type DispatchListener, Host } from './host';
 import type { DispatchPlan } from './plan';
 import type { DescribePlace } from './reports';
+import { Sanitizer, type SanitizerOptions } from './sanitizer/sanitizer';
 import { createEngine } from './translator/create-engine';
 import { type Engine, type EngineOptions, Exit } from './translator/engine';
 import { type Wave, Workgroup } from './wave';
@@ -12,11 +13,14 @@ export interface DispatchOptions {
   readonly mode: EngineOptions['mode'];
   readonly listener: DispatchListener;
   readonly describePlace: DescribePlace;
+  /** Turns the sanitizer on. It needs the debugging mode, and one thread. */
+  readonly sanitizer?: SanitizerOptions | undefined;
 }
 
 export class Dispatch {
   readonly engine: Engine;
   readonly host: Host;
+  readonly sanitizer: Sanitizer | undefined;
   private readonly writeEntryState: WorkgroupStarter;
   private readonly spareGroups: Workgroup[] = [];
 
@@ -26,9 +30,18 @@ export class Dispatch {
     readonly options: DispatchOptions,
   ) {
     const { machine, image } = plan;
-    this.host = new Host(memory, plan, options.listener, options.describePlace);
+    const monitor = options.sanitizer && new Sanitizer(memory, plan, options.describePlace, options.sanitizer);
+    this.sanitizer = monitor;
+    this.host = new Host(memory, plan, options.listener, options.describePlace, monitor);
     this.writeEntryState = compileWorkgroupStarter(memory.wasm, plan);
-    this.engine = createEngine({ machine, mode: options.mode, memory: memory.wasm, code: image.code, host: this.host });
+    this.engine = createEngine({
+      machine,
+      mode: options.mode,
+      memory: memory.wasm,
+      code: image.code,
+      host: this.host,
+      monitor,
+    });
   }
 
   /** Sets up a workgroup at the kernel's entry. Its state depends on its index alone. */
@@ -45,6 +58,7 @@ export class Dispatch {
       wave.state = 'ready';
       wave.barriersPassed = 0;
     }
+    this.sanitizer?.start(group);
     return group;
   }
 
@@ -75,6 +89,7 @@ export class Dispatch {
   private createWorkgroup(): Workgroup {
     const group = new Workgroup(this.memory, this.plan);
     for (const wave of group.waves) this.host.register(wave);
+    this.sanitizer?.register(group);
     return group;
   }
 }

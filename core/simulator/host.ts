@@ -6,7 +6,7 @@ import { type DeviceMemory, linearAddress } from './device-memory';
 import { interleavedOffset } from './layout';
 import type { DispatchPlan } from './plan';
 import { type DescribePlace, formatNote, KernelFault, type Note } from './reports';
-import type { EngineHost, LaneAccess } from './translator/engine';
+import type { EngineHost, LaneAccess, Monitor, WatchedAccess } from './translator/engine';
 import { describeWave, type Wave, type WaveName } from './wave';
 
 export interface DispatchListener {
@@ -28,6 +28,7 @@ export class Host implements EngineHost {
     private readonly plan: DispatchPlan,
     private readonly listener: DispatchListener,
     private readonly describePlace: DescribePlace,
+    private readonly monitor?: Monitor,
   ) {}
 
   /** Makes a wave known by the address of its storage. */
@@ -35,8 +36,11 @@ export class Host implements EngineHost {
     const access: WaveAccess = {
       scalars: wave.scalars,
       vectors: wave.vectors,
-      memory: (kind, space, lane, address, bytes) =>
-        this.memory.bytes(this.locate(wave.storage, { kind, space, lane, address, bytes }), bytes),
+      memory: (kind, space, lane, address, bytes) => {
+        const access = { kind, space, lane, address, bytes };
+        this.monitor?.access(wave.storage, watchedAccessOf(wave.pc, access));
+        return this.memory.bytes(this.locate(wave.storage, access), bytes);
+      },
       isFirstAtBarrier: () =>
         wave.group.waves.every((other) => other === wave || other.barrierSignals <= wave.barrierSignals),
       signalBarrier: () => {
@@ -146,4 +150,14 @@ export class Host implements EngineHost {
     if (entry === undefined) throw new Error(`no wave has its storage at ${storage}`);
     return entry;
   }
+}
+
+/** One lane's access from TypeScript, rather than from compiled code. */
+function watchedAccessOf(pc: number, { kind, space, lane = 0, address, bytes }: LaneAccess): WatchedAccess {
+  const arrays = {
+    lanes: Uint8Array.of(lane),
+    lowWords: Uint32Array.of(Number(BigInt.asUintN(32, address))),
+    highWords: Uint32Array.of(Number(address >> 32n)),
+  };
+  return { pc, kind, space, bytes, laneCount: 1, ...arrays, storedWord: () => undefined };
 }

@@ -36,6 +36,8 @@ export const WaveField = {
   /** Each lane has `scratchBytes` of private memory: lane L's first byte is at `scratchBase + L * 4`. */
   scratchBase: 20,
   scratchBytes: 24,
+  /** Set while a monitor wants to see every instruction. */
+  isWatched: 28,
   /** Numbered as in isa/registers.ts. */
   scalars: 64,
   /** Register R of lane L is at `vectors + (R * waveSize + L) * 4`. */

@@ -87,6 +87,10 @@ export class Wave {
     this.fields[WaveField.barrierSignals >> 2] = count;
   }
 
+  set isWatched(isWatched: boolean) {
+    this.fields[WaveField.isWatched >> 2] = Number(isWatched);
+  }
+
   /** Counted from 1. A wave that waits without having signalled waits for itself. */
   get awaitedBarrier(): number {
     return Math.max(this.barrierSignals, this.barriersPassed + 1);

@@ -4,12 +4,14 @@
  */
 import { DeadlockWatch } from '../../simulator/deadlock-watch';
 import type { Dispatch } from '../../simulator/dispatch';
+import { SanitizerFault } from '../../simulator/sanitizer/sanitizer';
 import { Scheduler } from '../../simulator/scheduler';
 import type { Wave } from '../../simulator/wave';
 import type { Location } from '../expression/value';
 import type { Grid } from '../grid';
 import type { Failure } from '../model';
 import { type Executor, FREELY, HALT, type Observer, type Track } from './executor';
+import type { FindingFilter } from './finding-filter';
 import type { Pacer } from './pacer';
 import { Snapshots } from './snapshots';
 import { writeStorage } from './storage';
@@ -57,6 +59,7 @@ export class Timeline {
     private readonly grid: Grid,
     private readonly executor: Executor,
     private readonly pacer: Pacer,
+    private readonly findings: FindingFilter,
     private readonly timeoutSeconds: number | undefined,
   ) {
     this.scheduler = new Scheduler(dispatch, (wave, fuel) => executor.runWave(wave, fuel));
@@ -154,6 +157,7 @@ export class Timeline {
   /** Says whether it came to `limit`. */
   private async rerun(leadId: number | undefined, limit: number, observer: Observer): Promise<boolean> {
     let isHalted = false;
+    this.findings.isReplaying = true;
     const before = (wave: Wave, track: Track): number => {
       if (this.now === limit || this.pacer.isTurnOver) return HALT;
       const stride = observer.before(wave, track);
@@ -171,6 +175,7 @@ export class Timeline {
   /** Runs until the observer halts, or, incidentally, until the turn is over or an edit is due. */
   private runTurn(leadId: number | undefined, observer: Observer): { outcome: Outcome; isIncidental: boolean } {
     let isIncidental = false;
+    this.findings.isReplaying = false;
     const before = (wave: Wave, track: Track): number => {
       const untilEdit = this.undoneEdits.length === 0 ? FREELY : this.distanceToEdit(track);
       isIncidental = untilEdit === 0 || this.pacer.isTurnOver;
@@ -188,8 +193,10 @@ export class Timeline {
     if (leadId !== undefined && !lead) return { kind: 'ended' };
     const stop = lead ? this.scheduler.runWave(lead, FREELY) : this.scheduler.run(FREELY);
     const fault = this.executor.takeFault();
-    if (fault)
-      return { kind: 'failed', wave: fault.wave, lane: fault.lane, failure: { kind: 'fault', message: fault.message } };
+    if (fault) {
+      const kind = fault instanceof SanitizerFault ? fault.kind : 'fault';
+      return { kind: 'failed', wave: fault.wave, lane: fault.lane, failure: { kind, message: fault.message } };
+    }
     if (stop.kind === 'breakpoint') return { kind: 'halted', wave: stop.wave };
     if (stop.kind !== 'deadlock') return { kind: 'ended' };
     const stuck = lead ?? this.liveWaves().find(({ state }) => state === 'waiting');

@@ -37,6 +37,8 @@ export interface EngineOptions {
   /** The linear addresses that hold instructions. */
   readonly code: readonly { readonly start: number; readonly end: number }[];
   readonly host: EngineHost;
+  /** Only in the debugging mode. */
+  readonly monitor?: Monitor | undefined;
 }
 
 /** What compiled code asks of its surroundings. On each call, the wave's `pc` is that of the instruction at work. */
@@ -65,4 +67,34 @@ export interface LaneAccess {
   readonly lane: number | undefined;
   readonly address: bigint;
   readonly bytes: number;
+}
+
+/**
+ * Watches what waves do in the debugging mode. Its methods may throw to stop a wave before the
+ * instruction has any effect; they are then called again when the wave goes on.
+ */
+export interface Monitor {
+  /** Asked once, as an instruction is translated. */
+  watches(pc: number): boolean;
+  /** Called for a watched instruction, and for any other while the wave's `isWatched` field is set. */
+  before(wave: number, pc: number): void;
+  /** Called for a watched instruction. */
+  after(wave: number, pc: number): void;
+  /** Called between the two. The object is used again for the next access. */
+  access(wave: number, access: WatchedAccess): void;
+}
+
+/** A scalar access appears as one of lane 0. */
+export interface WatchedAccess {
+  pc: number;
+  kind: 'load' | 'store' | 'atomic';
+  space: AddressSpace;
+  bytes: number;
+  laneCount: number;
+  /** The first `laneCount` entries are the lanes that take part, and the words of their addresses. */
+  readonly lanes: Uint8Array;
+  readonly lowWords: Uint32Array;
+  readonly highWords: Uint32Array;
+  /** What a lane is about to store in a word, where that is known. */
+  storedWord(lane: number, word: number): number | undefined;
 }

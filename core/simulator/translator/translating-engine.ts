@@ -1,7 +1,9 @@
+import { LONGEST_INSTRUCTION_WORDS } from '../../isa/instruction';
 import { Scalar } from '../../isa/registers';
 import { GLOBAL_APERTURE, WaveField } from '../layout';
 import { Dispatcher, type Entry } from './dispatcher';
 import { HostBridge } from './emit/host-bridge';
+import { MonitorBridge } from './emit/monitor-bridge';
 import { Departure, emitRegion, type PlacedBlock, type RegionFunction } from './emit/region';
 import { Workspace } from './emit/workspace';
 import { type Engine, type EngineOptions, type Exit } from './engine';
@@ -22,11 +24,10 @@ const REGION_SHAPES: Record<EngineOptions['mode'], RegionShape> = {
   debug: { instructions: 160, fused: false },
 };
 
-const LONGEST_INSTRUCTION_WORDS = 5;
-
 export class TranslatingEngine implements Engine {
   private readonly memory: MemoryView;
   private readonly workspace: Workspace;
+  private readonly monitor: MonitorBridge | undefined;
   private readonly routines: Routines;
   private readonly bridge: HostBridge;
   /** By the value of MODE, then by address. */
@@ -42,6 +43,7 @@ export class TranslatingEngine implements Engine {
     this.workspace = new Workspace(machine.waveSize, memory, (bytes) => host.reserve(bytes));
     this.routines = new Routines(memory);
     this.bridge = new HostBridge(host, this.memory, this.workspace);
+    this.monitor = options.monitor && new MonitorBridge(options.monitor, this.bridge, this.memory);
     this.dispatcher = new Dispatcher(options, this.memory, this.workspace.jumpTarget);
   }
 
@@ -102,7 +104,10 @@ export class TranslatingEngine implements Engine {
 
     const module = new ModuleBuilder();
     const isRelaxed = !options.portable && hasFusedMultiplyAdd();
-    const main = emitRegion({ module, routines: this.routines, workspace, host: this.bridge, isRelaxed }, blocks);
+    const main = emitRegion(
+      { module, routines: this.routines, workspace, host: this.bridge, monitor: this.monitor, isRelaxed },
+      blocks,
+    );
     const index = this.dispatcher.addRegion(module.instantiate<RegionFunction>(main, options.memory));
 
     const entries = this.entries.get(mode) ?? new Map<number, Entry>();

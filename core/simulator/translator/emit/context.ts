@@ -3,6 +3,7 @@ import type { Local, LocalPool } from '../wasm/locals';
 import type { ModuleBuilder } from '../wasm/module';
 import type { Routines } from '../wasm/routines';
 import type { HostBridge } from './host-bridge';
+import type { MonitorBridge } from './monitor-bridge';
 import type { Workspace } from './workspace';
 
 /** What all the functions of a module share. */
@@ -11,6 +12,7 @@ export interface ModuleContext {
   readonly routines: Routines;
   readonly workspace: Workspace;
   readonly host: HostBridge;
+  readonly monitor: MonitorBridge | undefined;
   /** Whether relaxed SIMD is there, with a fused multiply-add. */
   readonly isRelaxed: boolean;
 }

@@ -41,6 +41,12 @@ export class HostBridge {
     return this.sites.push(site) - 1;
   }
 
+  site(number: number): Site {
+    const site = this.sites[number];
+    if (!site) throw new Error(`there is no access site ${number}`);
+    return site;
+  }
+
   addAction(pc: number, effect: HostAction | { readonly kind: 'fault'; readonly message: string }): number {
     const action = (wave: number): void => {
       this.memory.setWord(wave + WaveField.pc, pc);
@@ -109,12 +115,6 @@ export class HostBridge {
     }
   };
 
-  private site(number: number): Site {
-    const site = this.sites[number];
-    if (!site) throw new Error(`there is no access site ${number}`);
-    return site;
-  }
-
   private locate(wave: number, { kind, space }: Site, part: SitePart, lane: number | undefined, base: bigint): number {
     const address = BigInt.asUintN(space === 'lds' || space === 'scratch' ? 32 : 64, base + BigInt(part.offset));
     this.memory.setWord((wave >>> 0) + WaveField.pc, part.pc);
@@ -146,6 +146,7 @@ export class HostBridge {
   }
 }
 
-function wordIn({ isInWave, offset }: ArrayPlace, wave: number, lane: number): number {
+/** The address of a lane's word in a lane array. */
+export function wordIn({ isInWave, offset }: ArrayPlace, wave: number, lane: number): number {
   return (isInWave ? wave : 0) + offset + lane * 4;
 }

@@ -122,7 +122,9 @@ class RegionEmitter {
         ? call(context.host.act(context.module), this.wave, i32.const(context.host.addAction(lastPc, ending)))
         : [];
     const spendFuel = i32.store(this.wave, WaveField.fuel, i32.sub(this.fuel, i32.const(instructionCount)));
-    return [flatten(context.code), action, spendFuel, this.emitEnding(place, block, scalars)];
+    const work = [flatten(context.code), action];
+    const watched = context.monitor?.around(context.module, this.wave, lastPc, work);
+    return [watched ?? work, spendFuel, this.emitEnding(place, block, scalars)];
   }
 
   private emitEnding(place: Place, { ending, lastPc, nextPc }: Block, scalars: Scalars): Code {

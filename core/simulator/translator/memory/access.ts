@@ -63,6 +63,7 @@ class AccessEmitter {
     const arrays = this.parts.flatMap((part) => part.words).map((word) => this.scalars.array(word));
     const { survey, surveyed } = this.survey(maskNode);
     const attempt = (routine: Callee, ...args: Code[]): Code => [
+      context.monitor?.announce(context.module, wave, this.site, addend, mask) ?? [],
       surveyed,
       when(
         i32.eqz(call(routine, wave, i32.const(survey), addend, mask, args)),
@@ -82,6 +83,8 @@ class AccessEmitter {
 
   emitScalar(): void {
     const { context, access, scalars } = this;
+    if (context.monitor)
+      context.code.push(context.monitor.announce(context.module, context.wave.get, this.site, this.addend));
     const linear = context.passLocals.take('i32');
     const askHost = call(context.host.accessScalar(context.module), context.wave.get, this.site, this.addend);
     context.code.push(

@@ -1,0 +1,27 @@
+import type { Wave } from '../wave';
+
+export const FINDING_KINDS = ['ldsRace', 'globalRace', 'inFlight', 'unwrittenLds', 'outOfRange'] as const;
+
+export type FindingKind = (typeof FINDING_KINDS)[number];
+
+export function isFindingKind(name: string): name is FindingKind {
+  return FINDING_KINDS.some((kind) => kind === name);
+}
+
+/** A mistake that a wave is about to make, at its `pc`. */
+export interface Finding {
+  readonly kind: FindingKind;
+  readonly wave: Wave;
+  readonly lane: number | undefined;
+  /** The other instruction that has a part in it. */
+  readonly otherPc?: number;
+  /** Called only for a finding that is reported, since most are repeats. */
+  describe(): string;
+}
+
+export type ReportFinding = (finding: Finding) => void;
+
+/** As findings name whoever does something. */
+export function describeActor(waveName: string, lane: number | undefined): string {
+  return lane === undefined ? `wave ${waveName}` : `lane ${lane} of wave ${waveName}`;
+}

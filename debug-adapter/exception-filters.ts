@@ -1,0 +1,33 @@
+/** The check boxes of the Breakpoints view. All are on by default. */
+import type { DebugProtocol } from '@vscode/debugprotocol';
+import type { StopFilters } from '../core/debugger/model';
+import { FINDING_KINDS, type FindingKind, isFindingKind } from '../core/simulator/sanitizer/finding';
+
+export const FINDING_TITLES: Record<FindingKind, string> = {
+  ldsRace: 'Race in LDS',
+  globalRace: 'Race in global memory',
+  inFlight: 'Load still in flight',
+  unwrittenLds: 'Read of unwritten LDS',
+  outOfRange: 'LDS or register out of range',
+};
+
+const BREAK_HERE = 'breakHere';
+
+export const EXCEPTION_FILTERS: DebugProtocol.ExceptionBreakpointsFilter[] = [
+  {
+    filter: BREAK_HERE,
+    label: '"Break here" comments',
+    description: 'Stop at the instruction that follows a comment that says "Break here".',
+    default: true,
+  },
+  ...FINDING_KINDS.map((kind) => ({
+    filter: kind,
+    label: FINDING_TITLES[kind],
+    description: 'Stop the first time that the sanitizer finds this at an instruction. The run can go on afterwards.',
+    default: true,
+  })),
+];
+
+export function toStopFilters(filters: readonly string[]): StopFilters {
+  return { comments: filters.includes(BREAK_HERE), findings: filters.filter(isFindingKind) };
+}
