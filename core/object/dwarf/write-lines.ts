@@ -1,5 +1,6 @@
 /** Writes DWARF's `.debug_line`, which leads from addresses to the lines of a high-level source. */
-import { integerBytes, signedLeb128, unsignedLeb128 } from './bytes';
+import { integerBytes, signedLeb128, unsignedLeb128 } from '../bytes';
+import { ExtendedLineOpcode as ExtendedOpcode, LineContent, LineOpcode as Opcode } from './constants';
 
 /** Files are numbered by their place in `files`. Only version 5 has a file 0; before, that place is unused. */
 export interface LineTable {
@@ -25,20 +26,8 @@ export interface LineRow {
   readonly endsPrologue: boolean;
 }
 
-const Opcode = {
-  extended: 0,
-  copy: 1,
-  advancePc: 2,
-  advanceLine: 3,
-  setFile: 4,
-  setColumn: 5,
-  negateStatement: 6,
-  setPrologueEnd: 10,
-} as const;
-const ExtendedOpcode = { endSequence: 1, setAddress: 2 } as const;
 const STANDARD_OPERAND_COUNTS = [0, 1, 1, 1, 1, 0, 0, 0, 1, 0, 0, 1];
 const ADDRESS_SIZE = 8;
-const CONTENT_PATH = 1;
 const FORM_STRING = 8;
 
 /** Only standard opcodes are used, so the parameters of the special ones are merely valid. */
@@ -62,7 +51,7 @@ export function writeLineTable(table: LineTable): Uint8Array {
 }
 
 function pathList(paths: readonly string[]): Uint8Array {
-  const format = [1, CONTENT_PATH, FORM_STRING];
+  const format = [1, LineContent.path, FORM_STRING];
   return Buffer.concat([
     Uint8Array.of(...format, ...unsignedLeb128(paths.length)),
     ...paths.map((path) => Buffer.from(`${path}\0`)),
