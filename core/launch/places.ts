@@ -4,12 +4,18 @@ import { decode } from '../isa/decode';
 import { printInstruction } from '../isa/print';
 import type { Machine } from '../isa/target';
 import { wordsOf } from '../object/bytes';
+import type { CodeObject } from '../object/code-object';
+import { DwarfError } from '../object/dwarf/cursor';
+import { sourceLinesOf } from '../object/dwarf/lines';
 import { describePlace } from '../support/diagnostic';
 import type { Program } from './program';
 
 const LONGEST_INSTRUCTION_BYTES = 20;
 
-/** `address` is one in the code object. Source gives `file:line`; a code object a symbol, an offset and the text. */
+/**
+ * `address` is one in the code object. Source gives `file:line`; a code object a symbol, an offset and the text,
+ * after the `file:line` of its debug information.
+ */
 export function describeInstructionAt(program: Program, machine: Machine, address: number): string {
   const instructions = program.assembly?.instructions ?? [];
   const placed = instructions.findLast((candidate) => candidate.address <= address && candidate.size > 0);
@@ -36,5 +42,15 @@ function describeInObject({ path, object }: Program, machine: Machine, address: 
   const offset = address - segment.address;
   const instruction = decode(machine, wordsOf(segment.bytes.subarray(offset, offset + LONGEST_INSTRUCTION_BYTES)), 0);
   const text = instruction === undefined ? '' : ` (${printInstruction(instruction, machine)})`;
-  return `${path}: ${name}+0x${(address - start).toString(16)}${text}`;
+  return `${describeOrigin(object, address) ?? path}: ${name}+0x${(address - start).toString(16)}${text}`;
+}
+
+function describeOrigin(object: CodeObject, address: number): string | undefined {
+  try {
+    const span = sourceLinesOf(object).spanAt(address);
+    return span?.line ? `${span.file}:${span.line}` : undefined;
+  } catch (error) {
+    if (error instanceof DwarfError) return undefined;
+    throw error;
+  }
 }

@@ -66,7 +66,9 @@ export class SourceLines {
 
 /** The linker leaves the rows of the functions that it dropped, at an address outside the code. */
 export function isCodeAddress({ segments }: CodeObject, address: number): boolean {
-  return segments.some((segment) => segment.executable && segment.address <= address && address < segment.address + segment.size);
+  return segments.some(
+    (segment) => segment.executable && segment.address <= address && address < segment.address + segment.size,
+  );
 }
 
 function spansOf({ files, sequences }: LineProgram, object: CodeObject): LineSpan[] {

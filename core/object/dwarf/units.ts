@@ -144,10 +144,10 @@ export class Entry {
 
   /** This entry, then the abstract one that it is an instance of, then the declaration that this completes. */
   get origins(): Entry[] {
-    const chain: Entry[] = [];
-    for (let entry: Entry | undefined = this; entry; ) {
-      if (chain.push(entry) > LONGEST_ORIGIN_CHAIN) this.start.fail('entries are each the origin of the other');
-      entry = entry.reference(Attribute.abstractOrigin) ?? entry.reference(Attribute.specification);
+    const chain: Entry[] = [this];
+    for (const entry of chain) {
+      const origin = entry.reference(Attribute.abstractOrigin) ?? entry.reference(Attribute.specification);
+      if (origin && chain.push(origin) > LONGEST_ORIGIN_CHAIN) this.start.fail('an entry is its own origin');
     }
     return chain;
   }
