@@ -1,3 +1,5 @@
+import { tmpdir, userInfo } from 'node:os';
+import { join } from 'node:path';
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
@@ -7,5 +9,7 @@ export default defineConfig({
     hookTimeout: 180_000,
     // Test files share their modules, so the opcode tables are loaded once per worker.
     isolate: false,
+    // What tests compile stays out of the user's own cache.
+    env: { LANEWISE_CACHE: join(tmpdir(), `lanewise-test-cache-${userInfo().username}`) },
   },
 });

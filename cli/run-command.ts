@@ -22,6 +22,8 @@ export const LAUNCH_FLAGS = {
   timeout: 'number',
   threads: 'number',
   cwd: 'name',
+  clang: 'name',
+  compilerFlags: 'json',
 } as const;
 
 export const FLAG_KEYS = Object.keys(LAUNCH_FLAGS) as readonly FlagKey[];

@@ -13,6 +13,7 @@ type Settings = Record<string, unknown>;
 
 export async function run(file: string, programArgs: readonly string[], flags: RunFlags): Promise<void> {
   const launch = await launchOf(file, programArgs, flags);
+  if (launch.programArgs !== undefined) throw new UsageError('programArgs: only a whole HIP program takes them');
   const program = loadProgram(launch);
   const interruption = new AbortController();
   // A second Ctrl-C finds no listener, and ends the process at once.

@@ -1,5 +1,5 @@
 /** Bundles the command and the extension into dist/. */
-import { rmSync, writeFileSync } from 'node:fs';
+import { cpSync, rmSync, writeFileSync } from 'node:fs';
 import { type BuildOptions, build } from 'esbuild';
 import { launchFileSchema } from './launch-schema';
 import { licensesOf } from './licenses';
@@ -60,6 +60,9 @@ const extension = await build({
   // With require(), the library's exports need not be guessed from its minified text.
   supported: { 'dynamic-import': false },
 });
+
+// Clang compiles these on the user's machine.
+cpSync('core/toolchain/include', 'dist/include', { recursive: true });
 
 writeFileSync('dist/launch.schema.json', JSON.stringify(launchFileSchema));
 writeFileSync(

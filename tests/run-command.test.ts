@@ -109,7 +109,7 @@ test.each([
   [['k.json', '--sanitize'], /sanitize: this version has no sanitizer/],
   [['k.json', '--', 'argument'], /programArgs/],
   [['k.json', '--grid', '4x4'], /grid\[0\]: expected a whole number/],
-  [['k.hip'], /does not compile HIP/],
+  [['k.hip'], /cannot read k.hip/],
   [['absent.s'], /cannot read absent.s/],
 ])('%j is a wrong call', (args, message) => {
   expectFailure(

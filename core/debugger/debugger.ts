@@ -50,7 +50,7 @@ export class Debugger {
   launch(request: model.LaunchRequest): void {
     const given = parseLaunch(request.configuration);
     const launch = { ...given, cwd: resolve(given.cwd ?? '.') };
-    const loaded = { request, launch, program: loadProgram(launch, request.text) };
+    const loaded = { request, launch, program: loadProgram(launch, request.text, request.noDebug ? 'run' : 'debug') };
     this.loaded = loaded;
     if (request.noDebug) return;
     for (const warning of loaded.program.warnings) this.output.print('stderr', warning);

@@ -6,8 +6,12 @@ import { assembleContent } from '../assembler/source-file';
 import type { CodeObject } from '../object/code-object';
 import { isElf, readCodeObject } from '../object/read';
 import { formatDiagnostic } from '../support/diagnostic';
-import { UsageError, UserError } from '../support/errors';
+import { UserError } from '../support/errors';
 import { readBytes } from '../support/files';
+import type { Product } from '../toolchain/cache';
+import { type Compilation, deviceJob } from '../toolchain/compile';
+import { runJob } from '../toolchain/job';
+import { compilationOf, languageOf } from './compilation';
 import { type EntryPoint, entryPointsOf } from './entry-points';
 import { resolvePath } from './paths';
 import type { Launch } from './schema';
@@ -17,35 +21,34 @@ export interface Program {
   readonly object: CodeObject;
   /** Absent for a code object. */
   readonly assembly: Assembly | undefined;
+  /** Present if clang made the code object. */
+  readonly compilation?: Compilation;
   readonly kernels: readonly EntryPoint[];
   readonly warnings: readonly string[];
 }
-
-const COMPILED_LANGUAGES = new Map([
-  ...['.hip', '.cpp', '.cc', '.cxx', '.cu'].map((extension) => [extension, 'HIP'] as const),
-  ['.cl', 'OpenCL'],
-  ['.c', 'C'],
-  ['.ll', 'LLVM IR'],
-  ['.bc', 'LLVM IR'],
-]);
 
 const CODE_OBJECT_EXTENSIONS = ['.hsaco', '.co', '.o'];
 const LISTED_ERRORS = 20;
 
 /** With `text`, which an editor has not saved, `launch.program` is only its name. */
-export function loadProgram(launch: Launch, text?: string): Program {
-  const extension = extname(launch.program).toLowerCase();
-  const language = COMPILED_LANGUAGES.get(extension);
-  if (language !== undefined) {
-    const remedy = 'compile it to assembly or a code object, and run that';
-    throw new UsageError(`${launch.program}: this version does not compile ${language}; ${remedy}`);
-  }
-  if (text !== undefined) return assembleProgram(launch, launch.program, text);
+export function loadProgram(launch: Launch, text?: string, purpose: Compilation['purpose'] = 'run'): Program {
+  const language = languageOf(launch.program);
+  if (text !== undefined && language === undefined) return assembleProgram(launch, launch.program, text);
 
   const path = resolvePath(launch, launch.program);
+  if (language !== undefined) {
+    const compilation = compilationOf(launch, { path, language, text, purpose });
+    return compiledProgram(path, compilation, runJob(deviceJob(compilation)));
+  }
   const bytes = readBytes(path);
-  const isCodeObject = isElf(bytes) || CODE_OBJECT_EXTENSIONS.includes(extension);
+  const isCodeObject = isElf(bytes) || CODE_OBJECT_EXTENSIONS.includes(extname(path).toLowerCase());
   return isCodeObject ? readProgram(launch, path, bytes) : assembleProgram(launch, path, bytes);
+}
+
+export function compiledProgram(path: string, compilation: Compilation, product: Product): Program {
+  const object = readCodeObject(readBytes(product.path), { waveSize: compilation.waveSize });
+  const warnings = product.messages === '' ? [] : [product.messages.trimEnd()];
+  return { path, object, assembly: undefined, compilation, kernels: entryPointsOf(object), warnings };
 }
 
 function readProgram({ target, waveSize }: Launch, path: string, bytes: Uint8Array): Program {

@@ -41,11 +41,6 @@ test('a wrong value is shown with what was expected', () => {
   expect(() => parseLaunch([])).toThrow('a launch is an object');
 });
 
-test('keys of features that do not exist are refused, unless they switch them off', () => {
-  check({ programArgs: ['1'] }, 'programArgs: ');
-  expect(parseLaunch({ program: 'k.s', programArgs: false })).toEqual({ program: 'k.s' });
-});
-
 test('every key has a description in the JSON schema', () => {
   const properties = Object.values(toJsonSchema(launchSchema).properties!);
   expect(properties.length).toBe(Object.keys(launchSchema.entries).length);

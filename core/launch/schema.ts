@@ -33,11 +33,6 @@ const EDITOR_KEYS = new Set([
   '$schema',
 ]);
 
-const UNAVAILABLE_KEYS = new Map([
-  ['programArgs', 'this version runs kernels, not whole HIP programs'],
-  ['clang', 'this version compiles no HIP, OpenCL or LLVM IR'],
-]);
-
 const scalarSchema = v.union([v.number(), v.string()], expected('a number or a string'));
 const scalarsSchema = v.union([v.number(), v.string(), v.array(scalarSchema)], expected('a number or a list of them'));
 const textSchema = v.pipe(v.string(expected('a string')), v.nonEmpty('must not be empty'));
@@ -77,7 +72,10 @@ const registerSchema = v.union(
 );
 
 export const launchSchema = objectOf({
-  program: v.pipe(textSchema, v.description('The kernel: assembly (.s, .sp3) or a code object (.hsaco, .co, .o).')),
+  program: v.pipe(
+    textSchema,
+    v.description('Assembly (.s, .sp3), a code object (.hsaco, .co, .o), HIP (.hip, .cpp, .cu) or C.'),
+  ),
   cwd: optional(textSchema, "The folder that paths start from: by default the workspace, or the launch file's folder."),
   target: optional(textSchema, "The processor, such as gfx1201, if the file doesn't say."),
   fallbackTarget: optional(textSchema, 'The processor to assume if neither the file nor `target` names one.'),
@@ -86,6 +84,15 @@ export const launchSchema = objectOf({
   defines: optional(
     v.record(v.string(), scalarSchema, expected('an object')),
     'Symbols to define before the source is read.',
+  ),
+  clang: optional(textSchema, 'The clang to compile with: a path, or a name on PATH. By default one is looked for.'),
+  compilerFlags: optional(
+    v.array(textSchema, expected('a list')),
+    'More flags for clang, such as "-std=c++20" or "-O1".',
+  ),
+  programArgs: optional(
+    v.array(v.string(expected('a string')), expected('a list')),
+    "Arguments for a HIP program's main().",
   ),
   kernel: optional(textSchema, 'The kernel to run, if there are several: its symbol or its plain C++ name.'),
   grid: optional(dimensions(), 'Workgroups in x, y and z, as in <<<grid, block>>>.'),
@@ -124,10 +131,7 @@ export const launchSchema = objectOf({
 /** Checks the shape of a launch. What depends on the kernel or on files is checked when it is prepared. */
 export function parseLaunch(input: unknown): Launch {
   if (!isPlainObject(input)) throw new UsageError('a launch is an object, with at least the key "program"');
-  for (const [key, reason] of UNAVAILABLE_KEYS) {
-    if (input[key] !== undefined && input[key] !== false) throw new UsageError(`${key}: ${reason}`);
-  }
-  const isOurs = (key: string): boolean => !key.startsWith('__') && !EDITOR_KEYS.has(key) && !UNAVAILABLE_KEYS.has(key);
+  const isOurs = (key: string): boolean => !key.startsWith('__') && !EDITOR_KEYS.has(key);
   const result = v.safeParse(launchSchema, Object.fromEntries(Object.entries(input).filter(([key]) => isOurs(key))));
   if (result.success) return result.output;
   const mostListed = 10;

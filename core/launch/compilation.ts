@@ -1,0 +1,44 @@
+/** What a launch asks of the compiler. */
+import { basename, extname, resolve } from 'node:path';
+import { DEFAULT_TARGET, targetFromOutside, waveSizeOn } from '../assembler/target-choice';
+import { UsageError } from '../support/errors';
+import { readBytes } from '../support/files';
+import type { Compilation, Language } from '../toolchain/compile';
+import { findClang } from '../toolchain/find-clang';
+import { resolvePath } from './paths';
+import type { Launch } from './schema';
+
+/** A file as a launch is to compile it. */
+export interface SourceFile extends Pick<Compilation, 'language' | 'text' | 'purpose'> {
+  readonly path: string;
+}
+
+const LANGUAGES = new Map<string, Language>([
+  ...['.hip', '.cpp', '.cc', '.cxx', '.cu'].map((extension) => [extension, 'hip'] as const),
+  ['.c', 'c'],
+]);
+
+/** Undefined for what is not compiled. */
+export function languageOf(path: string): Language | undefined {
+  return LANGUAGES.get(extname(path).toLowerCase());
+}
+
+export function compilationOf(launch: Launch, { path, ...file }: SourceFile): Compilation {
+  // Our message for a file that is missing is plainer than clang's.
+  if (file.text === undefined) readBytes(path);
+  const choice = targetFromOutside({ target: launch.target, fallbackTarget: launch.fallbackTarget }, undefined);
+  if (choice !== undefined && 'error' in choice) throw new UsageError(choice.error);
+  const targetId = choice?.targetId ?? { target: DEFAULT_TARGET };
+  const absolute = (relative: string): string => resolve(resolvePath(launch, relative));
+  const { clang } = launch;
+  return {
+    ...file,
+    clang: findClang(targetId.target.name, clang === undefined || basename(clang) === clang ? clang : absolute(clang)),
+    source: resolve(path),
+    targetId,
+    waveSize: waveSizeOn(targetId.target, launch.waveSize),
+    includePaths: launch.includePaths?.map(absolute) ?? [],
+    defines: launch.defines ?? {},
+    flags: launch.compilerFlags ?? [],
+  };
+}
