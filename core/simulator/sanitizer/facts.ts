@@ -1,8 +1,9 @@
 /** What the sanitizer needs to know of an instruction, worked out once. */
 import { counterOf, type Queue, queuesOf, type WaitLimits, waitLimitsOf } from '../../isa/counters';
 import type { Instruction } from '../../isa/instruction';
+import { FIRST_AGPR } from '../../isa/registers';
 import { accessesOf, type RegisterAccess } from '../../isa/semantics/accesses';
-import type { Machine } from '../../isa/target';
+import type { DispatchPlan } from '../plan';
 
 /**
  * - `plain` accesses race with any that conflicts with them.
@@ -21,6 +22,7 @@ export interface Facts {
   readonly instruction: Instruction | undefined;
   readonly reads: readonly RegisterAccess[];
   readonly writes: readonly RegisterAccess[];
+  readonly namesMissingRegister: boolean;
   readonly isIndexed: boolean;
   readonly isScalar: boolean;
   readonly queues: readonly Queue[];
@@ -31,16 +33,19 @@ export interface Facts {
   readonly invalidatesCache: boolean;
 }
 
-export function factsOf(instruction: Instruction | undefined, machine: Machine, pc: number, id: number): Facts {
+export function factsOf(instruction: Instruction | undefined, plan: DispatchPlan, pc: number, id: number): Facts {
+  const { machine } = plan;
   const accesses = instruction && accessesOf(instruction, machine);
+  const { reads = [], writes = [] } = accesses ?? {};
   const waitLimits = instruction && waitLimitsOf(instruction, machine.target);
   const mnemonic = instruction?.mnemonic ?? '';
   return {
     pc,
     id,
     instruction,
-    reads: accesses?.reads ?? [],
-    writes: accesses?.writes ?? [],
+    reads,
+    writes,
+    namesMissingRegister: [...reads, ...writes].some((access) => isMissing(access, 0, plan)),
     isIndexed: accesses?.indexed ?? false,
     isScalar: mnemonic.startsWith('s_'),
     queues: instruction ? queuesOf(instruction, machine) : [],
@@ -49,6 +54,15 @@ export function factsOf(instruction: Instruction | undefined, machine: Machine, 
     awaitsStores: waitLimits?.[counterOf('vectorStore', machine.target)] === 0,
     invalidatesCache: /^(buffer|global)_.*inv/.test(mnemonic),
   };
+}
+
+/** Whether registers, `shift` places further on, reach beyond those that the kernel has. */
+export function isMissing(
+  { file, index, count }: RegisterAccess,
+  shift: number,
+  { vgprs, agprs }: DispatchPlan,
+): boolean {
+  return file === 'vector' && index + shift + count > (index < FIRST_AGPR ? vgprs : FIRST_AGPR + agprs);
 }
 
 function orderingOf({ mnemonic, modifiers }: Instruction, kind: 'load' | 'store' | 'atomic'): Ordering {

@@ -12,7 +12,7 @@ import { describeWave, type Wave } from '../wave';
 import { type Facts, Ordering } from './facts';
 import { describeActor, type FindingKind, type ReportFinding } from './finding';
 import { GroupOrder, Order, type Stamp, segmentOf, waveIndexOf } from './order';
-import { bytesIn, entryOf, idIn, laneIn, type Mark, markOf, orderingIn, Shadow } from './shadow';
+import { bytesIn, idIn, laneIn, type Mark, markOf, orderingIn, Shadow } from './shadow';
 
 export interface CheckerContext {
   readonly memory: DeviceMemory;
@@ -62,6 +62,9 @@ export class MemoryChecker {
       const lane = access.lanes[position] ?? 0;
       const address = access.lowWords[position] ?? 0;
       const aperture = access.space === 'lds' ? Aperture.shared : access.highWords[position];
+      // Lanes often read one word together, and the first says all there is to say.
+      const isRepeat = position > 0 && address === access.lowWords[position - 1] && access.space !== 'flat';
+      if (isRepeat && access.kind === 'load') continue;
       if (aperture === Aperture.shared) visit.inLds(lane, address);
       else if (aperture === GLOBAL_APERTURE) visit.inGlobal(this.global, lane, address);
     }
@@ -76,6 +79,8 @@ class Visit {
   private isLds = false;
   private lane = 0;
   private address = 0;
+  /** Neighbouring dwords mostly have one writer, so the last that proved to come earlier is remembered. */
+  private earlierWriter: Stamp = 0;
 
   constructor(
     private readonly context: CheckerContext,
@@ -92,13 +97,12 @@ class Visit {
   inLds(lane: number, address: number): void {
     this.moveTo(true, lane, address);
     this.history.reachedLds = true;
-    const { ldsBytes } = this.context.plan;
-    if (address + this.access.bytes > ldsBytes) {
-      this.report('outOfRange', () => `${this.action()}, but the workgroup has ${countOf(ldsBytes, 'byte')}`);
+    if (address + this.access.bytes > this.context.plan.ldsBytes) {
+      this.reportOutOfRange();
       return;
     }
     if (this.access.kind !== 'store' && this.facts.ordering !== Ordering.signalling && !this.isWritten()) {
-      this.report('unwrittenLds', () => `${this.action()}, which nothing in the workgroup has written yet`);
+      this.reportUnwritten();
     }
     this.visitDwords(this.group);
   }
@@ -110,6 +114,7 @@ class Visit {
   }
 
   private moveTo(isLds: boolean, lane: number, address: number): void {
+    if (isLds !== this.isLds) this.earlierWriter = 0;
     this.isLds = isLds;
     this.lane = lane;
     this.address = address;
@@ -119,7 +124,7 @@ class Visit {
   private isWritten(): boolean {
     if (!this.group.isComplete) return true;
     for (let dword = this.address >>> 2; dword * 4 < this.address + this.access.bytes; dword++) {
-      if (this.isRecent(this.group.writes.find(dword)?.[entryOf(dword)] ?? 0)) return true;
+      if (this.isRecent(this.group.writes.stampAt(dword))) return true;
     }
     return false;
   }
@@ -137,51 +142,46 @@ class Visit {
       const touched = (0xf << Math.max(0, address - dword * 4)) & (0xf >> Math.max(0, dword * 4 + 4 - end));
       const mark = markOf(facts.id, this.lane, facts.ordering) | touched;
       if (facts.ordering !== Ordering.plain) this.synchronise(writes, dword);
-      this.compare(writes, dword, mark, 'wrote');
+      if (writes.stampAt(dword) !== this.earlierWriter) this.compare(writes, dword, mark, 'wrote');
       if (kind !== 'load') {
         this.compare(reads, dword, mark, 'read');
         writes.record(dword, this.stamp, mark);
-      } else if (facts.ordering === Ordering.plain && !this.hasConcurrentEntry(reads, dword)) {
+      } else if (facts.ordering === Ordering.plain && !this.isConcurrent(reads.stampAt(dword), false)) {
         // Of two readers that nothing orders, the earlier is kept: waves take turns, so the later one writes next.
         reads.record(dword, this.stamp, mark);
       }
     }
   }
 
-  private hasConcurrentEntry(shadow: Shadow, dword: number): boolean {
-    const stamp = shadow.find(dword)?.[entryOf(dword)] ?? 0;
+  private isConcurrent(stamp: Stamp, isWrite: boolean): boolean {
     if (stamp === this.stamp || !this.isRecent(stamp)) return false;
-    const needsFence =
-      this.access.kind === 'load' && this.facts.ordering === Ordering.plain && shadow !== this.group.reads;
+    const needsFence = isWrite && this.access.kind === 'load' && this.facts.ordering === Ordering.plain;
     return !this.order.precedes(stamp, this.wave, this.group.order, needsFence);
   }
 
   private synchronise(writes: Shadow, dword: number): void {
     const { order, access } = this;
     if (access.kind !== 'load') order.release(this.stamp, this.isLds || this.history.stores !== 'unfenced');
-    const page = writes.find(dword);
-    const writer = page?.[entryOf(dword)] ?? 0;
+    const writer = writes.stampAt(dword);
     if (this.facts.writes.length === 0 || !this.isRecent(writer) || order.isSameWave(writer, this.wave)) return;
     // What looked like a plain store turns out to have been a signal.
-    if (orderingIn(page?.[entryOf(dword) + 1] ?? 0) === Ordering.plain && this.facts.ordering === Ordering.signalling) {
+    if (orderingIn(writes.markAt(dword)) === Ordering.plain && this.facts.ordering === Ordering.signalling) {
       order.release(writer, true);
     }
     order.observe(this.group.order);
   }
 
   private compare(shadow: Shadow, dword: number, mark: Mark, verb: 'wrote' | 'read'): void {
-    if (!this.hasConcurrentEntry(shadow, dword)) return;
-    const page = shadow.find(dword);
-    const [stamp, other] = [page?.[entryOf(dword)] ?? 0, page?.[entryOf(dword) + 1] ?? 0];
+    const stamp = shadow.stampAt(dword);
+    if (!this.isConcurrent(stamp, verb === 'wrote')) {
+      if (verb === 'wrote') this.earlierWriter = stamp;
+      return;
+    }
+    const other = shadow.markAt(dword);
     // Two atomics add up to as much as one signalling access.
     const isAllowed = orderingIn(mark) + orderingIn(other) >= Ordering.signalling;
     if ((bytesIn(mark) & bytesIn(other)) === 0 || isAllowed || (verb === 'wrote' && this.storesSameValue())) return;
-    const otherFacts = this.context.factsWithId(idIn(other));
-    if (otherFacts) {
-      const describe = (): string =>
-        this.describeRace(stamp, otherFacts.isScalar ? undefined : laneIn(other), verb, otherFacts.pc);
-      this.report(this.isLds ? 'ldsRace' : 'globalRace', describe, otherFacts.pc);
-    }
+    this.reportRace(stamp, other, verb);
   }
 
   /** Many waves may set one flag to one value; their order can't matter. */
@@ -196,6 +196,22 @@ class Visit {
       const word = access.storedWord(this.lane, position >> 2);
       return word !== undefined && ((word >>> (8 * (position & 3))) & 0xff) === byte;
     });
+  }
+
+  private reportOutOfRange(): void {
+    const { ldsBytes } = this.context.plan;
+    this.report('outOfRange', () => `${this.action()}, but the workgroup has ${countOf(ldsBytes, 'byte')}`);
+  }
+
+  private reportUnwritten(): void {
+    this.report('unwrittenLds', () => `${this.action()}, which nothing in the workgroup has written yet`);
+  }
+
+  private reportRace(stamp: Stamp, mark: Mark, verb: string): void {
+    const other = this.context.factsWithId(idIn(mark));
+    if (!other) throw new Error('a shadow names an unknown instruction');
+    const describe = (): string => this.describeRace(stamp, other.isScalar ? undefined : laneIn(mark), verb, other.pc);
+    this.report(this.isLds ? 'ldsRace' : 'globalRace', describe, other.pc);
   }
 
   private describeRace(stamp: Stamp, lane: number | undefined, verb: string, pc: number): string {

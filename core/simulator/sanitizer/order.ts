@@ -12,9 +12,9 @@ import type { Wave } from '../wave';
 export type Stamp = number;
 
 const WAVE_BITS = 5;
-export const MOST_SEGMENTS = 2 ** (32 - WAVE_BITS) - 1;
+export const MOST_SEGMENTS = 2 ** (31 - WAVE_BITS) - 1;
 
-const NEVER = 2 ** 32 - 1;
+const NEVER = 2 ** 31 - 1;
 
 const SegmentField = { group: 0, epoch: 1, previous: 2, releasedAt: 3 } as const;
 const SEGMENT_WORDS = 4;
@@ -36,19 +36,21 @@ export class GroupOrder {
 export class Order {
   segmentCount = 0;
   private clock = 0;
-  private segments = new Uint32Array(1024 * SEGMENT_WORDS);
+  private segments = new Int32Array(1024 * SEGMENT_WORDS);
 
   /** An access between a barrier's signal and its wait belongs after the barrier, though it isn't yet ordered after it. */
   stampOf(wave: Wave, group: GroupOrder): Stamp {
     const epoch = Math.max(wave.barrierSignals, wave.barriersPassed);
     let segment = group.latest;
-    while (segment !== 0 && this.field(segment, 'epoch') > epoch) segment = this.field(segment, 'previous');
-    if (segment === 0 || this.field(segment, 'epoch') < epoch) segment = this.addSegment(wave, group, epoch, segment);
-    return ((segment << WAVE_BITS) | wave.index) >>> 0;
+    while (segment !== 0 && this.field(segment, SegmentField.epoch) > epoch)
+      segment = this.field(segment, SegmentField.previous);
+    if (segment === 0 || this.field(segment, SegmentField.epoch) < epoch)
+      segment = this.addSegment(wave, group, epoch, segment);
+    return (segment << WAVE_BITS) | wave.index;
   }
 
   groupIndexOf(stamp: Stamp): number {
-    return this.field(segmentOf(stamp), 'group');
+    return this.field(segmentOf(stamp), SegmentField.group);
   }
 
   isSameWave(stamp: Stamp, wave: Wave): boolean {
@@ -58,20 +60,24 @@ export class Order {
   /** Whether an earlier access is ordered before what the wave does now. A plain global load `needsFence`. */
   precedes(stamp: Stamp, wave: Wave, group: GroupOrder, needsFence: boolean): boolean {
     const segment = segmentOf(stamp);
-    const releasedAt = this.field(segment, 'releasedAt');
+    const releasedAt = this.field(segment, SegmentField.releasedAt);
     if (this.groupIndexOf(stamp) !== wave.group.index)
       return releasedAt <= (needsFence ? group.acquiredAt : group.observedAt);
     return (
       waveIndexOf(stamp) === wave.index ||
-      this.field(segment, 'epoch') < wave.barriersPassed ||
+      this.field(segment, SegmentField.epoch) < wave.barriersPassed ||
       releasedAt <= group.observedAt
     );
   }
 
   /** Releases a segment with all earlier ones of its workgroup, or only those if it isn't `inclusive`. */
   release(stamp: Stamp, inclusive: boolean): void {
-    let segment = inclusive ? segmentOf(stamp) : this.field(segmentOf(stamp), 'previous');
-    for (; segment !== 0 && this.field(segment, 'releasedAt') === NEVER; segment = this.field(segment, 'previous')) {
+    let segment = inclusive ? segmentOf(stamp) : this.field(segmentOf(stamp), SegmentField.previous);
+    for (
+      ;
+      segment !== 0 && this.field(segment, SegmentField.releasedAt) === NEVER;
+      segment = this.field(segment, SegmentField.previous)
+    ) {
       this.segments[segment * SEGMENT_WORDS + SegmentField.releasedAt] = ++this.clock;
     }
   }
@@ -80,21 +86,22 @@ export class Order {
     group.observedAt = this.clock;
   }
 
-  private field(segment: number, field: keyof typeof SegmentField): number {
-    return this.segments[segment * SEGMENT_WORDS + SegmentField[field]] ?? 0;
+  private field(segment: number, field: number): number {
+    return this.segments[segment * SEGMENT_WORDS + field] ?? 0;
   }
 
   private addSegment(wave: Wave, group: GroupOrder, epoch: number, previous: number): number {
     const segment = ++this.segmentCount;
     if (segment * SEGMENT_WORDS === this.segments.length) {
-      const larger = new Uint32Array(this.segments.length * 2);
+      const larger = new Int32Array(this.segments.length * 2);
       larger.set(this.segments);
       this.segments = larger;
     }
     this.segments.set([wave.group.index, epoch, previous, NEVER], segment * SEGMENT_WORDS);
     // A wave that lags behind gets a segment that no later one leads back to, unless it is linked in here.
     let next = group.latest;
-    while (next !== previous && this.field(next, 'previous') !== previous) next = this.field(next, 'previous');
+    while (next !== previous && this.field(next, SegmentField.previous) !== previous)
+      next = this.field(next, SegmentField.previous);
     if (next === previous) group.latest = segment;
     else this.segments[next * SEGMENT_WORDS + SegmentField.previous] = segment;
     group.first ||= segment;

@@ -6,16 +6,11 @@ import { ModeField } from '../../isa/semantics/values/mode';
 import { countOf } from '../../support/wording';
 import type { DispatchPlan } from '../plan';
 import { describeWave, type Wave } from '../wave';
-import type { Facts } from './facts';
+import { type Facts, isMissing } from './facts';
 import type { Finding } from './finding';
 
 /** In GPR index mode, the bit of M0 that says whether the index is added to an operand. */
 const INDEX_MODE_BITS: Partial<Record<string, number>> = { src0: 12, src1: 13, src2: 14, vdst: 15 };
-
-/** Whether the instruction names a register that the kernel doesn't have. */
-export function namesMissingRegister({ reads, writes }: Facts, plan: DispatchPlan): boolean {
-  return [...reads, ...writes].some((access) => isMissing(access, 0, plan));
-}
 
 export function isIndexModeOn({ scalars }: Wave, { machine }: DispatchPlan): boolean {
   return machine.target.generation === 'gfx9' && (((scalars[Scalar.mode] ?? 0) >>> ModeField.gprIndexing) & 1) === 1;
@@ -33,10 +28,6 @@ export function findMissingRegister(wave: Wave, facts: Facts, plan: DispatchPlan
     return { kind: 'outOfRange', wave, lane: undefined, describe };
   }
   return undefined;
-}
-
-function isMissing({ file, index, count }: RegisterAccess, shift: number, { vgprs, agprs }: DispatchPlan): boolean {
-  return file === 'vector' && index + shift + count > (index < FIRST_AGPR ? vgprs : FIRST_AGPR + agprs);
 }
 
 function indexAddedTo({ role = 'simm' }: RegisterAccess, wave: Wave, facts: Facts, plan: DispatchPlan): number {

@@ -11,7 +11,7 @@ import type { Finding, FindingKind } from './finding';
 import { InFlight } from './in-flight';
 import { createGroupHistory, MemoryChecker, type WaveHistory } from './memory-checker';
 import { GroupOrder, MOST_SEGMENTS } from './order';
-import { findMissingRegister, isIndexModeOn, namesMissingRegister } from './registers';
+import { findMissingRegister, isIndexModeOn } from './registers';
 
 /** A finding in words. If it is thrown, the wave stops before the instruction, and can go on once it is dismissed. */
 export class SanitizerFault extends KernelFault {
@@ -88,20 +88,15 @@ export class Sanitizer implements Monitor {
     const facts = this.factsAt(pc);
     const switchesIndexMode = facts.instruction?.mnemonic.startsWith('s_set_gpr_idx') ?? false;
     const isFence = facts.awaitsStores || facts.invalidatesCache;
-    return (
-      facts.queues.length > 0 ||
-      isFence ||
-      facts.isIndexed ||
-      switchesIndexMode ||
-      namesMissingRegister(facts, this.plan)
-    );
+    return facts.queues.length > 0 || isFence || facts.isIndexed || switchesIndexMode || facts.namesMissingRegister;
   }
 
   before(storage: number, pc: number): void {
     const state = this.stateOf(storage);
     const facts = this.factsAt(pc);
     const { wave, inFlight } = state;
-    const missing = findMissingRegister(wave, facts, this.plan);
+    const mayMiss = facts.namesMissingRegister || facts.isIndexed || isIndexModeOn(wave, this.plan);
+    const missing = mayMiss && findMissingRegister(wave, facts, this.plan);
     if (missing) this.report(missing);
     inFlight.check(facts);
     state.reachedLds = false;
@@ -163,9 +158,8 @@ export class Sanitizer implements Monitor {
   private factsAt(pc: number): Facts {
     let facts = this.factsByPc.get(pc);
     if (!facts) {
-      const { machine } = this.plan;
-      const instruction = decode(machine, this.memory.words(pc, LONGEST_INSTRUCTION_WORDS), 0);
-      facts = factsOf(instruction, machine, pc, this.factsById.length);
+      const instruction = decode(this.plan.machine, this.memory.words(pc, LONGEST_INSTRUCTION_WORDS), 0);
+      facts = factsOf(instruction, this.plan, pc, this.factsById.length);
       this.factsById.push(facts);
       this.factsByPc.set(pc, facts);
     }

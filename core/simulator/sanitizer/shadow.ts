@@ -1,36 +1,44 @@
 import { PAGE_BITS } from '../layout';
 import type { Ordering } from './facts';
 
-const DWORDS_PER_PAGE = 2 ** PAGE_BITS / 4;
+const DWORD_BITS = PAGE_BITS - 2;
+const DWORDS_PER_PAGE = 1 << DWORD_BITS;
 
 /** For each dword of a memory, the last access of one kind: its `Stamp`, or 0, and then its `Mark`. */
 export class Shadow {
-  private readonly pages = new Map<number, Uint32Array>();
+  private readonly pages = new Map<number, Int32Array>();
   private lastNumber = -1;
-  private lastPage: Uint32Array | undefined;
+  private lastPage: Int32Array | undefined;
 
-  /** The page that has a dword's entry at `entryOf(dword)`, if any dword near it has one. */
-  find(dword: number): Uint32Array | undefined {
-    const number = (dword / DWORDS_PER_PAGE) | 0;
+  stampAt(dword: number): number {
+    return this.find(dword)?.[entryOf(dword)] ?? 0;
+  }
+
+  markAt(dword: number): Mark {
+    return this.find(dword)?.[entryOf(dword) + 1] ?? 0;
+  }
+
+  record(dword: number, stamp: number, mark: Mark): void {
+    let page = this.find(dword);
+    if (!page) {
+      page = this.lastPage = new Int32Array(DWORDS_PER_PAGE * 2);
+      this.pages.set(this.lastNumber, page);
+    }
+    page[entryOf(dword)] = stamp;
+    page[entryOf(dword) + 1] = mark;
+  }
+
+  private find(dword: number): Int32Array | undefined {
+    const number = dword >> DWORD_BITS;
     if (number !== this.lastNumber) {
       this.lastNumber = number;
       this.lastPage = this.pages.get(number);
     }
     return this.lastPage;
   }
-
-  record(dword: number, stamp: number, mark: Mark): void {
-    let page = this.find(dword);
-    if (!page) {
-      page = this.lastPage = new Uint32Array(DWORDS_PER_PAGE * 2);
-      this.pages.set(this.lastNumber, page);
-    }
-    page[entryOf(dword)] = stamp;
-    page[entryOf(dword) + 1] = mark;
-  }
 }
 
-export const entryOf = (dword: number): number => (dword % DWORDS_PER_PAGE) * 2;
+const entryOf = (dword: number): number => (dword & (DWORDS_PER_PAGE - 1)) * 2;
 
 /** An instruction's id, the lane, the ordering, and in the low four bits which bytes of the dword were accessed. */
 export type Mark = number;

@@ -10,6 +10,9 @@ import { type HostBridge, wordIn } from './host-bridge';
 import { highWord } from './scalar-operations';
 import type { ArrayPlace } from './scalars';
 
+const MOST_LANES = 64;
+const ZEROS = new Uint32Array(MOST_LANES);
+
 export class MonitorBridge {
   private wave = 0;
   private storedArrays: readonly ArrayPlace[] = [];
@@ -19,9 +22,9 @@ export class MonitorBridge {
     space: 'global',
     bytes: 0,
     laneCount: 0,
-    lanes: new Uint8Array(64),
-    lowWords: new Uint32Array(64),
-    highWords: new Uint32Array(64),
+    lanes: new Uint8Array(MOST_LANES),
+    lowWords: new Uint32Array(MOST_LANES),
+    highWords: new Uint32Array(MOST_LANES),
     storedWord: (lane, word) => {
       const array = this.storedArrays[word];
       return array && this.memory.word(wordIn(array, this.wave, lane));
@@ -62,19 +65,19 @@ export class MonitorBridge {
     maskLow: number,
     maskHigh: number,
   ): void => {
-    const { access, memory } = this;
+    const { access } = this;
     const { kind, space, parts, addressArrays } = this.host.site(siteNumber);
-    const [lowArray, highArray] = addressArrays;
     this.wave = wave >>> 0;
+    const lows = this.wordsOf(addressArrays[0]);
+    const highs = this.wordsOf(addressArrays[1]);
+    const count = listLanes(access.lanes, listLanes(access.lanes, 0, maskLow, 0), maskHigh, 32);
     for (const { pc, offset, bytes, arrays } of parts) {
-      let count = 0;
-      for (let lane = 0; lane < (maskHigh === 0 ? 32 : 64); lane++) {
-        if (((lane < 32 ? maskLow : maskHigh) & (1 << lane)) === 0) continue;
-        const low = (addendLow >>> 0) + offset + (lowArray ? memory.word(wordIn(lowArray, this.wave, lane)) : 0);
-        const high = addendHigh + (highArray ? memory.word(wordIn(highArray, this.wave, lane)) : 0);
-        access.lanes[count] = lane;
-        access.lowWords[count] = low;
-        access.highWords[count++] = high + Math.floor(low / 2 ** 32);
+      const start = (addendLow >>> 0) + offset;
+      for (let position = 0; position < count; position++) {
+        const lane = access.lanes[position] ?? 0;
+        const low = start + (lows[lane] ?? 0);
+        access.lowWords[position] = low;
+        access.highWords[position] = addendHigh + (highs[lane] ?? 0) + (low < 2 ** 32 ? 0 : Math.floor(low / 2 ** 32));
       }
       access.pc = pc;
       access.kind = kind;
@@ -85,4 +88,15 @@ export class MonitorBridge {
       this.monitor.access(this.wave, access);
     }
   };
+
+  private wordsOf(array: ArrayPlace | undefined): Uint32Array {
+    return array ? this.memory.words(wordIn(array, this.wave, 0), MOST_LANES) : ZEROS;
+  }
+}
+
+/** Appends the lanes of 32 mask bits to the first `count` entries of `lanes`, and gives the new count. */
+function listLanes(lanes: Uint8Array, count: number, mask: number, firstLane: number): number {
+  let end = count;
+  for (let rest = mask; rest !== 0; rest &= rest - 1) lanes[end++] = firstLane + 31 - Math.clz32(rest & -rest);
+  return end;
 }

@@ -12,6 +12,11 @@ export class MemoryView {
     return this.reaching(address + 4).getUint32(address, true);
   }
 
+  /** A live view. */
+  words(address: number, count: number): Uint32Array {
+    return new Uint32Array(this.reaching(address + count * 4).buffer, address, count);
+  }
+
   setWord(address: number, value: number): void {
     this.reaching(address + 4).setUint32(address, value, true);
   }
