@@ -121,8 +121,10 @@ export interface Shortcut {
   readonly type: PrimitiveType;
   readonly general: Primitive;
   readonly given: Primitive;
-  readonly usual: () => Primitive;
-  readonly quick: () => Primitive;
+  /** If the idiom's input is no operand of the instruction: the arguments to follow from `given` to find it. */
+  readonly inputPath?: readonly number[];
+  readonly usual: (input: Primitive) => Primitive;
+  readonly quick: (input: Primitive) => Primitive;
 }
 
 /** One word that a load or an atomic of the same instruction returned. */

@@ -2,12 +2,15 @@
 import { Scalar } from '../../isa/registers';
 import type { WaveSize } from '../../isa/target';
 import type { PlacedBlock } from './emit/region';
-import { buildBlock } from './flow/block-builder';
+import { buildBlock, type Step } from './flow/block-builder';
 import { EVERY_REGISTER, liveAfterBlocks, successorsOf, withoutDeadWrites } from './flow/liveness';
-import type { RegionBlock } from './flow/region';
+import { linearTarget, type RegionBlock } from './flow/region';
+import { type Node, walk } from './graph/node';
 
 /** In a region up to this size, second versions of all blocks cost little to compile. */
 const SMALL_REGION = 200;
+const UNROLLED_INSTRUCTIONS = 100;
+const MOST_ROUNDS = 4;
 
 /** Drops dead writes, and gives the blocks that may run often a version without EXEC masking. */
 export function optimiseRegion(region: readonly RegionBlock[], waveSize: WaveSize): PlacedBlock[] {
@@ -21,15 +24,32 @@ export function optimiseRegion(region: readonly RegionBlock[], waveSize: WaveSiz
   const execRegisters = waveSize === 32 ? [Scalar.execLo] : [Scalar.execLo, Scalar.execHi];
   const fullExec = new Map(execRegisters.map((register) => [register, 0xffff_ffff]));
 
-  return region.map(({ pc, steps, block }) => {
+  return region.map((placed) => {
+    const { pc, steps, block } = placed;
     const live = liveAfter.get(pc) ?? EVERY_REGISTER;
     const isHot = isSmall || loops.some(({ start, end }) => start <= pc && pc <= end);
     const hasLaneWork = block.vectorWrites.length > 0 || block.accesses.some((access) => access.when);
-    const unmasked = isHot && hasLaneWork ? buildBlock(steps, fullExec) : undefined;
-    return {
-      pc,
-      block: withoutDeadWrites(block, live),
-      unmasked: unmasked?.instructionCount === steps.length ? withoutDeadWrites(unmasked, live) : undefined,
-    };
+    const paths = isHot && hasLaneWork ? [unrolled(placed), steps].filter((path) => path.length > 0) : [];
+    const unmasked = paths.flatMap((path) => {
+      const version = buildBlock(path, fullExec);
+      const isUsable = version.instructionCount === path.length && areKnownAtStart(version.assumptions);
+      return isUsable ? [withoutDeadWrites(version, live)] : [];
+    });
+    return { pc, block: withoutDeadWrites(block, live), unmasked };
   });
+}
+
+/** Several rounds of a short loop as one block, so that its values stay in locals from one to the next. */
+function unrolled({ pc, steps, block: { ending } }: RegionBlock): Step[] {
+  const rounds = Math.min(MOST_ROUNDS, Math.floor(UNROLLED_INSTRUCTIONS / steps.length));
+  if (ending.kind !== 'jump' || linearTarget(ending.target) !== pc || rounds < 2 || !areKnownAtStart([ending.when]))
+    return [];
+  const followed = steps.map((step) => (step === steps.at(-1) ? { ...step, isFollowed: true } : step));
+  return [...Array.from({ length: rounds - 1 }, () => followed).flat(), ...steps];
+}
+
+function areKnownAtStart(values: readonly Node[]): boolean {
+  let areKnown = true;
+  walk(values, (node) => (areKnown &&= node.uniform && node.op !== 'loaded'));
+  return areKnown;
 }

@@ -8,6 +8,7 @@ import type { Primitive } from '../primitive';
 import { f16, f32, f64, overriding } from '../values/data-types';
 import type { Float } from '../values/float';
 import { DOUBLE, largestFinite, Rounding, smallestNormal } from '../values/float-format';
+import { isPlainIeee } from '../values/mode';
 import { apply, type Bool, named } from '../values/value';
 import { reciprocal } from './transcendental';
 
@@ -31,8 +32,7 @@ export function defineDivision(define: Define): void {
 /** After the steps that compilers emit, the result is the correctly rounded quotient, which the host has at once. */
 function finishDivision(quotient: Float, denominator: Float, numerator: Float): Float {
   const fixed = fixQuotient(quotient, denominator, numerator);
-  const { rounding, flushesInputs, flushesResults } = quotient.rules;
-  if (quotient.format.bits === 16 || rounding !== Rounding.nearestEven || flushesInputs || flushesResults) return fixed;
+  if (quotient.format.bits === 16 || !isPlainIeee(quotient.rules)) return fixed;
   const quick = (): Primitive => {
     const exact = numerator.div(denominator);
     return exact.except(exact.isNaN(), fixQuotient(exact, denominator, numerator)).primitive;

@@ -9,6 +9,7 @@ import type { Float } from '../values/float';
 import { largestFinite, SINGLE } from '../values/float-format';
 import { exponentOf, ldexp, mantissaOf, maximum, maxNumber, minimum, minNumber } from '../values/float-functions';
 import { apply, named } from '../values/value';
+import { recognisingRoot } from './square-root';
 
 type Binary = (a: Float, b: Float) => Float;
 type Ternary = (a: Float, b: Float, c: Float) => Float;
@@ -98,7 +99,7 @@ function defineParts(define: Define, type: FloatType): void {
     return fraction.except(fraction.gt(justBelowOne), justBelowOne).shownAs(apply('min', fraction, '1 - ulp'));
   });
   const exponentType = type === f16 ? i16 : i32;
-  define(`v_ldexp_${type.name}`, type, [type, exponentType], (a, exponent) => ldexp(a, exponent));
+  define(`v_ldexp_${type.name}`, type, [type, exponentType], (a, exponent) => ldexp(recognisingRoot(a), exponent));
   define(`v_frexp_mant_${type.name}`, type, [type], mantissaOf);
   define(`v_frexp_exp_${exponentType.name}_${type.name}`, exponentType, [type], (a) => exponentOf(a));
 }

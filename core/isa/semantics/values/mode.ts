@@ -41,6 +41,11 @@ export const IEEE_RULES: FloatRules = {
   allowsOutputModifier: false,
 };
 
+/** Whether results round to nearest and denormals are kept. */
+export function isPlainIeee({ rounding, flushesInputs, flushesResults }: FloatRules): boolean {
+  return rounding === Rounding.nearestEven && !flushesInputs && !flushesResults;
+}
+
 export function isModeBitSet(mode: number, bit: number): boolean {
   return ((mode >>> bit) & 1) === 1;
 }

@@ -1,11 +1,19 @@
 import { WaveField } from '../../layout';
 import { type Block, endingInputs } from '../flow/block';
 import { emitAccess } from '../memory/access';
+import type { Code } from '../wasm/code';
 import { i32 } from '../wasm/instructions';
 import type { BlockContext } from './context';
 import { emitPass } from './pass';
 import { Scalars } from './scalars';
-import { scheduleBlock } from './schedule';
+import { NOTHING_SCHEDULED, scheduleBlock } from './schedule';
+
+/** Whether a block's assumptions hold. They must depend only on the scalar registers at its start. */
+export function emitAssumptions(context: BlockContext, { assumptions }: Block): Code {
+  context.blockLocals.reset();
+  const scalars = new Scalars(context, NOTHING_SCHEDULED);
+  return assumptions.map((assumption) => scalars.value(assumption)).reduce((all, one) => i32.and(all, one));
+}
 
 /** Writes all of a block but its ending, whose inputs the result holds. */
 export function emitBlockBody(context: BlockContext, block: Block): Scalars {

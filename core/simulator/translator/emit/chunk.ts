@@ -211,10 +211,17 @@ export class Chunk {
     if (node.uniform) return this.splat(node);
     return this.remember(keyOf(node, WIDE_MASK + half), () => {
       const [first, second] = node.args;
-      const comparesWideValues = first && second && isWide(first) && !this.isKeptEarlier(node);
-      if (!comparesWideValues) return widenMask(this.vector(node), half);
-      return this.compareWide(node, this.vector(first, half), this.vector(second, half));
+      if (!first || !this.isBornWide(node)) return widenMask(this.vector(node), half);
+      if (second && isWide(first)) return this.compareWide(node, this.vector(first, half), this.vector(second, half));
+      return SAME_SHAPE.bool[node.op]?.(...node.args.map((arg) => this.wideMask(arg, half))) ?? [];
     });
+  }
+
+  /** Whether a bool is made only of compares of 64-bit values. */
+  private isBornWide(node: Node): boolean {
+    if (node.uniform || node.op === 'laneBit' || node.op === 'select' || this.isKeptEarlier(node)) return false;
+    const first = argument(node, 0);
+    return isWide(first) || (first.type === 'bool' && node.args.every((arg) => arg.uniform || this.isBornWide(arg)));
   }
 
   private compareWide(node: Node, a: Code, b: Code): Code {

@@ -15,7 +15,7 @@ import { type Callee, type Code, flatten, Label } from '../wasm/code';
 import { block, branch, branchTable, call, loop, returns, UNREACHABLE, when } from '../wasm/control';
 import { i32, i64 } from '../wasm/instructions';
 import { type Local, LocalPool, type Locals } from '../wasm/locals';
-import { emitBlockBody } from './block';
+import { emitAssumptions, emitBlockBody } from './block';
 import type { BlockContext, ModuleContext } from './context';
 import type { Scalars } from './scalars';
 
@@ -34,8 +34,8 @@ export type Departure = (typeof Departure)[keyof typeof Departure];
 export interface PlacedBlock {
   readonly pc: number;
   readonly block: Block;
-  /** The same for a wave whose lanes are all active, where that is worth its code. */
-  readonly unmasked?: Block | undefined;
+  /** Quicker versions for a wave whose lanes are all active. The first whose assumptions hold is taken. */
+  readonly unmasked?: readonly Block[];
   /** In the debugging mode, the address of a word that is set if there is a breakpoint here. */
   readonly breakpointFlag?: number;
 }
@@ -88,13 +88,21 @@ class RegionEmitter {
   }
 
   private emitPlace(place: Place): Code {
-    const { unmasked, breakpointFlag } = place;
+    const { unmasked = [], breakpointFlag } = place;
+    const versions = unmasked.map((version) => this.emitIfAssumptionsHold(place, version));
     const code = [
       breakpointFlag === undefined ? [] : this.stopIfAsked(place.pc, breakpointFlag),
-      unmasked ? when(this.allLanesActive(), this.emitBlock(place, unmasked)) : [],
+      versions.length > 0 ? when(this.allLanesActive(), versions) : [],
       this.emitBlock(place, place.block),
     ];
     return jumpsToItself(place) ? loop(place.repeat, code) : code;
+  }
+
+  private emitIfAssumptionsHold(place: Place, block: Block): Code {
+    if (block.assumptions.length === 0) return this.emitBlock(place, block);
+    const context = { ...this.context, code: [] };
+    const holds = emitAssumptions(context, block);
+    return [context.code, when(holds, this.emitBlock(place, block))];
   }
 
   private allLanesActive(): Code {

@@ -39,6 +39,16 @@ export interface Schedule {
   isReadyBefore(node: Node, pass: Pass): boolean;
 }
 
+/** For values that need no pass. */
+export const NOTHING_SCHEDULED: Schedule = {
+  stages: [],
+  hasTemporary: () => false,
+  temporaryOf(node) {
+    throw new Error(`a ${node.op} needs a pass`);
+  },
+  isReadyBefore: () => false,
+};
+
 export function scheduleBlock(block: Block, waveSize: WaveSize): Schedule {
   const scheduler = new BlockScheduler(block, waveSize);
   for (const access of block.accesses) scheduler.addAccess(access);

@@ -21,6 +21,8 @@ export interface Step {
   readonly pc: number;
   readonly nextPc: number;
   readonly effects: readonly Effect[];
+  /** It is a jump that is taken to be taken, and the block goes on at its target. */
+  readonly isFollowed?: boolean;
 }
 
 /** A block ends once its graph is this large, which bounds its temporaries and the depth of recursion. */
@@ -39,6 +41,7 @@ class BlockBuilder {
   private readonly graph = new Graph();
   private readonly registers = { scalar: new Map<number, Node>(), vector: new Map<number, Node>() };
   private readonly indexedWrites: Record<RegisterFile, Write[]> = { scalar: [], vector: [] };
+  private readonly assumptions: Node[] = [];
   private readonly accesses: Access[] = [];
   private barrierSignals = 0;
   private ending: Ending = { kind: 'next' };
@@ -68,6 +71,7 @@ class BlockBuilder {
     if (!this.last) return undefined;
     return {
       graph: this.graph,
+      assumptions: this.assumptions,
       accesses: this.accesses,
       scalarWrites: this.writesTo('scalar'),
       vectorWrites: this.writesTo('vector'),
@@ -90,7 +94,7 @@ class BlockBuilder {
     return [...writes, ...this.indexedWrites[file]];
   }
 
-  private append({ pc, effects }: Step): Lowering {
+  private append({ pc, effects, isFollowed }: Step): Lowering {
     const lowering = new Lowering(this.graph, this.registers);
     const writes: (Write & { file: RegisterFile; when?: Node })[] = [];
     for (const [position, effect] of effects.entries()) {
@@ -113,7 +117,8 @@ class BlockBuilder {
           this.barrierSignals++;
           break;
         case 'jump':
-          this.ending = { kind: 'jump', target: lowering.lower(effect.target), when: lowering.lower(effect.when) };
+          if (isFollowed) this.assumptions.push(lowering.lower(effect.when));
+          else this.ending = { kind: 'jump', target: lowering.lower(effect.target), when: lowering.lower(effect.when) };
           break;
         case 'waitBarrier':
         case 'sleep':

@@ -10,6 +10,8 @@ import { argument, type Node } from '../graph/node';
  */
 export interface Block {
   readonly graph: Graph;
+  /** The conditions of the jumps inside it, which it takes for granted. */
+  readonly assumptions: readonly Node[];
   readonly accesses: readonly Access[];
   readonly scalarWrites: readonly Write[];
   readonly vectorWrites: readonly Write[];

@@ -1,4 +1,4 @@
-import type { Operation, Primitive } from '../../../isa/semantics/primitive';
+import type { Operation, Primitive, Shortcut } from '../../../isa/semantics/primitive';
 import type { Graph } from '../graph/graph';
 import { fixedRegister, implies, isSameComputation, type Node } from '../graph/node';
 import { assuming } from '../graph/simplify';
@@ -56,17 +56,27 @@ export class Lowering {
       }
       case 'variable':
         return this.graph.variable(primitive.type, primitive.index);
-      case 'shortcut': {
-        const given = this.lower(primitive.given, assumption);
-        // Bits that come straight from a register have no history to recognise.
-        const isUsual = given.op !== 'bitcast' && isSameComputation(given, this.lower(primitive.usual(), assumption));
-        return this.lower(isUsual ? primitive.quick() : primitive.general, assumption);
-      }
+      case 'shortcut':
+        return this.lowerShortcut(primitive, assumption);
       case 'host':
         return this.graph.hostCall(primitive.type, primitive.compute, this.lowerAll(primitive.args, assumption));
       default:
         return this.lowerOperation(primitive, assumption);
     }
+  }
+
+  private lowerShortcut(
+    { given, inputPath = [], usual, quick, general }: Shortcut,
+    assumption: Node | undefined,
+  ): Node {
+    const result = this.lower(given, assumption);
+    const input = inputPath.reduce<Node | undefined>((node, position) => node?.args[position], result);
+    // Bits that come straight from a register have no history to recognise.
+    if (result.op === 'bitcast' || input?.type !== result.type) return this.lower(general, assumption);
+    const standIn: Primitive = { op: 'variable', type: input.type, index: 0 };
+    this.known.get(assumption)?.set(standIn, input);
+    const isUsual = isSameComputation(result, this.lower(usual(standIn), assumption));
+    return this.lower(isUsual ? quick(standIn) : general, assumption);
   }
 
   private lowerOperation({ op, type, args, rare }: Operation, assumption: Node | undefined): Node {

@@ -51,7 +51,10 @@ export class Graph {
   }
 
   rareSelect(type: PrimitiveType, args: readonly Node[]): Node {
-    return simplify(this, 'select', type, args) ?? this.intern('select', type, args, undefined, 1n);
+    // Any rule that leaves a select would lose the hint.
+    const simplified = simplify(this, 'select', type, args);
+    const isSettled = simplified && (simplified.op !== 'select' || args.includes(simplified));
+    return isSettled ? simplified : this.intern('select', type, args, undefined, 1n);
   }
 
   hostCall(type: PrimitiveType, compute: HostFunction, args: readonly Node[]): Node {

@@ -180,5 +180,8 @@ function simplifyPair(graph: NodeFactory, low: Node, high: Node): Node | undefin
     const whole = argument(high, 0);
     if (graph.operation('low', 'i32', whole) === low) return whole;
   }
-  return undefined;
+  // Two 32-bit selects on the words of 64-bit values are one 64-bit select, with no splitting and joining.
+  if (low.op !== 'select' || high.op !== 'select' || argument(low, 0) !== argument(high, 0)) return undefined;
+  const [whenTrue, whenFalse] = [1, 2].map((arm) => simplifyPair(graph, argument(low, arm), argument(high, arm)));
+  return whenTrue && whenFalse && graph.operation('select', 'i64', argument(low, 0), whenTrue, whenFalse);
 }
