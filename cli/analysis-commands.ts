@@ -1,5 +1,6 @@
-/** The options of `lanewise check`, `info` and `lsp`. */
-import type { Command } from 'commander';
+/** The options of `lanewise check`, `info`, `waits` and `lsp`. */
+import { Argument, type Command } from 'commander';
+import type { Rewrite } from '../core/analysis/waits/rewrite';
 import { type SourceFlags, withSourceOptions } from './source-options';
 
 export interface ReportFlags extends SourceFlags {
@@ -18,6 +19,14 @@ export function addAnalysisCommands(program: Command): void {
     .argument('<file>', 'assembly or a code object')
     .option('--json', 'print one array with an entry for each kernel')
     .action(async (file: string, flags: ReportFlags) => (await import('./info')).info(file, flags));
+
+  withSourceOptions(program.command('waits'))
+    .description('print the source with missing waits added, load waits split into steps, or needless waits removed')
+    .addArgument(new Argument('<action>').choices(['insert', 'expand', 'trim']))
+    .argument('<file>', 'LLVM or SP3 assembly')
+    .action(async (action: Rewrite, file: string, flags: SourceFlags) =>
+      (await import('./waits')).waits(action, file, flags),
+    );
 
   program
     .command('lsp')

@@ -9,6 +9,7 @@ import { registerLanguageDetection } from './language-detection';
 import { LanguageServer } from './language-server';
 import { registerRevealLine } from './reveal-line';
 import { registerTargetStatus } from './target-status';
+import { registerWaitCommands } from './wait-commands';
 
 let server: LanguageServer | undefined;
 
@@ -21,6 +22,7 @@ export function activate(context: ExtensionContext): void {
     ...registerTargetStatus(server),
     ...registerDisassembly(server),
     registerRevealLine(),
+    ...registerWaitCommands(),
     ...registerDebugger(commandPath, server),
     ...registerStartCommands(),
     ...registerDrafts(),

@@ -89,3 +89,10 @@ export interface KernelPressure {
   /** The live registers at each line that has code. */
   readonly lines: readonly (RegisterCounts & { readonly line: number })[];
 }
+
+/** The kinds of the source actions that rewrite a file's waits. */
+export const WaitAction = {
+  insert: 'source.lanewise.insertWaits',
+  expand: 'source.lanewise.expandWaits',
+  trim: 'source.lanewise.trimWaits',
+} as const;

@@ -25,6 +25,7 @@ import { kernelPressures, pressureHints, pressureLenses } from './pressure';
 import { type Disassembly, type DocumentParams, Method, type TargetChoice } from './protocol';
 import { documentSymbols, foldingRanges, semanticTokens, TOKEN_LEGEND } from './structure';
 import type { View } from './view';
+import { WAIT_ACTION_KINDS, waitActions } from './wait-actions';
 import { Workspace } from './workspace';
 
 interface DocumentRequest {
@@ -38,7 +39,7 @@ const CAPABILITIES: ServerCapabilities = {
   hoverProvider: true,
   inlayHintProvider: true,
   codeLensProvider: {},
-  codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix] },
+  codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix, ...WAIT_ACTION_KINDS] },
   definitionProvider: true,
   referencesProvider: true,
   documentHighlightProvider: true,
@@ -141,7 +142,9 @@ function answerRequests(connection: Connection, client: ClientLink, workspace: W
   );
   connection.languages.inlayHint.on(withView((view, { range }) => pressureHints(view, range)));
   connection.onCodeLens(withView(pressureLenses));
-  connection.onCodeAction(withView((view, { range }) => quickFixes(view, range)));
+  connection.onCodeAction(
+    withView((view, { range, context }) => [...quickFixes(view, range), ...waitActions(view, context)]),
+  );
   connection.onDefinition(withView((view, { position }) => definition(view, position)));
   connection.onReferences(
     withView((view, { position, context }) => references(view, position, context.includeDeclaration)),

@@ -1,4 +1,5 @@
 import type { Location, Position, TextEdit, WorkspaceEdit } from 'vscode-languageserver';
+import { fitEdit } from '../core/analysis/source/edits';
 import type { SourceFile } from '../core/analysis/source/source-file';
 import type { Cursor, SourceModel } from '../core/analysis/source/source-model';
 import type { Diagnostic, Fix, SourceRange } from '../core/support/diagnostic';
@@ -22,8 +23,10 @@ export function cursorAt({ model, file }: View, { line, character }: Position): 
 export function editsOf(view: View, edits: Fix['edits']): WorkspaceEdit {
   const changes: Record<string, TextEdit[]> = {};
   for (const edit of edits) {
-    const { uri, range } = view.locate(edit.range);
-    (changes[uri] ??= []).push({ range, newText: edit.text });
+    const file = view.model.file(edit.range.file);
+    if (file === undefined) continue;
+    const { start, end, text } = fitEdit(file, edit);
+    (changes[view.locate(edit.range).uri] ??= []).push({ range: { start, end }, newText: text });
   }
   return { changes };
 }

@@ -1,6 +1,7 @@
 import type { Diagnostic } from '../support/diagnostic';
 import type { Program } from './program';
 import type { Routine } from './routine';
+import { checkWaits } from './waits/check';
 
 /** Looks for one kind of mistake. Work that is cached by `routine.graph` survives edits to other routines. */
 type Check = (routine: Routine) => readonly Diagnostic[];
@@ -11,5 +12,5 @@ const CHECKS: readonly Check[] = [];
 /** Everything to report on a file: what the assembler found, then what the checks find. */
 export function findings(program: Program): Diagnostic[] {
   const checked = program.routines.flatMap((routine) => CHECKS.flatMap((check) => check(routine)));
-  return [...program.assembly.diagnostics, ...checked];
+  return [...program.assembly.diagnostics, ...checkWaits(program), ...checked];
 }

@@ -24,7 +24,13 @@ export interface Diagnostic {
 
 export interface Fix {
   readonly title: string;
-  readonly edits: readonly { readonly range: SourceRange; readonly text: string }[];
+  readonly edits: readonly Edit[];
+}
+
+/** A `\n` in the text stands for the file's line ending and the line's indentation. A line that is emptied goes. */
+export interface Edit {
+  readonly range: SourceRange;
+  readonly text: string;
 }
 
 /** `file:line`, as messages write a place. */

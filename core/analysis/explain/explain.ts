@@ -15,6 +15,7 @@ import { explainExpansion, explainInstruction } from './instruction';
 import { explainName } from './name';
 import { explainNumber } from './number';
 import { explainArgumentLoad, explainRegister, type Use } from './register';
+import { explainWait } from './wait';
 
 export interface Explained {
   readonly range: SourceRange;
@@ -53,11 +54,14 @@ function explainLine(cursor: Cursor): Explanation | undefined {
     const isBadLine = indexes.every((index) => model.assembly.instructions[index]?.instruction === undefined);
     return isBadLine ? undefined : explainExpansion(model, indexes);
   }
-  // Only these two need the graph, which most hovers should not wait for.
-  const hasNotes = /^s_(load_|delay_alu)/.test(instruction.mnemonic);
-  const notes = hasNotes ? [...explainArgumentLoad(use), ...explainDelay(use.routine, use.index, file.path)] : [];
+  // Only these need the graph, which most hovers should not wait for.
+  const notes = /^s_(load_|delay_alu|wait)/.test(instruction.mnemonic) ? explainInContext(use) : [];
   const expansion = indexes.length > 1 ? explainExpansion(model, indexes) : [];
   return explainInstruction(instruction, model.assembly.machine, [...explainBranch(use), ...notes, ...expansion]);
+}
+
+function explainInContext(use: Use): Explanation {
+  return [...explainArgumentLoad(use), ...explainDelay(use.routine, use.index, use.path), ...explainWait(use)];
 }
 
 function explainBranch({ routine, index, path }: Use): Explanation {

@@ -26,6 +26,7 @@ export interface Reusable {
 /** A program together with the text that it was assembled from. */
 export class SourceModel {
   readonly program: Program;
+  readonly mainFile: SourceFile;
   /** Every other file that was sought, whether or not it was there. */
   readonly dependencies = new Set<string>();
   private readonly files = new Map<string, SourceFile>();
@@ -46,7 +47,10 @@ export class SourceModel {
     };
     this.program = new Program(assemble(source, { ...options, readFile }, earlier.cache), earlier.program);
     const dialect = this.assembly.dialect === 'sp3' ? 'sp3' : 'gas';
-    for (const [path, text] of texts) this.files.set(path, new SourceFile(path, text, dialect));
+    this.mainFile = new SourceFile(source.path, source.text, dialect);
+    for (const [path, text] of texts) {
+      this.files.set(path, path === source.path ? this.mainFile : new SourceFile(path, text, dialect));
+    }
   }
 
   get assembly(): Assembly {
@@ -90,14 +94,23 @@ export class SourceModel {
       }
       return lines?.join('\n');
     };
-    const { path } = this.source;
-    return assemble({ path, text: readFile(path) ?? '' }, { ...this.options, readFile });
+    return this.assembleFrom(readFile);
+  }
+
+  /** What the program would be if one of its files held `text`. */
+  assembleWithText(changed: string, text: string): Assembly {
+    return this.assembleFrom((path) => (path === changed ? text : this.file(path)?.text));
   }
 
   /** Does ahead of time what the first hover would have to wait for. */
   prepare(path: string): void {
     this.indexLines();
     this.file(path)?.tokens(0);
+  }
+
+  private assembleFrom(readFile: (path: string) => string | undefined): Assembly {
+    const { path } = this.source;
+    return assemble({ path, text: readFile(path) ?? '' }, { ...this.options, readFile });
   }
 
   private indexLines(): Map<string, LineIndex> {

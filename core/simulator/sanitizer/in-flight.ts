@@ -24,15 +24,7 @@ const LONGEST_LIST = 64;
 /** One wave's loads that no wait has yet proved complete. */
 export class InFlight {
   private loads: Load[] = [];
-  private readonly issued: Record<Queue, number> = {
-    vectorLoad: 0,
-    vectorStore: 0,
-    sample: 0,
-    bvh: 0,
-    lds: 0,
-    scalar: 0,
-    export: 0,
-  };
+  private readonly issued: Partial<Record<Queue, number>> = {};
 
   constructor(
     private readonly wave: Wave,
@@ -51,7 +43,7 @@ export class InFlight {
 
   /** A flat load is guarded by the counter of the memory that it `reachedLds` or not. */
   issue(facts: Facts, reachedLds: boolean): void {
-    for (const queue of facts.queues) this.issued[queue]++;
+    for (const queue of facts.queues) this.issued[queue] = this.issuedTo(queue) + 1;
     const queue = facts.queues.at(reachedLds ? -1 : 0);
     // The half of a register that a 16-bit load leaves alone may be used meanwhile.
     if (queue === undefined || facts.writes.every((write) => write.partial)) return;
@@ -60,7 +52,7 @@ export class InFlight {
     const earlier = this.loads.findIndex((load) => load.facts === facts && load.queue === 'scalar');
     // A scalar load in a loop would otherwise pile up until the next wait.
     if (earlier >= 0) this.loads.splice(earlier, 1);
-    this.loads.push({ facts, queue, position: this.issued[queue], execLow: scalars[Scalar.execLo] ?? 0, execHigh });
+    this.loads.push({ facts, queue, position: this.issuedTo(queue), execLow: scalars[Scalar.execLo] ?? 0, execHigh });
     if (this.loads.length > LONGEST_LIST) this.retire({});
   }
 
@@ -79,10 +71,14 @@ export class InFlight {
     }
   }
 
+  private issuedTo(queue: Queue): number {
+    return this.issued[queue] ?? 0;
+  }
+
   private isComplete({ queue, position }: Load, limits: WaitLimits): boolean {
     const counter = counterOf(queue, this.machine.target);
     if (queue === 'scalar') return limits[counter] === 0;
-    return this.issued[queue] - position >= (limits[counter] ?? maximumCount(counter, this.machine.target));
+    return this.issuedTo(queue) - position >= (limits[counter] ?? maximumCount(counter, this.machine.target));
   }
 
   private checkUse(load: Load, target: RegisterAccess, use: RegisterAccess, verb: string): void {
@@ -94,7 +90,7 @@ export class InFlight {
     const processor = this.machine.target;
     const describe = (): string => {
       const register = printRegister({ kind: use.file, index, count: 1 }, processor);
-      const count = load.queue === 'scalar' ? 0 : this.issued[load.queue] - load.position;
+      const count = load.queue === 'scalar' ? 0 : this.issuedTo(load.queue) - load.position;
       const remedy = `wait for ${counterOf(load.queue, processor)} ${count} first`;
       const source = `the load at ${this.describePlace(load.facts.pc)}`;
       return `${describeActor(describeWave(wave), lane)} ${verb} ${register} while ${source} is still in flight; ${remedy}`;

@@ -98,12 +98,12 @@ export class Sanitizer implements Monitor {
     const mayMiss = facts.namesMissingRegister || facts.isIndexed || isIndexModeOn(wave, this.plan);
     const missing = mayMiss && findMissingRegister(wave, facts, this.plan);
     if (missing) this.report(missing);
-    inFlight.check(facts);
     state.reachedLds = false;
     if (facts.waitLimits) {
       inFlight.retire(facts.waitLimits);
       this.updateWatch(state);
     }
+    inFlight.check(facts);
   }
 
   after(storage: number, pc: number): void {

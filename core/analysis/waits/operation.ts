@@ -1,0 +1,85 @@
+/** What an instruction means to the wait counters, worked out once. */
+import { type Counter, type Queue, queuesOf, type WaitLimits, waitLimitsOf } from '../../isa/counters';
+import type { Instruction } from '../../isa/instruction';
+import { Scalar } from '../../isa/registers';
+import { accessesOf } from '../../isa/semantics/accesses';
+import type { Machine } from '../../isa/target';
+import { footprintOf } from '../registers/footprint';
+import { FIRST_SCALAR_SLOT, type Slot } from '../registers/register-set';
+
+export interface Operation {
+  readonly instruction: Instruction;
+  readonly parts: readonly Part[];
+  readonly limits: WaitLimits | undefined;
+  /** `fills` is a load from memory straight into LDS. */
+  readonly lds: 'reads' | 'writes' | 'fills' | undefined;
+  readonly isFlat: boolean;
+  readonly isBarrier: boolean;
+}
+
+/** An operation's place in one queue. */
+export interface Part {
+  readonly queue: Queue;
+  /** It has yet to write these registers, or to read them if it `holdsSources`. */
+  readonly slots: readonly Slot[];
+  readonly holdsSources: boolean;
+}
+
+const EXEC_SLOTS = [FIRST_SCALAR_SLOT + Scalar.execLo, FIRST_SCALAR_SLOT + Scalar.execHi];
+const BARRIER = /^s_barrier(_signal(_isfirst)?)?$/;
+/** These go through the LDS hardware, but leave its memory alone. */
+const LANE_EXCHANGE = /^ds_(b?permute|swizzle|nop)/;
+
+const operations = new WeakMap<Instruction, Operation | null>();
+
+/** Undefined for all that neither joins a queue nor waits. */
+export function operationOf(instruction: Instruction, machine: Machine): Operation | undefined {
+  // Most instructions are arithmetic, and not worth a place in the cache.
+  if (instruction.format.startsWith('VOP')) return undefined;
+  let operation = operations.get(instruction);
+  if (operation === undefined) {
+    operation = describe(instruction, machine);
+    operations.set(instruction, operation);
+  }
+  return operation ?? undefined;
+}
+
+/** An instruction that does nothing but wait for counters. */
+export function isPlainWait({ instruction: { mnemonic }, limits }: Operation): boolean {
+  return limits !== undefined && mnemonic.startsWith('s_');
+}
+
+export function entriesOf(limits: WaitLimits): [Counter, number][] {
+  return Object.entries(limits) as [Counter, number][];
+}
+
+/** Limits that are as strict as both. */
+export function stricter(one: WaitLimits, other: WaitLimits): WaitLimits {
+  const limits = { ...one };
+  for (const [counter, count] of entriesOf(other)) limits[counter] = Math.min(count, one[counter] ?? count);
+  return limits;
+}
+
+function describe(instruction: Instruction, machine: Machine): Operation | null {
+  const queues = queuesOf(instruction, machine);
+  const limits = waitLimitsOf(instruction, machine.target);
+  const isBarrier = BARRIER.test(instruction.mnemonic);
+  if (queues.length === 0 && limits === undefined && !isBarrier) return null;
+  const isFlat = instruction.mnemonic.startsWith('flat_');
+  const parts = queues.map((queue) => partIn(queue, instruction, machine));
+  return { instruction, parts, limits, lds: ldsUseOf(instruction, queues, machine), isFlat, isBarrier };
+}
+
+function partIn(queue: Queue, instruction: Instruction, machine: Machine): Part {
+  const { reads, writes } = footprintOf(instruction, machine);
+  if (queue !== 'gdsData' && !queue.endsWith('Export')) return { queue, slots: writes, holdsSources: false };
+  const slots = reads.filter((slot) => slot < FIRST_SCALAR_SLOT || EXEC_SLOTS.includes(slot));
+  return { queue, slots, holdsSources: true };
+}
+
+function ldsUseOf(instruction: Instruction, queues: readonly Queue[], machine: Machine): Operation['lds'] {
+  const { mnemonic, modifiers } = instruction;
+  if (mnemonic.includes('_load_') && (modifiers.lds || mnemonic.includes('_lds_'))) return 'fills';
+  if (queues[0] !== 'lds' || LANE_EXCHANGE.test(mnemonic)) return undefined;
+  return accessesOf(instruction, machine).memory?.kind === 'load' ? 'reads' : 'writes';
+}

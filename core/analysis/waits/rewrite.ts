@@ -1,0 +1,98 @@
+/** `waits insert`, `expand` and `trim`, as edits to one file. */
+import { syntaxErrors } from '../../assembler/diagnostics';
+import { type Counter, maximumCount } from '../../isa/counters';
+import { describePlace, type Edit, type SourceRange } from '../../support/diagnostic';
+import { UserError } from '../../support/errors';
+import type { Program } from '../program';
+import type { Routine } from '../routine';
+import { applyEdits, insertLines } from '../source/edits';
+import type { SourceFile } from '../source/source-file';
+import type { SourceModel } from '../source/source-model';
+import type { Conflict } from './conflicts';
+import { needlessWaits } from './needless';
+import { entriesOf, isPlainWait } from './operation';
+import { keyOfPlace, mergeInsertions, placeWait, rangeAt } from './placement';
+import { requireSameFlow } from './same-flow';
+import { spellWaits } from './spelling';
+import { traceOf, traceWith, type Wait } from './trace';
+
+export type Rewrite = 'insert' | 'expand' | 'trim';
+
+export interface Rewritten {
+  readonly edits: readonly Edit[];
+  readonly text: string;
+  /** What would have to change in other files. */
+  readonly elsewhere: readonly Edit[];
+}
+
+const PLANS: Record<Rewrite, (program: Program) => Edit[]> = { insert, expand, trim };
+
+/** Throws a UserError where the change can't be made safely. */
+export function rewriteWaits(rewrite: Rewrite, model: SourceModel, file: SourceFile): Rewritten {
+  const [error] = syntaxErrors(model.assembly);
+  if (error !== undefined) throw new UserError(`mend the error at ${describePlace(error.range)} first`);
+  const all = PLANS[rewrite](model.program);
+  const edits = all.filter(({ range }) => range.file === file.path);
+  const text = applyEdits(file, edits);
+  if (edits.length > 0) requireSameFlow(model.program, model.assembleWithText(file.path, text));
+  return { edits, text, elsewhere: all.filter(({ range }) => range.file !== file.path) };
+}
+
+function insert({ routines, assembly }: Program): Edit[] {
+  const insertions = routines.flatMap((routine) => {
+    const isWanted = wantedIn(routine);
+    const { needs } = traceWith(routine, { isListed: isWanted, isMended: isWanted });
+    return needs.map((need) => placeWait(routine, need));
+  });
+  return [...mergeInsertions(insertions).values()].map(({ before, limits }) =>
+    insertLines(before, spellWaits(limits, assembly)),
+  );
+}
+
+/** Where the code can't tell, its author is trusted, unless the routine has no wait at all on that counter. */
+function wantedIn(routine: Routine): (conflict: Conflict) => boolean {
+  const awaited = new Set(traceOf(routine).waits.flatMap((wait) => awaitedBy(routine, wait).map(([name]) => name)));
+  return ({ certainty, pending }) => certainty !== 'possible' || !awaited.has(pending.counter);
+}
+
+function trim(program: Program): Edit[] {
+  return needlessWaits(program).map(({ routine, wait }) => ({ range: rangeAt(routine, wait.index), text: '' }));
+}
+
+function expand({ routines, assembly }: Program): Edit[] {
+  const places = new Map<string, { before: SourceRange; waits: Wait[]; counters: Set<Counter> }>();
+  for (const routine of routines) {
+    for (const wait of traceOf(routine).waits.filter(({ operation }) => isPlainWait(operation))) {
+      const before = rangeAt(routine, wait.index);
+      const place = places.get(keyOfPlace(before)) ?? { before, waits: [], counters: new Set() };
+      places.set(keyOfPlace(before), place);
+      place.waits.push(wait);
+      for (const [counter] of awaitedBy(routine, wait)) place.counters.add(counter);
+    }
+  }
+  return [...places.values()].flatMap(({ before, waits, counters }) => {
+    const lines = [...counters].flatMap((counter) =>
+      stepsBefore(waits, counter).flatMap((count) => spellWaits({ [counter]: count }, assembly)),
+    );
+    return lines.length === 0 ? [] : insertLines(before, lines);
+  });
+}
+
+/** The counts at which the loads complete one by one. None is as strict as any of the `waits` that share a line. */
+function stepsBefore(waits: readonly Wait[], counter: Counter): number[] {
+  const weakest = waits.reduce((count, { limits }) => Math.max(count, limits[counter] ?? Infinity), 0);
+  const steps = waits.flatMap((wait) => {
+    const retired = wait.retired.filter((pending) => pending.counter === counter);
+    // A step would stand for no load in particular.
+    if (retired.some(({ isOrdered, part }) => !isOrdered || part.queue !== retired[0]?.part.queue)) return [];
+    const loads = retired.filter(
+      ({ part, operation }) => (part.slots.length > 0 && !part.holdsSources) || operation.lds === 'fills',
+    );
+    return loads.map(({ younger }) => younger).filter((count) => count > weakest);
+  });
+  return [...new Set(steps)].sort((one, other) => other - one);
+}
+
+function awaitedBy({ graph }: Routine, { limits }: Wait): [Counter, number][] {
+  return entriesOf(limits).filter(([counter, count]) => count < maximumCount(counter, graph.machine.target));
+}

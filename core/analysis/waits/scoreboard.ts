@@ -1,0 +1,172 @@
+/** The operations that may be in flight at one point of a routine, over all the paths that lead there. */
+import { type Counter, counterOf, countersOf, maximumCount, type WaitLimits } from '../../isa/counters';
+import type { Target } from '../../isa/target';
+import { SLOT_COUNT, type Slot } from '../registers/register-set';
+import type { Operation, Part } from './operation';
+
+export interface Pending {
+  /** The instruction that issued it. */
+  readonly index: number;
+  readonly operation: Operation;
+  readonly part: Part;
+  readonly counter: Counter;
+  readonly isOrdered: boolean;
+  /** The fewest operations that must complete after it. So a wait for this count or less proves it complete. */
+  younger: number;
+  /** The latest wait on its counter that let it pass, or -1. */
+  weakWait: number;
+  /** EXEC may since have come to select other lanes. */
+  lanesChanged: boolean;
+}
+
+/** What a block starts from. It only ever grows, so the search over loops ends. */
+export interface Snapshot {
+  readonly pending: Map<number, Pending>;
+  readonly highest: Counts;
+  isLdsEmpty: boolean;
+  isIndexing: boolean;
+}
+
+type Counts = Partial<Record<Counter, number>>;
+
+/** More than all counters can hold at once. Only a union of very many paths gets here, and the rest is dropped. */
+const MOST_PENDING = 400;
+/** Stores matter to hovers alone, so they give way first. */
+const MOST_WITH_STORES = 160;
+
+export class Scoreboard {
+  /** Oldest first, as far as paths agree. */
+  pending: Pending[] = [];
+  /** On some path, nothing has been put into LDS yet. */
+  isLdsEmpty = false;
+  /** Between `s_set_gpr_idx_on` and `s_set_gpr_idx_off`. */
+  isIndexing = false;
+  /** The most that each counter can hold. */
+  private highest: Counts = {};
+  private readonly claims = new Uint16Array(SLOT_COUNT);
+  private readonly counters: readonly Counter[];
+  private readonly maximum: Counts = {};
+
+  constructor(private readonly target: Target) {
+    this.counters = countersOf(target);
+    for (const counter of this.counters) this.maximum[counter] = maximumCount(counter, target);
+  }
+
+  /** Whether any of the registers belongs to an operation in flight. */
+  isClaimed(slots: readonly Slot[]): boolean {
+    for (const slot of slots) if (this.claims[slot] !== 0) return true;
+    return false;
+  }
+
+  /** Whether a wait for `limits` can't hold the wave up on any path. */
+  satisfies(limits: WaitLimits): boolean {
+    return this.counters.every((counter) => (this.highest[counter] ?? 0) <= (limits[counter] ?? Infinity));
+  }
+
+  issue(index: number, operation: Operation, part: Part, isOrdered: boolean): void {
+    const counter = counterOf(part.queue, this.target);
+    const maximum = this.maximum[counter] ?? 0;
+    // A scalar load counts for more than one.
+    this.highest[counter] = part.queue === 'scalar' ? maximum : Math.min(maximum, (this.highest[counter] ?? 0) + 1);
+    let isSaturated = false;
+    for (const older of isOrdered ? this.pending : []) {
+      if (older.isOrdered && older.part.queue === part.queue && ++older.younger >= maximum) isSaturated = true;
+    }
+    // A wave stalls rather than let a counter overflow, which is as good as a wait.
+    if (isSaturated) this.remove((older) => older.counter === counter && older.younger >= maximum);
+    const issued = { index, operation, part, counter, isOrdered, younger: 0, weakWait: -1, lanesChanged: false };
+    if (hasRoom(this.pending.length, issued)) this.add(issued);
+  }
+
+  /** Returns what the wait at `index` retires. */
+  wait(index: number, limits: WaitLimits): Pending[] {
+    const retired = this.retire(limits);
+    for (const counter of this.counters) {
+      const limit = limits[counter] ?? Infinity;
+      if (limit >= (this.maximum[counter] ?? 0)) continue;
+      this.highest[counter] = Math.min(this.highest[counter] ?? 0, limit);
+      for (const passed of this.pending) if (passed.counter === counter) passed.weakWait = index;
+    }
+    return retired;
+  }
+
+  /** Also for a wait that is missing: the mistake is then reported once, and the real waits stay needed. */
+  retire(limits: WaitLimits): Pending[] {
+    return this.remove(({ counter, younger }) => younger >= (limits[counter] ?? Infinity));
+  }
+
+  /** Unknown code may have waited for anything, and issued anything. */
+  forget(): void {
+    this.remove(() => true);
+    this.highest = { ...this.maximum };
+    this.isLdsEmpty = false;
+  }
+
+  restore({ pending, highest, isLdsEmpty, isIndexing }: Snapshot): void {
+    this.remove(() => true);
+    for (const each of pending.values()) this.add({ ...each });
+    this.highest = { ...highest };
+    this.isLdsEmpty = isLdsEmpty;
+    this.isIndexing = isIndexing;
+  }
+
+  /** Says whether the snapshot grew. A count that grows around a loop goes straight to its maximum. */
+  mergeInto(snapshot: Snapshot, closesLoop: boolean): boolean {
+    let grew = (this.isLdsEmpty && !snapshot.isLdsEmpty) || (this.isIndexing && !snapshot.isIndexing);
+    snapshot.isLdsEmpty ||= this.isLdsEmpty;
+    snapshot.isIndexing ||= this.isIndexing;
+    for (const counter of this.counters) {
+      const count = this.highest[counter] ?? 0;
+      if (count <= (snapshot.highest[counter] ?? 0)) continue;
+      snapshot.highest[counter] = closesLoop ? this.maximum[counter] : count;
+      grew = true;
+    }
+    for (const each of this.pending) grew = mergePending(snapshot.pending, each) || grew;
+    return grew;
+  }
+
+  private add(pending: Pending): void {
+    this.pending.push(pending);
+    this.claim(pending, 1);
+  }
+
+  private remove(isComplete: (pending: Pending) => boolean): Pending[] {
+    const removed = this.pending.filter(isComplete);
+    if (removed.length > 0) this.pending = this.pending.filter((pending) => !isComplete(pending));
+    for (const pending of removed) {
+      this.claim(pending, -1);
+      if (pending.operation.lds === 'fills') this.isLdsEmpty = false;
+    }
+    return removed;
+  }
+
+  private claim({ part }: Pending, change: number): void {
+    for (const slot of part.slots) this.claims[slot] = (this.claims[slot] ?? 0) + change;
+  }
+}
+
+export function emptySnapshot(): Snapshot {
+  return { pending: new Map(), highest: {}, isLdsEmpty: false, isIndexing: false };
+}
+
+function hasRoom(count: number, { part, operation }: Pending): boolean {
+  return count < (part.slots.length > 0 || operation.lds !== undefined ? MOST_PENDING : MOST_WITH_STORES);
+}
+
+function mergePending(all: Map<number, Pending>, pending: Pending): boolean {
+  // An operation has at most two parts.
+  const key = pending.index * 2 + pending.operation.parts.indexOf(pending.part);
+  const known = all.get(key);
+  if (known === undefined) {
+    if (!hasRoom(all.size, pending)) return false;
+    all.set(key, { ...pending });
+    return true;
+  }
+  const grew = pending.younger < known.younger || (known.lanesChanged && !pending.lanesChanged);
+  if (pending.younger < known.younger) {
+    known.younger = pending.younger;
+    known.weakWait = pending.weakWait;
+  }
+  known.lanesChanged &&= pending.lanesChanged;
+  return grew;
+}

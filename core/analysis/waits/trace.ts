@@ -1,0 +1,195 @@
+/** Follows the wait counters over a routine's control-flow graph. */
+import type { AssembledFunction } from '../../assembler/assembly';
+import { keepsFlatInOrder, type WaitLimits } from '../../isa/counters';
+import type { Instruction } from '../../isa/instruction';
+import { type Block, type FlowGraph, iterateUntilStable } from '../flow/flow-graph';
+import type { Routine } from '../routine';
+import { type Conflict, conflictsOf, type Surroundings, type User } from './conflicts';
+import { type Operation, operationOf, stricter } from './operation';
+import { emptySnapshot, type Pending, Scoreboard, type Snapshot } from './scoreboard';
+import { type Setting, settingOf } from './setting';
+
+export interface Trace {
+  /** Both are in address order. */
+  readonly needs: readonly Need[];
+  readonly waits: readonly Wait[];
+}
+
+/** An instruction that comes too early. */
+export interface Need {
+  readonly index: number;
+  readonly conflicts: readonly Conflict[];
+}
+
+export interface Wait {
+  readonly index: number;
+  readonly operation: Operation;
+  readonly limits: WaitLimits;
+  readonly retired: readonly Pending[];
+  /** What it leaves in flight on its own counters. */
+  readonly remaining: readonly Pending[];
+  /** The counters are already low enough on every path. */
+  readonly isIdle: boolean;
+}
+
+export interface Policy {
+  /** Whether a conflict is wanted in the result. */
+  readonly isListed: (conflict: Conflict) => boolean;
+  /** Whether to go on as if the wait that it needs were there. */
+  readonly isMended: (conflict: Conflict) => boolean;
+}
+
+const REPORTING: Policy = {
+  isListed: ({ certainty }) => certainty !== 'possible',
+  isMended: ({ certainty }) => certainty === 'certain',
+};
+
+/** A subroutine of one block is followed at each call, if it is no longer than this. */
+const LONGEST_FOLLOWED_CALLEE = 200;
+
+const traces = new WeakMap<FlowGraph, { readonly kind: AssembledFunction['kind']; readonly trace: Trace }>();
+
+/** As the diagnostics and hovers see it. */
+export function traceOf(routine: Routine): Trace {
+  const { graph, source } = routine;
+  let known = traces.get(graph);
+  if (known?.kind !== source.kind) {
+    known = { kind: source.kind, trace: traceWith(routine, REPORTING) };
+    traces.set(graph, known);
+  }
+  return known.trace;
+}
+
+export function traceWith({ graph, source }: Routine, policy: Policy): Trace {
+  return new Tracer(graph, settingOf(graph, source.kind), policy).run();
+}
+
+/** The weakest wait that settles the conflicts. */
+export function limitsFor(conflicts: readonly Conflict[]): WaitLimits {
+  return conflicts.reduce((limits, { pending }) => stricter(limits, { [pending.counter]: pending.younger }), {});
+}
+
+class Tracer {
+  private readonly board: Scoreboard;
+  private readonly surroundings: Surroundings;
+  private readonly starts: (Snapshot | undefined)[];
+  private readonly changed = new Set<Block>();
+  private readonly results: (Trace | undefined)[];
+  private needs: Need[] = [];
+  private waits: Wait[] = [];
+
+  constructor(
+    private readonly graph: FlowGraph,
+    private readonly setting: Setting,
+    private readonly policy: Policy,
+  ) {
+    const { target } = graph.machine;
+    this.board = new Scoreboard(target);
+    this.surroundings = { target, flatMayReachLds: setting.flatMayReachLds };
+    this.starts = graph.blocks.map(() => undefined);
+    this.results = graph.blocks.map(() => undefined);
+  }
+
+  run(): Trace {
+    const { graph, board, setting } = this;
+    board.isLdsEmpty = setting.startsWithEmptyLds;
+    if (!setting.startsIdle) board.forget();
+    this.flowTo(graph.blocks[0], false);
+    board.forget();
+    for (const block of graph.blocks) {
+      const isUnreached = block.id > 0 && block.predecessors.length === 0;
+      if (isUnreached || (setting.hasUnknownJumps && block.id > 0)) this.flowTo(block, false);
+    }
+    iterateUntilStable(graph.order, (block) => this.visit(block));
+    return {
+      needs: this.results.flatMap((result) => result?.needs ?? []),
+      waits: this.results.flatMap((result) => result?.waits ?? []),
+    };
+  }
+
+  private visit(block: Block): boolean {
+    const start = this.starts[block.id];
+    if (start === undefined || !this.changed.delete(block)) return false;
+    this.board.restore(start);
+    this.results[block.id] = this.walk(block);
+    this.flowTo(block.destination, true);
+    if (this.graph.footprints[block.end - 1]?.flow === 'call') this.passThrough(block.destination);
+    this.flowTo(block.next, true);
+    return true;
+  }
+
+  private flowTo(block: Block | undefined, mayCloseLoop: boolean): void {
+    if (block === undefined) return;
+    const known = this.starts[block.id];
+    const start = known ?? emptySnapshot();
+    this.starts[block.id] = start;
+    const closesLoop = mayCloseLoop && this.results[block.id] !== undefined;
+    if (this.board.mergeInto(start, closesLoop) || known === undefined) this.changed.add(block);
+  }
+
+  private passThrough(callee: Block | undefined): void {
+    const isShort = callee !== undefined && callee.end - callee.first <= LONGEST_FOLLOWED_CALLEE;
+    const returns = isShort && this.graph.footprints[callee.end - 1]?.flow === 'indirectJump';
+    if (returns && callee.destination === undefined) this.walk(callee);
+    else this.board.forget();
+  }
+
+  private walk({ first, end }: Block): Trace {
+    this.needs = [];
+    this.waits = [];
+    for (let index = first; index < end; index++) this.step(index);
+    return { needs: this.needs, waits: this.waits };
+  }
+
+  private step(index: number): void {
+    const { board, graph } = this;
+    const instruction = graph.instructions[index];
+    const footprint = graph.footprints[index];
+    if (instruction === undefined || footprint === undefined) {
+      board.forget();
+      return;
+    }
+    const operation = operationOf(instruction, graph.machine);
+    if (operation?.limits !== undefined) this.wait(index, operation, operation.limits);
+
+    if (board.pending.length > 0) {
+      const leaves = footprint.flow === 'call' || footprint.flow === 'indirectJump';
+      const isOpaque = leaves || footprint.isOpaque || (board.isIndexing && instruction.format.startsWith('VOP'));
+      const meetsLds = operation?.isBarrier || (this.setting.fillsLds && operation?.lds !== undefined);
+      if (isOpaque || meetsLds || board.isClaimed(footprint.reads) || board.isClaimed(footprint.writes)) {
+        this.check(index, { instruction, footprint, operation, isOpaque });
+      }
+      if (footprint.execChange === 'switches') for (const pending of board.pending) pending.lanesChanged = true;
+    }
+    if (operation !== undefined) this.issue(index, operation);
+    else if (footprint.isOpaque || board.isIndexing) this.followIndexing(instruction);
+  }
+
+  private wait(index: number, operation: Operation, limits: WaitLimits): void {
+    const { board } = this;
+    const isIdle = board.satisfies(limits);
+    const retired = board.wait(index, limits);
+    const remaining = board.pending.filter(({ weakWait }) => weakWait === index);
+    this.waits.push({ index, operation, limits, retired, remaining, isIdle });
+  }
+
+  private check(index: number, user: User): void {
+    const conflicts = conflictsOf(user, this.board, this.surroundings).filter(this.policy.isListed);
+    if (conflicts.length === 0) return;
+    this.needs.push({ index, conflicts });
+    this.board.retire(limitsFor(conflicts.filter(this.policy.isMended)));
+  }
+
+  private issue(index: number, operation: Operation): void {
+    const { target, flatMayReachLds } = this.surroundings;
+    for (const part of operation.parts) {
+      const mayOvertake = operation.isFlat && !keepsFlatInOrder(target) && (flatMayReachLds || part.queue === 'lds');
+      this.board.issue(index, operation, part, part.queue !== 'scalar' && !mayOvertake);
+    }
+  }
+
+  private followIndexing({ mnemonic }: Instruction): void {
+    if (mnemonic === 's_set_gpr_idx_on') this.board.isIndexing = true;
+    if (mnemonic === 's_set_gpr_idx_off') this.board.isIndexing = false;
+  }
+}
