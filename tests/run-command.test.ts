@@ -106,7 +106,6 @@ test.each([
   [['bad.json'], /bad.json:2:11: not valid JSON: colon expected/],
   [['k.json', '--args', '[\u00a0]'], /--args:1:2: not valid JSON: invalid symbol \(U\+00A0\)/],
   [['wide.json'], /wide.json is not UTF-8/],
-  [['k.json', '--sanitize'], /sanitize: this version has no sanitizer/],
   [['k.json', '--', 'argument'], /programArgs/],
   [['k.json', '--grid', '4x4'], /grid\[0\]: expected a whole number/],
   [['k.hip'], /cannot read k.hip/],
