@@ -1,8 +1,10 @@
 /** Finds and reads included files, for both dialects. */
 import { readFileSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
+import type { Span } from '../isa/statement';
 import { decodeText } from '../support/files';
 import type { SourceOptions } from './assembly';
+import { SourceFault } from './builder/reporter';
 
 export interface IncludedFile<Content> {
   /** If there is no such file, the first place where it was sought. */
@@ -24,6 +26,10 @@ export function findInclude<Content>(
     if (content !== undefined) return { path, content };
   }
   return { path: candidates[0] ?? name, content: undefined };
+}
+
+export function missingInclude(name: string, span: Span): SourceFault {
+  return new SourceFault('syntax/include', `cannot find ${name} beside this file or in the include paths`, span);
 }
 
 export function readIncludedText(path: string, options: SourceOptions): string | undefined {

@@ -12,6 +12,12 @@ export const Limit = {
   expressionDepth: 500,
   /** Symbols defined through each other can double the work for one expression at each level. */
   expressionSteps: 1_000_000,
+  /** Tokens that the preprocessor's macros produce in all. */
+  preprocessorTokens: 5_000_000,
+  /** Statements and terms that an SP3 file runs. An instruction counts as 20. */
+  sp3Steps: 20_000_000,
+  /** SP3's calls, blocks and operators inside each other, all together. */
+  sp3Depth: 1200,
   /** Bytes in all sections together. */
   outputBytes: 2 ** 28,
   includes: 10_000,

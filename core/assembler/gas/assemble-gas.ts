@@ -6,6 +6,7 @@ import { ProgramBuilder } from '../builder/program-builder';
 import { type Place, Reporter } from '../builder/reporter';
 import type { AssemblyCache } from '../cache';
 import { syntaxErrors } from '../diagnostics';
+import { recordPreprocessing } from '../preprocessor/preprocess';
 import { describeConflict, findRunLine, targetFromOutside } from '../target-choice';
 import { closeForgottenDescriptor } from './directives/kernel';
 import { abiOfTriple, contradicts } from './directives/target';
@@ -13,6 +14,7 @@ import { valueOf } from './expressions/expression';
 import { Pass } from './pass';
 import { firstPremises, type Job, needsAnotherPass, type Premises, reconsider } from './premises';
 import { runFrame } from './run';
+import { prepareSource } from './source/preprocessed';
 import { Scanner } from './source/scanner';
 import { SourceCache, type SourceFile } from './source/source-cache';
 
@@ -30,7 +32,7 @@ export function assembleGas(source: Source, options: SourceOptions, cache: Assem
   const wanted = targetFromOutside(options, runLine);
   const outside = wanted !== undefined && 'origin' in wanted ? wanted : undefined;
   const job = {
-    main: sources.file(source.path, source.text),
+    ...prepareSource(source, options, outside?.targetId.target, sources),
     options,
     cache,
     runLine,
@@ -89,6 +91,7 @@ function runPass(job: Job, premises: Premises): Pass {
     cache,
   );
   if (runLine?.triple !== undefined) builder.abi = abiOfTriple(runLine.triple);
+  if (job.preprocessed !== undefined) recordPreprocessing(builder, job.preprocessed);
   const pass = new Pass(job, premises, builder, runFrame);
   defineFromOptions(pass);
   runFrame(pass);

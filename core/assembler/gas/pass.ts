@@ -207,8 +207,8 @@ export class Pass {
   }
 }
 
-export function blockOf({ path, statements }: SourceFile): Block {
-  return { file: path, firstLine: 0, statements, written: statements };
+export function blockOf({ path, statements, written = statements }: SourceFile): Block {
+  return { file: path, firstLine: 0, statements, written };
 }
 
 function frameFor({ file, firstLine, statements, written }: Block, call: MacroCall | undefined): Frame {

@@ -10,11 +10,10 @@ import { DEFAULT_TARGET, type RunLine, type TargetChoice, waveSizeOn } from '../
 import type { Expression } from './expressions/expression';
 import { TargetInference } from './infer-target';
 import type { Pass } from './pass';
-import type { SourceFile } from './source/source-cache';
+import type { PreparedSource } from './source/preprocessed';
 import type { Statement } from './source/statement';
 
-export interface Job {
-  readonly main: SourceFile;
+export interface Job extends PreparedSource {
   readonly options: SourceOptions;
   readonly cache: AssemblyCache;
   readonly runLine: RunLine | undefined;

@@ -3,7 +3,7 @@ import { integerBytes, signedLeb128, unsignedLeb128 } from '../../../object/byte
 import { isExecutable } from '../../../object/layout';
 import { checkFits } from '../../builder/fixups';
 import { LimitFault, SourceFault, siteOf } from '../../builder/reporter';
-import { findInclude, readPlainFile } from '../../includes';
+import { findInclude, missingInclude, readPlainFile } from '../../includes';
 import { Limit } from '../../limits';
 import { Evaluation, valueOf } from '../expressions/expression';
 import { FLOAT, floatValue, integerValue } from '../expressions/parser';
@@ -171,8 +171,7 @@ function includeBytes(pass: Pass, scanner: Scanner): void {
   const span = scanner.spanFrom(start);
   const { path, content } = findInclude(name, [pass.frame.file, pass.job.main.path], pass.job.options, readPlainFile);
   pass.builder.includes.push({ path, found: content !== undefined, range: siteOf(pass.place(span)) });
-  if (content === undefined)
-    throw new SourceFault('syntax/include', `cannot find ${name} beside this file or in the include paths`, span);
+  if (content === undefined) throw missingInclude(name, span);
   const skip =
     scanner.accept(',') && scanner.peek() !== ',' ? pass.number(scanner, 'the offset', 0, content.length) : 0;
   const count = scanner.accept(',') ? pass.number(scanner, 'the count', 0, Number.MAX_SAFE_INTEGER) : content.length;

@@ -1,7 +1,8 @@
 /** Directives that produce lines: macros, repeats and includes. */
+import type { Span } from '../../../isa/statement';
 import { redefinition } from '../../builder/program-builder';
 import { LimitFault, type Place, rangeOf, SourceFault, siteOf } from '../../builder/reporter';
-import { findInclude, readIncludedText } from '../../includes';
+import { findInclude, missingInclude, readIncludedText } from '../../includes';
 import { Limit } from '../../limits';
 import {
   type AltMacroEvaluator,
@@ -14,6 +15,7 @@ import {
 import { type ParameterStyle, Template } from '../macros/template';
 import { type Block, blockOf, type Directive, type Directives, type Pass } from '../pass';
 import type { Scanner } from '../source/scanner';
+import type { SourceFile } from '../source/source-cache';
 
 export interface Macro {
   readonly name: string;
@@ -178,17 +180,22 @@ function include(pass: Pass, scanner: Scanner): void {
   const name = scanner.string();
   const span = scanner.spanFrom(start);
   scanner.expectEnd();
+  const file = pass.job.inclusions.get(name) ?? readInclude(pass, name, span);
+  pass.chargeLines(file.statements.length, `the include of ${name}`);
+  pass.runNested(blockOf(file), pass.frame.call, `the include of ${name}`);
+}
+
+function readInclude(pass: Pass, name: string, span: Span): SourceFile {
   const { path, content } = findInclude(name, [pass.frame.file, pass.job.main.path], pass.job.options, (candidate) => {
     return pass.files.get(candidate)?.text ?? readIncludedText(candidate, pass.job.options);
   });
   pass.builder.includes.push({ path, found: content !== undefined, range: siteOf(pass.place(span)) });
   if (content === undefined) {
     pass.builder.addBadLine(pass.place());
-    throw new SourceFault('syntax/include', `cannot find ${name} beside this file or in the include paths`, span);
+    throw missingInclude(name, span);
   }
   if (pass.builder.includes.length > Limit.includes) throw new LimitFault('the number of includes', Limit.includes);
   const file = pass.sources.file(path, content);
   pass.files.set(path, file);
-  pass.chargeLines(file.statements.length, `the include of ${name}`);
-  pass.runNested(blockOf(file), pass.frame.call, `the include of ${name}`);
+  return file;
 }

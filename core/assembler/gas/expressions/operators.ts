@@ -2,7 +2,7 @@
 import type { TargetId } from '../../../isa/target';
 import { RelocationType } from '../../../object/relocations';
 import { extraSgprs } from '../../builder/descriptor';
-import { SourceFault } from '../../builder/reporter';
+import { divisor } from '../../c-operators';
 
 export interface BinaryOperator {
   readonly symbol: string;
@@ -86,11 +86,6 @@ export function binaryOperatorAt(text: string, position: number): BinaryOperator
 
 export function wrap(value: bigint): bigint {
   return BigInt.asIntN(64, value);
-}
-
-function divisor(value: bigint): bigint {
-  if (value === 0n) throw new SourceFault('syntax/expression', 'division by zero');
-  return value;
 }
 
 function larger(a: bigint, b: bigint): bigint {

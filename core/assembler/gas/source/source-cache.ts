@@ -7,6 +7,8 @@ export interface SourceFile {
   readonly text: string;
   /** One for each line. */
   readonly statements: readonly Statement[];
+  /** The lines as they stand in the file, if the preprocessor made `statements` of them. */
+  readonly written?: readonly Statement[];
   /** For each line, whether a block comment is open at its end. */
   readonly endsInComment: readonly boolean[];
   /** Some line ends in a carriage return alone, so counting line feeds doesn't find a line. */
