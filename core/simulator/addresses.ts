@@ -64,7 +64,8 @@ function explain(memory: DeviceMemory, plan: DispatchPlan, address: bigint): str
 
 function nearestAllocation(memory: DeviceMemory, linear: number): Allocation {
   const distance = ({ start, end }: Allocation): number => Math.max(start - linear, linear - end);
-  return memory.allocations.reduce((nearest, other) => (distance(other) < distance(nearest) ? other : nearest));
+  const known = [...memory.allocations, ...memory.shared.unreachable];
+  return known.reduce((nearest, other) => (distance(other) < distance(nearest) ? other : nearest));
 }
 
 function describeDistance({ name, start, end }: Allocation, linear: number): string {

@@ -1,5 +1,6 @@
 /** One thread's means of running a dispatch: it starts workgroups and runs waves, in whatever order it is told. */
 import type { DeviceMemory } from './device-memory';
+import type { EngineCache } from './engine-cache';
 import { type DispatchListener, Host } from './host';
 import type { DispatchPlan } from './plan';
 import type { DescribePlace } from './reports';
@@ -15,6 +16,8 @@ export interface DispatchOptions {
   readonly describePlace: DescribePlace;
   /** Turns the sanitizer on. It needs the debugging mode, and one thread. */
   readonly sanitizer?: SanitizerOptions | undefined;
+  /** Without them, the code is translated anew. */
+  readonly engines?: EngineCache;
 }
 
 export class Dispatch {
@@ -34,14 +37,15 @@ export class Dispatch {
     this.sanitizer = monitor;
     this.host = new Host(memory, plan, options.listener, options.describePlace, monitor);
     this.writeEntryState = compileWorkgroupStarter(memory.wasm, plan);
-    this.engine = createEngine({
+    const engineOptions = {
       machine,
       mode: options.mode,
       memory: memory.wasm,
       code: image.code,
       host: this.host,
       monitor,
-    });
+    };
+    this.engine = options.engines?.engineFor(plan, engineOptions) ?? createEngine(engineOptions);
   }
 
   /** Sets up a workgroup at the kernel's entry. Its state depends on its index alone. */

@@ -14,6 +14,8 @@ export interface RunOptions {
   /** The most to use, this one included. By default, one for each core. */
   readonly threads?: number;
   readonly timeoutSeconds?: number;
+  /** How much of the timeout had passed before this dispatch. */
+  readonly spentSeconds?: number;
   readonly signal?: AbortSignal;
   /** Called many times a second during a long run, with numbers of workgroups. */
   readonly progress?: (finished: number, total: number) => void;
@@ -70,9 +72,9 @@ class Run {
     const isBusy = this.work();
     if (!isBusy && !this.pool?.isBusy) return false;
     await (isBusy ? setImmediate() : setTimeout(IDLE_MILLISECONDS));
-    const { signal, timeoutSeconds = Number.POSITIVE_INFINITY } = this.options;
+    const { signal, spentSeconds = 0, timeoutSeconds = Number.POSITIVE_INFINITY } = this.options;
     if (signal?.aborted) await this.stopEarly('interrupted');
-    if (now() - this.started > timeoutSeconds * 1000) {
+    if (now() - this.started > (timeoutSeconds - spentSeconds) * 1000) {
       await this.stopEarly(`timeout: the kernel was still running after ${timeoutSeconds} s`);
     }
     await this.startWorkersIfWorthwhile();

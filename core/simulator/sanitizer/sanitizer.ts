@@ -32,6 +32,8 @@ export interface SanitizerOptions {
   wants(kind: FindingKind): boolean;
   /** Throws the fault or dismisses it. */
   found(fault: SanitizerFault): void;
+  /** For dispatches that share it, a finding that was dismissed in one passes in all. */
+  readonly dismissed?: Set<string>;
 }
 
 interface WaveState extends WaveHistory {
@@ -42,7 +44,7 @@ export class Sanitizer implements Monitor {
   private readonly factsByPc = new Map<number, Facts>();
   private readonly factsById: Facts[] = [];
   private readonly waves = new Map<number, WaveState>();
-  private readonly dismissed = new Set<string>();
+  private readonly dismissed: Set<string>;
   private checker: MemoryChecker;
 
   constructor(
@@ -51,6 +53,7 @@ export class Sanitizer implements Monitor {
     private readonly describePlace: DescribePlace,
     private readonly options: SanitizerOptions,
   ) {
+    this.dismissed = options.dismissed ?? new Set();
     this.checker = this.createChecker();
   }
 
