@@ -30,5 +30,8 @@ export const Command = {
   previousWorkgroup: 'lanewise.previousWorkgroup',
   chooseTarget: 'lanewise.chooseTarget',
   disassemble: 'lanewise.disassemble',
+  insertWaits: 'lanewise.insertWaits',
+  expandWaits: 'lanewise.expandWaits',
+  trimWaits: 'lanewise.trimWaits',
   restartServer: 'lanewise.restartServer',
 } as const;

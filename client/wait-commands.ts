@@ -1,11 +1,12 @@
 /** Palette commands for the server's actions on waits. */
 import { commands, type Disposable } from 'vscode';
 import { WaitAction } from '../server/protocol';
+import { Command } from './names';
 
 const KINDS_BY_COMMAND = {
-  'lanewise.insertWaits': WaitAction.insert,
-  'lanewise.expandWaits': WaitAction.expand,
-  'lanewise.trimWaits': WaitAction.trim,
+  [Command.insertWaits]: WaitAction.insert,
+  [Command.expandWaits]: WaitAction.expand,
+  [Command.trimWaits]: WaitAction.trim,
 };
 
 export function registerWaitCommands(): Disposable[] {
