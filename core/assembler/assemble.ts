@@ -6,13 +6,15 @@ import { ProgramBuilder } from './builder/program-builder';
 import { AssemblyCache } from './cache';
 import { recogniseDialect } from './dialect';
 import { assembleGas } from './gas/assemble-gas';
+import { assembleSp3 } from './sp3/assemble-sp3';
 import { DEFAULT_TARGET } from './target-choice';
 
 /** Never throws for bad source. Give the same cache for each version of a document. */
 export function assemble(source: Source, options: SourceOptions = {}, cache = new AssemblyCache()): Assembly {
   const dialect = recogniseDialect(source.text);
   if (dialect === 'foreign') return foreignAssembly(cache);
-  return assembleGas(source, options, cache);
+  const isSp3 = dialect === 'sp3' || /\.sp3$/i.test(source.path);
+  return isSp3 ? assembleSp3(source, options, cache) : assembleGas(source, options, cache);
 }
 
 function foreignAssembly(cache: AssemblyCache): Assembly {

@@ -1,5 +1,6 @@
 /** What assembling a source file gives, in either dialect. */
 import type { Instruction } from '../isa/instruction';
+import type { Register } from '../isa/register-names';
 import type { Machine, TargetId, WaveSize } from '../isa/target';
 import type { Abi, CodeObject, Kernel } from '../object/code-object';
 import type { Diagnostic, SourceRange } from '../support/diagnostic';
@@ -37,6 +38,8 @@ export interface Assembly {
   /** In address order. Every instruction belongs to exactly one. */
   readonly functions: readonly AssembledFunction[];
   readonly symbols: ReadonlyMap<string, SourceSymbol>;
+  /** In SP3, where a name's meaning depends on the place. `symbols` then has only the outermost. */
+  readonly visibleSymbols: VisibleSymbols | undefined;
   readonly macros: readonly MacroDefinition[];
   readonly includes: readonly Include[];
   /** Lines that conditions left out every time they were reached. */
@@ -134,6 +137,17 @@ export interface SourceSymbol {
   readonly instructionIndex: number | undefined;
   /** A variable's value when `instructions[index]` was assembled; for other symbols, `value`. */
   valueAt(index: number): bigint | undefined;
+  /** Likewise for an SP3 variable that holds registers. */
+  registersAt?(index: number): Register | undefined;
+  /** Likewise for whatever an SP3 variable holds, as `print` shows it. */
+  textAt?(index: number): string | undefined;
+}
+
+/** The variables that were in scope when `instructions[index]` was made. Those of its callers come last. */
+export interface VisibleSymbols {
+  /** With `declaredAt`, only the variable that is declared on that line will do. */
+  find(index: number, name: string, declaredAt?: SourceRange): SourceSymbol | undefined;
+  all(index: number): SourceSymbol[];
 }
 
 export interface MacroDefinition {

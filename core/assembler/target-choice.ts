@@ -1,4 +1,6 @@
 /** Where a target comes from when the file doesn't state one. */
+import { memoize } from '../isa/memoize';
+import { mnemonicsOf, splitSuffix } from '../isa/opcodes';
 import { defaultWaveSize, type Target, type TargetId, type WaveSize } from '../isa/target';
 import { formatTargetId, parseTargetId, targetNamed } from '../isa/targets';
 import type { SourceOptions, TargetOrigin } from './assembly';
@@ -24,6 +26,8 @@ export const PREFERRED_TARGETS: readonly Target[] = [
 ];
 
 const RUN_LINE_SEARCH_CHARACTERS = 50_000;
+
+const ownMnemonics = memoize((target: Target) => new Set(mnemonicsOf(target)));
 
 /** The option, else a RUN line, else the setting. An option or a setting that names no target is an error. */
 export function targetFromOutside(
@@ -68,4 +72,10 @@ export function bestTargets(targets: readonly Target[], countMisfits: (target: T
   const counts = targets.map(countMisfits);
   const fewest = Math.min(...counts);
   return targets.filter((_, index) => counts[index] === fewest);
+}
+
+/** Later targets accept many older names, but code is most likely for a target whose own names it uses. */
+export function bestByOwnNames(targets: readonly Target[], mnemonics: readonly string[]): readonly Target[] {
+  const plainNames = mnemonics.map((name) => splitSuffix(name).mnemonic);
+  return bestTargets(targets, (target) => plainNames.filter((name) => !ownMnemonics(target).has(name)).length);
 }

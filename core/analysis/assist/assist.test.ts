@@ -68,6 +68,11 @@ describe('completion', () => {
       expect(completionsAt(cursorIn(text))).toBeUndefined();
     }
   });
+
+  test('in SP3 offers keywords, functions and the variables in scope', () => {
+    const text = 'function f(inner)\nend\nshader main\nvar outer = 1\n$0\nend';
+    check(text, 'f outer !inner for s_nop !.rept', SP3);
+  });
 });
 
 describe('signature help', () => {
@@ -91,6 +96,14 @@ describe('signature help', () => {
     const macro = '.macro m a b c=1\n.endm\n';
     check(`${macro}m 1, $0`, 'm a, «b», c=1');
     check(`${macro}m 1 + 2 v[0 : 1] $0`, 'm a, b, «c=1»');
+  });
+
+  test('finds the innermost SP3 call', () => {
+    check(
+      'function reg(base, k)\nreturn v[base + k]\nend\nshader main\nv_mov_b32 reg(8, $01), 0\nend',
+      'reg base, «k»',
+      SP3,
+    );
   });
 });
 

@@ -6,6 +6,8 @@ import { highlightsAt } from './highlights';
 import { foldsOf, type OutlineEntry, outlineOf } from './outline';
 import { placesToRename } from './rename';
 
+const SP3: Setup = { path: 'main.sp3', target: 'gfx942' };
+
 describe('definitions', () => {
   function check(marked: string, expected: string, setup?: Setup) {
     const cursor = cursorIn(marked, setup);
@@ -86,6 +88,22 @@ describe('renaming', () => {
     expect(places(`$0x = 1\n${kernel('s_endpgm')}${metadata}`)).toEqual(['«x» = 1']);
   });
 
+  test('an SP3 variable keeps to its block', () => {
+    const text = `var n = 1
+      function f(n)
+        s_nop n
+      end
+      shader main
+        for var i = 0; i < 2; i++
+          var n = i
+          s_nop n
+        end
+        f($0n)
+      end`;
+    expect(places(text, SP3)).toEqual(['var «n» = 1', 'f(«n»)']);
+    expect(places(text.replace('$0', '').replace('= i', '= $0i'), SP3)).toHaveLength(4);
+  });
+
   test('is refused, with the reason, where it would break the code', () => {
     expect(() => places('$0a1x = 1\nb = 2', {}, 'b')).toThrow('already in use');
     expect(() => places('$0x = 1', {}, 'v3')).toThrow('is a register');
@@ -112,6 +130,11 @@ describe('highlights', () => {
       'read v_add_f32 v4, -|v3|, «v[base + 1]»',
       'read v_cmp_eq_u32 v1, «v3»',
     ]);
+  });
+
+  test('follow SP3 registers through variables and widening', () => {
+    const text = 'shader main\nvar descriptor = s8\ns_load_dwordx4 descriptor, s0, 0\ns_mov_b32 s0, s$010\nend';
+    expect(highlights(text, SP3)).toEqual(['write s_load_dwordx4 «descriptor», s0, 0', 'read s_mov_b32 s0, «s10»']);
   });
 
   test('follow a symbol inside brackets', () => {

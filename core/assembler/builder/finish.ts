@@ -7,7 +7,7 @@ import { link } from '../../object/link';
 import type { LinkedImage, ModuleSymbol } from '../../object/module';
 import { metadataNote } from '../../object/notes';
 import { UserError } from '../../support/errors';
-import type { Assembly, SourceSymbol, TargetOrigin } from '../assembly';
+import type { Assembly, SourceSymbol, TargetOrigin, VisibleSymbols } from '../assembly';
 import { FixupResolver, type PendingRelocation } from './fixups';
 import { functionsIn } from './functions';
 import { completeKernels } from './kernels';
@@ -18,10 +18,18 @@ import type { SectionBuffer } from './section';
 import { moduleSymbol, sourceSymbol } from './source-symbols';
 import type { ProgramSymbol } from './symbol';
 
+/** Variables that a front end keeps itself, because they have scopes. */
+export interface ScopedSymbols {
+  readonly visible: VisibleSymbols;
+  /** Gives the builder's symbols together with the outermost of these. */
+  addTo(symbols: ReadonlyMap<string, SourceSymbol>): Map<string, SourceSymbol>;
+}
+
 export function finishAssembly(
   builder: ProgramBuilder,
   dialect: Assembly['dialect'],
   targetOrigin: TargetOrigin,
+  scoped?: ScopedSymbols,
 ): Assembly {
   builder.decodeDataWords();
   const sections = [...builder.sections.values()];
@@ -56,13 +64,13 @@ export function finishAssembly(
     },
     functions: code.flatMap((section) => functionsIn(section, labels.get(section) ?? [], kernels)),
     get symbols() {
-      symbols ??= new Map(
-        [...builder.symbols]
-          .filter(([, symbol]) => symbol.isDefined)
-          .map(([name, symbol]) => [name, sourceSymbol(symbol, instructions)]),
-      );
+      if (symbols !== undefined) return symbols;
+      const defined = [...builder.symbols].filter(([, symbol]) => symbol.isDefined);
+      const own = new Map(defined.map(([name, symbol]) => [name, sourceSymbol(symbol, instructions)]));
+      symbols = scoped?.addTo(own) ?? own;
       return symbols;
     },
+    visibleSymbols: scoped?.visible,
     macros: builder.macros,
     includes: builder.includes,
     inactiveLines: builder.inactiveLines,

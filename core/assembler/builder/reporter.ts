@@ -1,4 +1,5 @@
 /** Places in the source, and the diagnostics that point at them. */
+import type { EncodeError, Span } from '../../isa/statement';
 import type { Diagnostic, DiagnosticCode, Fix, Severity, SourceRange } from '../../support/diagnostic';
 import type { MacroCall } from '../assembly';
 import { Limit } from '../limits';
@@ -30,6 +31,14 @@ export class LimitFault extends SourceFault {
   constructor(what: string, limit: number) {
     super('syntax/limit', `${what} passes the limit of ${limit.toLocaleString('en-US')}`);
   }
+}
+
+/** `fixable` is where the span is written, if the encoder's replacement may be offered for it. */
+export function encodingFault(error: EncodeError, span: Span, fixable: SourceRange | undefined): SourceFault {
+  const { code, message, replacement } = error;
+  if (replacement === undefined || fixable === undefined) return new SourceFault(code, message, span);
+  const title = replacement === '' ? 'Remove it' : `Change to ${replacement}`;
+  return new SourceFault(code, message, span, { fix: { title, edits: [{ range: fixable, text: replacement }] } });
 }
 
 /** Stands for a fault that has its diagnostic elsewhere, such as the use of a symbol whose definition is bad. */

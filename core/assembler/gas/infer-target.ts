@@ -1,9 +1,8 @@
 /** Guesses the target of a file that names none, from the instructions and descriptor fields that it uses. */
-import { memoize } from '../../isa/memoize';
-import { hasMnemonic, mnemonicsOf } from '../../isa/opcodes';
+import { hasMnemonic } from '../../isa/opcodes';
 import { defaultMachine, type Machine, type Target } from '../../isa/target';
 import { descriptorFieldNames, requiredFields } from '../builder/descriptor';
-import { bestTargets, PREFERRED_TARGETS } from '../target-choice';
+import { bestByOwnNames, bestTargets, PREFERRED_TARGETS } from '../target-choice';
 import { encodeText } from './instruction-memo';
 import type { Statement } from './source/statement';
 
@@ -15,12 +14,9 @@ interface Evidence {
 }
 
 const INSTRUCTION_NAME = /^(?:[sv]|ds|buffer|tbuffer|global|flat|scratch|image|exp|export|lds)(?:_|$)/i;
-const ENCODING_SUFFIX = /(?:_e32|_e64)?(?:_dpp|_sdwa)?$/;
 const DESCRIPTOR_PREFIX = '.amdhsa_';
 const MAX_SAMPLES = 1000;
 const MAX_SHAPED_CHARACTERS = 300;
-
-const ownMnemonics = memoize((target: Target) => new Set(mnemonicsOf(target)));
 
 export class TargetInference {
   private readonly shapes = new WeakMap<Statement, string>();
@@ -39,12 +35,7 @@ export class TargetInference {
       if (descriptorFields.includes('wavefront_size32')) machines.push({ target, waveSize: 64 });
       return samples.filter((sample) => !machines.some((machine) => this.isValid(sample, machine))).length;
     });
-    // Later targets accept many older names, but code is most likely for a target whose own names it uses.
-    const plainNames = mnemonics.map((name) => name.replace(ENCODING_SUFFIX, ''));
-    const best = bestTargets(
-      byOperands,
-      (target) => plainNames.filter((name) => !ownMnemonics(target).has(name)).length,
-    );
+    const best = bestByOwnNames(byOperands, mnemonics);
     return best.length === PREFERRED_TARGETS.length ? undefined : best[0];
   }
 

@@ -3,7 +3,7 @@ import type { Operand } from '../../isa/instruction';
 import { printOperand } from '../../isa/print';
 import type { EncodeError } from '../../isa/statement';
 import { RelocationType } from '../../object/relocations';
-import { LimitFault, type Place, rangeOf, SourceFault } from '../builder/reporter';
+import { encodingFault, LimitFault, type Place, rangeOf, type SourceFault } from '../builder/reporter';
 import type { Value } from '../builder/symbol';
 import { DeferredExpression, type Expression, valueOf } from './expressions/expression';
 import { decodeStatement, type Encoding, encodeStatement, encodeText, parseReference } from './instruction-memo';
@@ -85,14 +85,9 @@ function placeIn(pass: Pass, { start }: Statement, span: { start: number; end: n
 }
 
 function faultFrom(pass: Pass, statement: Statement, error: EncodeError): SourceFault {
-  const { code, message, replacement } = error;
   const span = { start: statement.start + error.start, end: statement.start + error.end };
   const { statements, written, index } = pass.frame;
-  if (replacement === undefined || statements[index] !== written[index]) return new SourceFault(code, message, span);
-  const title = replacement === '' ? 'Remove it' : `Change to ${replacement}`;
-  return new SourceFault(code, message, span, {
-    fix: { title, edits: [{ range: rangeOf(pass.place(span)), text: replacement }] },
-  });
+  return encodingFault(error, span, statements[index] === written[index] ? rangeOf(pass.place(span)) : undefined);
 }
 
 /** In a literal, LLVM takes a bare label as its distance from the literal, unless something is subtracted from it. */

@@ -57,7 +57,7 @@ export function splitLines(file: string, text: string): SplitText {
 /** One line for both, as when the arguments of a macro go on. Neither has had its macros replaced. */
 export function joinLines(first: Line, second: Line): Line {
   const offset = first.text.length + 1;
-  const starts = new Array<number>(second.line - lastLineOf(first)).fill(offset);
+  const starts = Array.from({ length: second.line - lastLineOf(first) }, () => offset);
   const joins = [...first.joins, ...starts, ...second.joins.map((start) => start + offset)];
   return { ...first, text: `${first.text} ${second.text}`, joins };
 }

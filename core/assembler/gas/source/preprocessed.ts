@@ -26,7 +26,7 @@ export function prepareSource(
 
   const convert = ({ path, text, lines }: PreprocessedFile): SourceFile => {
     const written = sources.file(path, text).statements;
-    const code = new Array<string>(written.length).fill('');
+    const code = written.map(() => '');
     for (const entry of lines) {
       code[entry.line] = 'included' in entry ? includeDirective(convert(entry.included)) : entry.text;
     }

@@ -1,0 +1,85 @@
+/** SP3's variables as the editor and the debugger see them. */
+import type { Register } from '../../isa/register-names';
+import type { Assembly, SourceSymbol, VisibleSymbols } from '../assembly';
+import { locate } from '../preprocessor/lines';
+import type { Pass } from './run/pass';
+import { isRegister } from './run/registers';
+import type { Content, Scope, Variable } from './run/scope';
+import { isKind, printValue } from './run/values';
+
+/** The labels that the builder knows, then the variables outside functions and inner blocks. */
+export function outerSymbols(pass: Pass, labels: Assembly['symbols']): Map<string, SourceSymbol> {
+  const symbols = new Map(labels);
+  for (const scope of pass.outerScopes.flatMap((outer) => outer.chain())) {
+    for (const [name, variable] of scope.variables ?? []) {
+      const label = isKind(variable.content, 'label') ? labels.get(name) : undefined;
+      const symbol = symbolOf(pass, name, variable);
+      // A declared label is defined where it is declared, not where it is marked.
+      if (label !== undefined && symbols.get(name) === label) symbols.set(name, { ...label, range: symbol.range });
+      else if (!symbols.has(name)) symbols.set(name, symbol);
+    }
+  }
+  return symbols;
+}
+
+export function visibleSymbols(pass: Pass): VisibleSymbols {
+  return {
+    find(index, name, declaredAt) {
+      for (const scope of scopesAt(pass, index)) {
+        const variable = scope.variables?.get(name);
+        if (variable?.contentAt(index) === undefined) continue;
+        const symbol = symbolOf(pass, name, variable);
+        const { range } = symbol;
+        if (declaredAt === undefined || (range?.line === declaredAt.line && range.file === declaredAt.file))
+          return symbol;
+      }
+      return undefined;
+    },
+    all(index) {
+      const symbols = new Map<string, SourceSymbol>();
+      for (const [name, variable] of scopesAt(pass, index).flatMap(({ variables = [] }) => [...variables])) {
+        if (!symbols.has(name) && variable.contentAt(index) !== undefined)
+          symbols.set(name, symbolOf(pass, name, variable));
+      }
+      return [...symbols.values()];
+    },
+  };
+}
+
+/** Those that the instruction's own line can see, then those of each call that led to it. */
+function scopesAt({ scopes }: Pass, index: number): Scope[] {
+  const found = new Set<Scope>();
+  for (let innermost = scopes[index]; innermost !== undefined; ) {
+    const chain: Scope[] = innermost.chain();
+    for (const scope of chain) found.add(scope);
+    innermost = chain.find(({ caller }) => caller !== undefined)?.caller;
+  }
+  return [...found];
+}
+
+function symbolOf({ target }: Pass, name: string, variable: Variable): SourceSymbol {
+  const { content, declaration } = variable;
+  const at = (index: number): Content => variable.contentAt(index) ?? content;
+  return {
+    name,
+    kind: isKind(content, 'label') || isKind(content, 'labels') ? 'label' : 'variable',
+    value: integerIn(content),
+    range: declaration && locate(declaration.line, declaration.name),
+    instructionIndex: undefined,
+    valueAt: (index) => integerIn(at(index)),
+    registersAt: (index) => registersIn(at(index)),
+    textAt(index) {
+      const value = at(index);
+      return typeof value === 'symbol' ? undefined : printValue(value, target);
+    },
+  };
+}
+
+function integerIn(content: Content): bigint | undefined {
+  if (isKind(content, 'label') && content.symbol.isDefined) return BigInt(content.symbol.address);
+  return typeof content === 'bigint' ? content : undefined;
+}
+
+function registersIn(content: Content): Register | undefined {
+  return typeof content !== 'symbol' && isRegister(content) ? content : undefined;
+}
