@@ -10,9 +10,13 @@ import { CLI } from './timing';
 const INSTRUCTIONS = 2000;
 const ROUNDS = 9;
 
+/** Beyond all that is loaded, so that the sanitizer finds no race. */
+const RESULTS_OFFSET = 1 << 20;
+
 /** A loop over straight code with loads and stores. The launch gives the number of turns in s2. */
 const KERNEL = [
-  'v_lshlrev_b32 v1, 2, v0',
+  'v_lshl_add_u32 v1, ttmp9, 6, v0',
+  'v_lshlrev_b32 v1, 2, v1',
   '.Lloop:',
   ...Array.from({ length: INSTRUCTIONS }, (_, index) => instructionAt(index)),
   's_sub_co_u32 s2, s2, 1',
@@ -21,7 +25,7 @@ const KERNEL = [
   's_endpgm',
 ];
 
-const SHORT_KERNEL = ['v_lshl_add_u32 v1, ttmp9, 5, v0', 's_endpgm'];
+const SHORT_KERNEL = ['v_lshl_add_u32 v1, ttmp9, 6, v0', 's_endpgm'];
 
 class Client extends ProtocolClient {
   private readonly child: ChildProcess;
@@ -48,6 +52,7 @@ class Client extends ProtocolClient {
     const stopped = once(this, 'stopped');
     await this.send(command, { threadId: this.threadId, ...parameters });
     const [{ body }] = await stopped;
+    if (body.reason === 'exception') throw new Error(body.text);
     this.threadId = body.threadId;
     await this.send('threads', {});
     const [frame] = (await this.send('stackTrace', { threadId: this.threadId })).body.stackFrames;
@@ -88,7 +93,7 @@ export async function benchDebugger(folder: string): Promise<void> {
   );
 
   const million = 1_000_000;
-  const conditions = [`blockIdx.x == ${million - 1} && threadIdx.x == 5`, `v1 == ${million * 32 - 1}`];
+  const conditions = [`blockIdx.x == ${million - 1} && threadIdx.x == 5`, `v1 == ${million * 64 - 1}`];
   for (const condition of conditions) {
     const action = `Launch to \`${condition}\` in a million workgroups of two instructions`;
     await report(action, () => timeLaunch(short, million, { line: 2, condition }), 1);
@@ -142,7 +147,7 @@ function instructionAt(index: number): string {
     `v_cndmask_b32 ${register(0)}, ${register(5)}, ${register(9)}, vcc_lo`,
     `v_mul_f32 ${register(0)}, ${register(11)}, ${register(13)}`,
     `v_xor_b32 ${register(0)}, s4, ${register(17)}`,
-    `global_store_b32 v1, ${register(119)}, s[0:1] offset:${(INSTRUCTIONS + index) * 4}`,
+    `global_store_b32 v1, ${register(119)}, s[0:1] offset:${RESULTS_OFFSET}`,
   ];
   return instructions[index % instructions.length] ?? '';
 }

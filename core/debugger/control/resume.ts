@@ -12,7 +12,10 @@ const HEAD_START = 2_000_000;
 /** As on a device, further workgroups are under way at a stop, until this many waves are. */
 const WAVES_TOGETHER = 64;
 
-/** Other workgroups join a stop only as far as this many instructions bring them. */
+/** Workgroups are started for a stop only as far as this many instructions bring them, or it would be slow to come. */
+const STARTING_INSTRUCTIONS = 10_000;
+
+/** Those that are under way already get this many. */
 const GATHERING_INSTRUCTIONS = 1_000_000;
 
 /** A wave is left to make a stop of its own once it has run twice as far as the first one, and this much more. */
@@ -69,28 +72,29 @@ class Gathering {
 
   /** A condition picks out waves that the user wants to see, so it gathers only its own workgroup. */
   async gather(): Promise<ReadonlyMap<number, Halt>> {
-    const { timeline, grid, pacer } = this.run;
+    const { timeline, pacer } = this.run;
     const ownIndex = this.first.group.index;
     await this.bring(ownIndex, FREELY);
     if (!this.hit.breakpoints.some(({ rules }) => rules.isPlain)) return this.halts;
 
     const limit = timeline.now + GATHERING_INSTRUCTIONS;
-    for (const groupIndex of this.otherGroups(ownIndex)) {
-      if (pacer.pauseRequested || timeline.now + this.executed * grid.wavesPerGroup > limit) break;
-      if (timeline.scheduler.statusOf(groupIndex) === 'pending') timeline.admit(groupIndex);
-      await this.bring(groupIndex, limit);
+    const resident = timeline.scheduler.resident.map(({ index }) => index);
+    for (const groupIndex of resident) await this.bring(groupIndex, limit);
+    for (const groupIndex of this.groupsToStart(ownIndex)) {
+      if (pacer.pauseRequested) break;
+      timeline.admit(groupIndex);
+      await this.bring(groupIndex, FREELY);
     }
     return this.halts;
   }
 
-  private otherGroups(ownIndex: number): number[] {
+  private groupsToStart(ownIndex: number): number[] {
     const { timeline, grid } = this.run;
-    const resident = timeline.scheduler.resident.map(({ index }) => index);
-    const room = Math.max(0, Math.floor(WAVES_TOGETHER / grid.wavesPerGroup) - resident.length);
-    const following = Array.from({ length: room }, (_, offset) => ownIndex + 1 + offset).filter(
-      (index) => index < grid.workgroupCount && timeline.scheduler.statusOf(index) === 'pending',
-    );
-    return [...resident.filter((index) => index !== ownIndex), ...following];
+    const { scheduler } = timeline;
+    const room = Math.floor(WAVES_TOGETHER / grid.wavesPerGroup) - scheduler.resident.length;
+    const affordable = Math.floor(STARTING_INSTRUCTIONS / (this.executed * grid.wavesPerGroup));
+    const following = Array.from({ length: Math.min(room, affordable) }, (_, offset) => ownIndex + 1 + offset);
+    return following.filter((index) => index < grid.workgroupCount && scheduler.statusOf(index) === 'pending');
   }
 
   private async bring(groupIndex: number, limit: number): Promise<void> {
