@@ -53,6 +53,10 @@ export class Dispatcher {
     this.memory.setWord(record + RecordField.block, block);
   }
 
+  clearEntry(pc: number): void {
+    this.memory.setWord(this.recordAt(pc) + RecordField.region, 0);
+  }
+
   /** The address of a word that is set if there is a breakpoint at `pc`. */
   breakpointFlag(pc: number): number {
     return this.recordAt(pc) + RecordField.breakpoint;

@@ -8,8 +8,9 @@ import { Departure, emitRegion, type PlacedBlock, type RegionFunction } from './
 import { Workspace } from './emit/workspace';
 import { type Engine, type EngineOptions, type Exit } from './engine';
 import type { Step } from './flow/block-builder';
-import { findRegion, type RegionShape } from './flow/region';
+import { findRegion, type RegionBlock, type RegionShape } from './flow/region';
 import { MemoryView } from './memory/view';
+import { findStrides } from './strides';
 import { optimiseRegion } from './versions';
 import { hasFusedMultiplyAdd } from './wasm/features';
 import { ModuleBuilder } from './wasm/module';
@@ -24,6 +25,9 @@ const REGION_SHAPES: Record<EngineOptions['mode'], RegionShape> = {
   debug: { instructions: 160, fused: false },
 };
 
+/** Translating an instruction takes about as long as running this many. */
+const FUEL_PER_TRANSLATION = 10_000;
+
 export class TranslatingEngine implements Engine {
   private readonly memory: MemoryView;
   private readonly workspace: Workspace;
@@ -33,6 +37,9 @@ export class TranslatingEngine implements Engine {
   /** By the value of MODE, then by address. */
   private readonly entries = new Map<number, Map<number, Entry>>();
   private readonly dispatcher: Dispatcher;
+  /** Strides would slow the first stop, so they begin once running has cost about as much as translating. */
+  private takesStrides = false;
+  private fuelUntilStrides = 0;
 
   constructor(
     private readonly options: EngineOptions,
@@ -48,8 +55,19 @@ export class TranslatingEngine implements Engine {
   }
 
   run(wave: number): Exit {
-    // Only the debugging mode needs to know.
-    const startFuel = this.options.mode === 'debug' ? this.fuelOf(wave) : 0;
+    if (this.options.mode === 'fast') return this.runToExit(wave, 0);
+    const startFuel = this.fuelOf(wave);
+    const exit = this.runToExit(wave, startFuel);
+    this.fuelUntilStrides -= startFuel - this.fuelOf(wave);
+    if (!this.takesStrides && this.fuelUntilStrides < 0) this.beginStrides();
+    return exit;
+  }
+
+  setBreakpoint(pc: number, enabled: boolean): void {
+    if (this.codeWordsAt(pc) > 0) this.memory.setWord(this.dispatcher.breakpointFlag(pc), Number(enabled));
+  }
+
+  private runToExit(wave: number, startFuel: number): Exit {
     for (;;) {
       const reason = this.dispatcher.run(wave, startFuel);
       if (reason === Departure.computedJump) this.followJump(wave);
@@ -58,8 +76,18 @@ export class TranslatingEngine implements Engine {
     }
   }
 
-  setBreakpoint(pc: number, enabled: boolean): void {
-    if (this.codeWordsAt(pc) > 0) this.memory.setWord(this.dispatcher.breakpointFlag(pc), Number(enabled));
+  /** All code is translated anew as waves come to it. */
+  private beginStrides(): void {
+    this.takesStrides = true;
+    for (const entries of this.entries.values()) for (const pc of entries.keys()) this.dispatcher.clearEntry(pc);
+    this.entries.clear();
+  }
+
+  private withStrides(region: readonly RegionBlock[]): readonly PlacedBlock[] {
+    if (!this.takesStrides) return region;
+    const { machine, monitor } = this.options;
+    const strides = findStrides(region, machine.waveSize, (pc) => monitor?.watches(pc) ?? false);
+    return region.map((placed) => ({ ...placed, stride: strides.get(placed.pc) }));
   }
 
   private fuelOf(wave: number): number {
@@ -97,16 +125,15 @@ export class TranslatingEngine implements Engine {
     const { options, workspace } = this;
     const region = findRegion(pc, (address) => this.readStep(address, mode), REGION_SHAPES[options.mode]);
     if (region.length === 0) return undefined;
-    const blocks: PlacedBlock[] =
-      options.mode === 'fast'
-        ? optimiseRegion(region, workspace.waveSize)
-        : region.map((placed) => ({ ...placed, breakpointFlag: this.dispatcher.breakpointFlag(placed.pc) }));
+    const blocks = options.mode === 'fast' ? optimiseRegion(region, workspace.waveSize) : this.withStrides(region);
+    this.fuelUntilStrides += FUEL_PER_TRANSLATION * region.length;
 
     const module = new ModuleBuilder();
     const isRelaxed = !options.portable && hasFusedMultiplyAdd();
     const main = emitRegion(
       { module, routines: this.routines, workspace, host: this.bridge, monitor: this.monitor, isRelaxed },
       blocks,
+      options.mode === 'debug' ? (address) => this.dispatcher.breakpointFlag(address) : undefined,
     );
     const index = this.dispatcher.addRegion(module.instantiate<RegionFunction>(main, options.memory));
 

@@ -21,8 +21,7 @@ export function optimiseRegion(region: readonly RegionBlock[], waveSize: WaveSiz
       .filter((target) => target >= 0 && target <= pc)
       .map((start) => ({ start, end: pc })),
   );
-  const execRegisters = waveSize === 32 ? [Scalar.execLo] : [Scalar.execLo, Scalar.execHi];
-  const fullExec = new Map(execRegisters.map((register) => [register, 0xffff_ffff]));
+  const fullExec = fullExecOf(waveSize);
 
   return region.map((placed) => {
     const { pc, steps, block } = placed;
@@ -37,6 +36,12 @@ export function optimiseRegion(region: readonly RegionBlock[], waveSize: WaveSiz
     });
     return { pc, block: withoutDeadWrites(block, live), unmasked };
   });
+}
+
+/** The scalar registers of a wave whose lanes are all active. */
+export function fullExecOf(waveSize: WaveSize): Map<number, number> {
+  const registers = waveSize === 32 ? [Scalar.execLo] : [Scalar.execLo, Scalar.execHi];
+  return new Map(registers.map((register) => [register, 0xffff_ffff]));
 }
 
 /** Several rounds of a short loop as one block, so that its values stay in locals from one to the next. */

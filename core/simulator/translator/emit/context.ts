@@ -1,4 +1,4 @@
-import type { Code } from '../wasm/code';
+import type { Code, Label } from '../wasm/code';
 import type { Local, LocalPool } from '../wasm/locals';
 import type { ModuleBuilder } from '../wasm/module';
 import type { Routines } from '../wasm/routines';
@@ -24,6 +24,8 @@ export interface BlockContext extends ModuleContext {
   /** Locals that last for the block, and those that last for one pass over the lanes. */
   readonly blockLocals: LocalPool;
   readonly passLocals: LocalPool;
+  /** Where to go, instead of to the host, if an access fails its quick check. */
+  readonly abandon?: Label | undefined;
   /** The block's statements so far. */
   readonly code: Code[];
 }

@@ -12,7 +12,7 @@ import { isAllOnes, isZero, type Node } from '../graph/node';
 import { emitMatrixProduct } from '../matrix/product';
 import { allLanes } from '../memory/lane-loops';
 import { type Callee, type Code, flatten, Label } from '../wasm/code';
-import { block, branch, branchTable, call, loop, returns, UNREACHABLE, when } from '../wasm/control';
+import { block, branch, branchIf, branchTable, call, loop, returns, UNREACHABLE, when } from '../wasm/control';
 import { i32, i64 } from '../wasm/instructions';
 import { type Local, LocalPool, type Locals } from '../wasm/locals';
 import { emitAssumptions, emitBlockBody } from './block';
@@ -31,17 +31,30 @@ export const Departure = {
 
 export type Departure = (typeof Departure)[keyof typeof Departure];
 
-export interface PlacedBlock {
-  readonly pc: number;
+interface Versions {
   readonly block: Block;
-  /** Quicker versions for a wave whose lanes are all active. The first whose assumptions hold is taken. */
+  /** Quicker ones for a wave whose lanes are all active. The first whose assumptions hold is taken. */
   readonly unmasked?: readonly Block[];
-  /** In the debugging mode, the address of a word that is set if there is a breakpoint here. */
-  readonly breakpointFlag?: number;
 }
 
-export function emitRegion(context: ModuleContext, blocks: readonly PlacedBlock[]): Callee {
-  return context.module.function('region', ['i32'], (locals) => new RegionEmitter(context, locals, blocks).body());
+export interface PlacedBlock extends Versions {
+  readonly pc: number;
+  readonly stride?: Stride | undefined;
+}
+
+/** In the debugging mode, several instructions as one block. */
+export interface Stride extends Versions {
+  /** The addresses of all but the first. */
+  readonly laterPcs: readonly number[];
+}
+
+/** In the debugging mode, gives the address of a word that is set if there is a breakpoint at `pc`. */
+export type BreakpointFlags = (pc: number) => number;
+
+export function emitRegion(context: ModuleContext, blocks: readonly PlacedBlock[], flags?: BreakpointFlags): Callee {
+  return context.module.function('region', ['i32'], (locals) =>
+    new RegionEmitter(context, locals, blocks, flags).body(),
+  );
 }
 
 interface Place extends PlacedBlock {
@@ -65,7 +78,12 @@ class RegionEmitter {
   private readonly dispatch = new Label();
   private readonly places: Map<number, Place>;
 
-  constructor(context: ModuleContext, locals: Locals, blocks: readonly PlacedBlock[]) {
+  constructor(
+    context: ModuleContext,
+    locals: Locals,
+    blocks: readonly PlacedBlock[],
+    private readonly breakpointFlags: BreakpointFlags | undefined,
+  ) {
     const wave = locals.parameter('i32');
     this.nextBlock = locals.parameter('i32');
     this.startFuel = locals.parameter('i32');
@@ -88,21 +106,34 @@ class RegionEmitter {
   }
 
   private emitPlace(place: Place): Code {
-    const { unmasked = [], breakpointFlag } = place;
-    const versions = unmasked.map((version) => this.emitIfAssumptionsHold(place, version));
+    const { breakpointFlags } = this;
     const code = [
-      breakpointFlag === undefined ? [] : this.stopIfAsked(place.pc, breakpointFlag),
-      versions.length > 0 ? when(this.allLanesActive(), versions) : [],
-      this.emitBlock(place, place.block),
+      breakpointFlags ? this.stopIfAsked(place.pc, breakpointFlags) : [],
+      breakpointFlags && place.stride ? this.emitStride(place, place.stride, breakpointFlags) : [],
+      this.emitVersions(place, place),
     ];
     return jumpsToItself(place) ? loop(place.repeat, code) : code;
   }
 
-  private emitIfAssumptionsHold(place: Place, block: Block): Code {
-    if (block.assumptions.length === 0) return this.emitBlock(place, block);
-    const context = { ...this.context, code: [] };
-    const holds = emitAssumptions(context, block);
-    return [context.code, when(holds, this.emitBlock(place, block))];
+  private emitStride(place: Place, stride: Stride, flags: BreakpointFlags): Code {
+    const abandon = new Label();
+    const obstacles = [
+      i32.ltS(this.fuel, i32.const(stride.block.instructionCount)),
+      i32.load(this.wave, WaveField.isWatched),
+      ...stride.laterPcs.map((pc) => i32.load(i32.const(0), flags(pc))),
+    ];
+    const isHindered = obstacles.reduce((any, obstacle) => i32.or(any, obstacle));
+    return block(abandon, branchIf(isHindered, abandon), this.emitVersions(place, stride, abandon));
+  }
+
+  private emitVersions(place: Place, { block, unmasked = [] }: Versions, abandon?: Label): Code {
+    const versions = unmasked.map((version) => {
+      if (version.assumptions.length === 0) return this.emitBlock(place, version, abandon);
+      const context = { ...this.context, code: [] };
+      const holds = emitAssumptions(context, version);
+      return [context.code, when(holds, this.emitBlock(place, version, abandon))];
+    });
+    return [versions.length > 0 ? when(this.allLanesActive(), versions) : [], this.emitBlock(place, block, abandon)];
   }
 
   private allLanesActive(): Code {
@@ -113,16 +144,16 @@ class RegionEmitter {
   }
 
   /** The instruction at which the run began has no breakpoint. */
-  private stopIfAsked(pc: number, breakpointFlag: number): Code {
-    const isAtBreakpoint = i32.and(i32.load(i32.const(0), breakpointFlag), i32.ne(this.fuel, this.startFuel.get));
+  private stopIfAsked(pc: number, flags: BreakpointFlags): Code {
+    const isAtBreakpoint = i32.and(i32.load(i32.const(0), flags(pc)), i32.ne(this.fuel, this.startFuel.get));
     return [
       when(isAtBreakpoint, this.leave(pc, Exit.breakpoint)),
       when(i32.eqz(this.fuel), this.leave(pc, Exit.outOfFuel)),
     ];
   }
 
-  private emitBlock(place: Place, block: Block): Code {
-    const context = { ...this.context, code: [] };
+  private emitBlock(place: Place, block: Block, abandon: Label | undefined): Code {
+    const context = { ...this.context, abandon, code: [] };
     const scalars = emitBlockBody(context, block);
     const { ending, lastPc, instructionCount } = block;
     const action =
@@ -130,9 +161,10 @@ class RegionEmitter {
         ? call(context.host.act(context.module), this.wave, i32.const(context.host.addAction(lastPc, ending)))
         : [];
     const spendFuel = i32.store(this.wave, WaveField.fuel, i32.sub(this.fuel, i32.const(instructionCount)));
+    const end = [spendFuel, this.emitEnding(place, block, scalars)];
+    if (abandon) return [context.code, end];
     const work = [flatten(context.code), action];
-    const watched = context.monitor?.around(context.module, this.wave, lastPc, work);
-    return [watched ?? work, spendFuel, this.emitEnding(place, block, scalars)];
+    return [context.monitor?.around(context.module, this.wave, lastPc, work) ?? work, end];
   }
 
   private emitEnding(place: Place, { ending, lastPc, nextPc }: Block, scalars: Scalars): Code {
@@ -167,8 +199,9 @@ class RegionEmitter {
     if (!to) return this.leave(pc, Departure.elsewhere);
     if (to.index > from.index) return branch(to.entry);
     // In the debugging mode every block looks at the fuel itself.
-    const checkFuel =
-      to.breakpointFlag === undefined ? when(i32.leS(this.fuel, i32.const(0)), this.leave(pc, Exit.outOfFuel)) : [];
+    const checkFuel = this.breakpointFlags
+      ? []
+      : when(i32.leS(this.fuel, i32.const(0)), this.leave(pc, Exit.outOfFuel));
     const repeats = to === from && jumpsToItself(from);
     return [checkFuel, repeats ? branch(to.repeat) : [this.nextBlock.set(i32.const(to.index)), branch(this.dispatch)]];
   }

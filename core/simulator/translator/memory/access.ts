@@ -7,7 +7,7 @@ import type { PlannedAccess, Schedule } from '../emit/schedule';
 import { type Access, type AccessPart, type Atomic, extentOf } from '../flow/block';
 import { isAllOnes, isWide, type Node } from '../graph/node';
 import { type Callee, type Code, Label } from '../wasm/code';
-import { branchIf, call, loop, when } from '../wasm/control';
+import { branch, branchIf, call, loop, when } from '../wasm/control';
 import { i32, i64 } from '../wasm/instructions';
 import type { Local } from '../wasm/locals';
 import { loopOverLanes } from './lane-loops';
@@ -67,7 +67,7 @@ class AccessEmitter {
       surveyed,
       when(
         i32.eqz(call(routine, wave, i32.const(survey), addend, mask, args)),
-        call(context.host.accessLanes(context.module), wave, this.site, addend, mask),
+        this.unlessAbandoning(call(context.host.accessLanes(context.module), wave, this.site, addend, mask)),
       ),
     ];
 
@@ -88,7 +88,10 @@ class AccessEmitter {
     const linear = context.passLocals.take('i32');
     const askHost = call(context.host.accessScalar(context.module), context.wave.get, this.site, this.addend);
     context.code.push(
-      when(i32.eqz(linear.tee(call(resolveScalar(context), this.addend, this.span))), linear.set(askHost)),
+      when(
+        i32.eqz(linear.tee(call(resolveScalar(context), this.addend, this.span))),
+        this.unlessAbandoning(linear.set(askHost)),
+      ),
     );
     if (access.kind === 'atomic') {
       const operands = this.planned.operandWords.map((words) => joined(words.map((word) => scalars.value(word))));
@@ -120,6 +123,10 @@ class AccessEmitter {
       isMasked: !isAllOnes(mask),
     });
     return { survey, surveyed: call(routine, i32.const(survey), this.wide(mask), arrays) };
+  }
+
+  private unlessAbandoning(askHost: Code): Code {
+    return this.context.abandon ? branch(this.context.abandon) : askHost;
   }
 
   private wide(node: Node): Code {
