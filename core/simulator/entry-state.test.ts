@@ -223,18 +223,22 @@ describeWithLlvm('compiled kernels', () => {
     ['amdgcn-mesa-mesa3d', 'gfx1030', 'verify'],
   ];
 
-  // The attributor drops the pointers that a kernel doesn't use, which moves the others.
-  test.each(cases)('from llc for %s on %s after %s find arguments, ids and scratch', (triple, target, pass) => {
+  /** The attributor drops the pointers that a kernel doesn't use, which moves the others. */
+  function run(triple: string, target: string, pass: string) {
     const machine = [`-mtriple=${triple}`, `-mcpu=${target}`];
     const program = join(scratchFolder(), 'k.s');
     writeFileSync(program, llvm('llc', machine, llvm('opt', [...machine, '-S', `-passes=${pass}`], PRIVATE_ARRAY)));
-    const settings = {
-      target,
-      grid: [1, 2],
-      lanes: 3,
-      args: [{ u32: 40 }, '&out'],
-      buffers: { out: new Uint32Array(6) },
-    };
-    expect([...runProgram(program, settings).buffers.out]).toEqual([0, 1, 2, 3, 4, 5]);
+    const buffers = { out: new Uint32Array(6) };
+    return [
+      ...runProgram(program, { target, grid: [1, 2], lanes: 3, args: [{ u32: 40 }, '&out'], buffers }).buffers.out,
+    ];
+  }
+
+  test.each(cases)('from llc for %s on %s after %s find arguments, ids and scratch', (triple, target, pass) => {
+    expect(run(triple, target, pass)).toEqual([0, 1, 2, 3, 4, 5]);
+  });
+
+  test('for PAL that want two different things in s0 are refused', () => {
+    expect(() => run('amdgcn-amd-amdpal', 'gfx1030', 'amdgpu-attributor')).toThrow(/both its arguments and/);
   });
 });

@@ -3,6 +3,7 @@ import { decode } from '../isa/decode';
 import { operandWithRole } from '../isa/instruction';
 import type { Machine } from '../isa/target';
 import type { UserSgpr } from '../object/descriptor';
+import { UserError } from '../support/errors';
 import { type DeviceMemory, deviceAddress } from './device-memory';
 import { SCRATCH_BUFFER_BASE } from './image';
 import type { DispatchPointers } from './kernarg';
@@ -46,6 +47,11 @@ export function userSgprValues(
   );
   const words = [...enabled.flatMap((name) => values[name]), ...preloaded];
   if (abi === 'pal' && resources.scratchBytes > 0 && !machine.target.features.has('architectedFlatScratch')) {
+    if (enabled[0] === 'kernarg_segment_ptr' && request.explicitArguments.length > 0) {
+      throw new UserError(
+        "this PAL kernel expects both its arguments and PAL's scratch table in s0; compile it for amdhsa",
+      );
+    }
     words[0] = placeGlobalTable(memory, machine);
   }
   return words.slice(0, descriptor.userSgprCount);
