@@ -9,7 +9,7 @@ import { extentOf } from './expression/value';
 import { complete } from './inspection/completion';
 import { framesOf } from './inspection/frames';
 import { describe } from './inspection/info';
-import { type Item, type ItemGroup, itemOf, scopeGroups } from './inspection/items';
+import { type Item, type ItemGroup, itemOf, localsGroup, scopeGroups } from './inspection/items';
 import { locationOfReference, readMemory } from './inspection/memory';
 import { type ScopeSource, Variables } from './inspection/variables';
 import { WaveScope } from './inspection/wave-scope';
@@ -63,7 +63,8 @@ export class Inspector {
 
   scopes(frameId: number): ScopeView[] {
     const scope = this.scopeOf(frameId);
-    return this.groups.map(({ name, holdsRegisters, items }) => {
+    const locals = localsGroup(this.session.run, scope().pc);
+    return [...(locals.items.length > 0 ? [locals] : []), ...this.groups].map(({ name, holdsRegisters, items }) => {
       return { name, holdsRegisters, reference: this.variables.referenceTo(scope, items) };
     });
   }

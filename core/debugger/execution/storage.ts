@@ -7,7 +7,7 @@ import { interleavedOffset } from '../../simulator/layout';
 import type { Wave } from '../../simulator/wave';
 import { UserError } from '../../support/errors';
 import { formatLocation } from '../expression/format';
-import type { Location, MemorySpace } from '../expression/value';
+import { isRegister, type Location, type MemorySpace } from '../expression/value';
 
 /** A live view of memory. Unless the wanted bytes are at its start, `positionOf` says where each of them is. */
 interface Stretch {
@@ -78,6 +78,7 @@ function restOfAllocation(memory: DeviceMemory, linear: number): Uint8Array {
 function checkedStretch(dispatch: Dispatch, wave: Wave, location: Location, length: number): Stretch {
   const available = bytesFrom(dispatch, location);
   if (available >= length) return stretchAt(dispatch, wave, location);
+  if (isRegister(location)) throw new UserError('there is no such register');
   const { ldsBytes, scratchBytes } = dispatch.plan;
   let reason = available === 0 ? 'no buffer is there' : `only ${available} of ${length} bytes are in the buffer`;
   if (location.space === 'local') reason = `the workgroup has ${ldsBytes} bytes of LDS`;

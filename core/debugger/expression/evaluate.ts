@@ -1,3 +1,4 @@
+import type { Register } from '../../isa/register-names';
 import { ELEMENT_TYPE_NAMES } from '../../launch/element-type-names';
 import type { ElementTypeName } from '../../launch/element-types';
 import { UserError } from '../../support/errors';
@@ -29,6 +30,7 @@ export interface Scope extends Storage {
   names(): readonly string[];
   /** Registers `first` to `last` of the file that `prefix` names, or undefined if it names none. */
   registers(prefix: string, first: number, last: number): Value | undefined;
+  valueIn(registers: Register): Value;
   locate(space: MemorySpace, address: bigint): Location;
   inLane(lane: number): Scope;
 }
@@ -127,11 +129,17 @@ function evaluateIndex({ object, first, last }: Node<'index'>, scope: Scope): Va
   const end = last ? evaluateCount(last, scope) : start;
   if (end < start) throw new UserError(`the range ${start}:${end} runs backwards`);
   // A buffer named `a` hides the register file; a symbol, which can't be indexed, does not.
-  if (object.kind === 'name' && scope.lookup(object.name)?.kind !== 'array') {
+  if (object.kind === 'name' && !isIndexable(scope.lookup(object.name))) {
     const registers = scope.registers(object.name, start, end);
     if (registers) return registers;
   }
   const value = evaluateContainer(object, scope);
+  // As in SP3, indexing a name for registers counts registers from there on.
+  const named = object.kind === 'name' && value.kind === 'number' && value.role === 'register' && value.location;
+  if (named && isRegister(named) && start >= 0) {
+    const kind = named.space === 'vector' ? 'vector' : 'scalar';
+    return scope.valueIn({ kind, index: Number(named.address) / 4 + start, count: end - start + 1 });
+  }
   if (value.kind === 'array') {
     const element = elementOf(scope, value, start);
     if (!last) return element;
@@ -146,6 +154,10 @@ function evaluateIndex({ object, first, last }: Node<'index'>, scope: Scope): Va
   const location = offsetBy(target, start * sizeOf(type));
   const role = value.kind === 'pointer' ? undefined : 'word';
   return last ? { kind: 'array', type, length: end - start + 1, location, role } : load(scope, type, location, role);
+}
+
+function isIndexable(value: Value | undefined): boolean {
+  return value !== undefined && extentOf(value) !== undefined;
 }
 
 /** Where only memory makes sense, a buffer is not hidden by a symbol of the same name. */

@@ -58,6 +58,11 @@ export function scopeGroups({ code, dispatch, buffers, hasDescriptor, sourceMap 
   ].filter(({ items }) => items.length > 0);
 }
 
+export function localsGroup({ sourceMap }: Debuggee, pc: number): ItemGroup {
+  const items = sourceMap.localsAt(pc).map((name): Item => ({ name, text: name, expression: { kind: 'name', name } }));
+  return { name: 'Variables', holdsRegisters: false, items };
+}
+
 export function elementItem(parent: Item, index: number): Item {
   const expression: Expression = { kind: 'index', object: parent.expression, first: constant(index) };
   return { name: `[${index}]`, text: `${operand(parent)}[${index}]`, expression };

@@ -1,3 +1,4 @@
+import type { Register } from '../../isa/register-names';
 import { deviceAddress, linearAddress } from '../../simulator/device-memory';
 import type { Wave } from '../../simulator/wave';
 import type { Debuggee } from '../debuggee';
@@ -87,12 +88,22 @@ export class WaveScope implements Scope, Presenter {
 
   names(): string[] {
     const { sourceMap, buffers } = this.debuggee;
-    return [...sourceMap.names(), ...buffers.keys(), ...BUILT_INS.keys(), ...STATE_NAMES];
+    return [
+      ...sourceMap.localsAt(this.pc),
+      ...sourceMap.names(),
+      ...buffers.keys(),
+      ...BUILT_INS.keys(),
+      ...STATE_NAMES,
+    ];
   }
 
   registers(prefix: string, first: number, last: number): Value | undefined {
     const registers = findRegisterRange(prefix, first, last, this.debuggee.code.machine);
     return registers && this.valueOf(registers);
+  }
+
+  valueIn({ kind, index, count }: Register): Value {
+    return this.valueOf({ file: kind, index, count, role: 'register' });
   }
 
   locate(space: MemorySpace, address: bigint): Location {

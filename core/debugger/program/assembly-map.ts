@@ -1,10 +1,11 @@
 /** The source map of assembly, in which a line is an instruction or a call of a macro. */
 import { realpathSync } from 'node:fs';
 import { basename } from 'node:path';
-import type { MacroCall, MacroDefinition } from '../../assembler/assembly';
+import type { MacroCall, MacroDefinition, SourceSymbol } from '../../assembler/assembly';
 import { deviceAddress } from '../../simulator/device-memory';
 import { UserError } from '../../support/errors';
 import { didYouMean } from '../../support/suggest';
+import type { Scope } from '../expression/evaluate';
 import { numberOf, smallestInteger, type Value } from '../expression/value';
 import type { Place } from '../model';
 import { linesWithBreakHere } from './break-here';
@@ -69,19 +70,43 @@ export class AssemblyMap implements SourceMap {
     );
   }
 
-  lookup(name: string, pc: number): Value | undefined {
-    const label = this.text.labels.get(name);
-    if (label !== undefined) return { ...numberOf('u64', deviceAddress(label)), role: 'address' };
-    const value = this.text.variables.get(name)?.valueAt(this.code.indexAt(pc));
-    return value === undefined ? undefined : smallestInteger(value);
+  lookup(name: string, pc: number, scope: Scope): Value | undefined {
+    const index = this.code.indexAt(pc);
+    const symbol = this.symbolAt(name, index);
+    if (symbol?.kind !== 'variable') {
+      const label = this.text.labels.get(name);
+      return label === undefined ? undefined : { ...numberOf('u64', deviceAddress(label)), role: 'address' };
+    }
+    const registers = symbol.registersAt?.(index);
+    if (registers) return scope.valueIn(registers);
+    const value = symbol.valueAt(index);
+    if (value !== undefined) return smallestInteger(value);
+    const text = symbol.textAt?.(index);
+    if (text === undefined) return undefined;
+    return /^-?\d[\d.e+-]*$/.test(text) ? numberOf('f64', Number(text)) : { kind: 'text', text };
   }
 
-  isConstant(name: string): boolean {
-    return this.text.variables.has(name) || this.text.labels.has(name);
+  isConstant(name: string, pc: number): boolean {
+    const index = this.code.indexAt(pc);
+    const symbol = this.symbolAt(name, index);
+    return symbol ? !symbol.registersAt?.(index) : this.text.labels.has(name);
+  }
+
+  /** SP3's parameters, inner variables and names for registers. A file's constants would only bury them. */
+  localsAt(pc: number): string[] {
+    const index = this.code.indexAt(pc);
+    const variables = this.text.visibleSymbols?.all(index).filter(({ kind }) => kind === 'variable') ?? [];
+    return variables
+      .filter((symbol) => symbol.registersAt?.(index) ?? !this.text.variables.has(symbol.name))
+      .map(({ name }) => name);
   }
 
   names(): string[] {
     return [...this.text.variables.keys(), ...this.text.labels.keys()];
+  }
+
+  private symbolAt(name: string, index: number): SourceSymbol | undefined {
+    return this.text.visibleSymbols?.find(index, name) ?? this.text.variables.get(name);
   }
 
   /** Padding, and what lies past the end, is shown at the instruction before it. */

@@ -1,5 +1,5 @@
 /** The text that a program is debugged in: its assembly source, or the disassembly of a code object. */
-import type { Assembly } from '../../assembler/assembly';
+import type { Assembly, SourceSymbol } from '../../assembler/assembly';
 import { disassemble } from '../../assembler/disassemble';
 import { decode } from '../../isa/decode';
 import { sizeInBytes } from '../../isa/instruction';
@@ -12,7 +12,7 @@ import { decodeText, readBytes } from '../../support/files';
 import type { LaunchRequest } from '../model';
 import type { CodeLine } from './code';
 
-export interface ProgramText extends Pick<Assembly, 'macros' | 'inactiveLines'> {
+export interface ProgramText extends Pick<Assembly, 'macros' | 'inactiveLines' | 'visibleSymbols'> {
   /** In address order. */
   readonly lines: readonly CodeLine[];
   /** In address order. */
@@ -20,7 +20,7 @@ export interface ProgramText extends Pick<Assembly, 'macros' | 'inactiveLines'> 
   /** The linear addresses of labels and functions. */
   readonly labels: ReadonlyMap<string, number>;
   /** Assembler variables, whose value may depend on the position in `lines`. */
-  readonly variables: ReadonlyMap<string, { valueAt(index: number): bigint | undefined }>;
+  readonly variables: ReadonlyMap<string, SourceSymbol>;
   readonly files: readonly string[];
   read(file: string): string;
   /** The disassembly, if only the debugger has it. */
@@ -59,6 +59,7 @@ function textOfAssembly(
     }),
     ...withPlainNames(functions, labels),
     variables: new Map(symbols.filter(([, { kind }]) => kind === 'variable')),
+    visibleSymbols: assembly.visibleSymbols,
     macros: assembly.macros,
     inactiveLines: assembly.inactiveLines,
     files: [...new Set([path, ...assembly.includes.filter(({ found }) => found).map((include) => include.path)])],
@@ -85,6 +86,7 @@ function textOfObject({ path, object, kernels }: Program, placement: Placement, 
       symbols.map(({ name, address }) => [name, imageStart + address]),
     ),
     variables: new Map(),
+    visibleSymbols: undefined,
     macros: [],
     inactiveLines: [],
     files: [file],

@@ -15,7 +15,9 @@ export interface SourceMap {
   /** What a name in the source means at an instruction. */
   lookup(name: string, pc: number, scope: Scope): Value | undefined;
   /** Whether a name's value depends on nothing but the instruction. */
-  isConstant(name: string): boolean;
+  isConstant(name: string, pc: number): boolean;
+  /** The variables that are worth a row of their own at an instruction. */
+  localsAt(pc: number): readonly string[];
   names(): readonly string[];
   /** The text of a code object's disassembly. */
   readonly listing: string | undefined;
