@@ -2,12 +2,13 @@
 import type { DeviceMemory } from './device-memory';
 import type { EngineCache } from './engine-cache';
 import { type DispatchListener, Host } from './host';
+import { compileLockstep, type Lockstep, type LockstepLimits, type LockstepResult } from './lockstep';
 import type { DispatchPlan } from './plan';
 import type { DescribePlace } from './reports';
 import { Sanitizer, type SanitizerOptions } from './sanitizer/sanitizer';
 import { createEngine } from './translator/create-engine';
 import { type Engine, type EngineOptions, Exit } from './translator/engine';
-import { type Wave, Workgroup } from './wave';
+import { type Wave, type WaveState, Workgroup } from './wave';
 import { compileWorkgroupStarter, type WorkgroupStarter } from './workgroup-starter';
 
 export interface DispatchOptions {
@@ -25,6 +26,7 @@ export class Dispatch {
   readonly host: Host;
   readonly sanitizer: Sanitizer | undefined;
   private readonly writeEntryState: WorkgroupStarter;
+  private lockstep: Lockstep | undefined;
   private readonly spareGroups: Workgroup[] = [];
 
   constructor(
@@ -51,12 +53,7 @@ export class Dispatch {
   /** Sets up a workgroup at the kernel's entry. Its state depends on its index alone. */
   startWorkgroup(index: number): Workgroup {
     const group = this.spareGroups.pop() ?? this.createWorkgroup();
-    const { grid } = this.plan;
-    const row = Math.floor(index / grid[0]);
-    group.index = index;
-    group.x = index - row * grid[0];
-    group.z = Math.floor(row / grid[1]);
-    group.y = row - group.z * grid[1];
+    group.moveTo(index, this.plan.grid);
     this.writeEntryState(group.storage, index, group.x, group.y, group.z);
     for (const wave of group.waves) {
       wave.state = 'ready';
@@ -75,9 +72,21 @@ export class Dispatch {
   runWave(wave: Wave, fuel: number): Exit {
     wave.fuel = fuel;
     const exit = this.engine.run(wave.storage);
-    if (exit === Exit.ended) wave.state = 'ended';
-    else if (exit === Exit.barrier) wave.state = 'waiting';
+    wave.state = stateAfter(exit);
     return exit;
+  }
+
+  /** In the fast mode, runs waves for as long as they keep in step. The workgroup may come back as a later one. */
+  runInLockstep(group: Workgroup, limits: LockstepLimits): LockstepResult {
+    this.lockstep ??= compileLockstep(this.memory, this.plan, this.engine, this.writeEntryState);
+    const result = this.lockstep(group, limits);
+    for (const wave of group.waves) {
+      wave.barriersPassed = result.barriersPassed;
+      if (wave.index < result.wavesRun - 1) wave.state = stateAfter(result.commonExit);
+    }
+    const last = group.waves[result.wavesRun - 1];
+    if (last) last.state = stateAfter(this.engine.finishRun(last.storage, result.lastReason));
+    return result;
   }
 
   /** Makes a waiting wave ready if its barrier is complete, and says whether it was. */
@@ -96,4 +105,9 @@ export class Dispatch {
     this.sanitizer?.register(group);
     return group;
   }
+}
+
+function stateAfter(exit: Exit): WaveState {
+  if (exit === Exit.ended) return 'ended';
+  return exit === Exit.barrier ? 'waiting' : 'ready';
 }

@@ -32,6 +32,8 @@ export class EngineCache {
 class ReusedEngine implements Engine {
   readonly storage: number[] = [];
   readonly run: Engine['run'];
+  readonly compiledRun: Engine['compiledRun'];
+  readonly finishRun: Engine['finishRun'];
   private readonly engine: Engine;
   private readonly breakpoints = new Set<number>();
 
@@ -41,6 +43,8 @@ class ReusedEngine implements Engine {
   ) {
     this.engine = createEngine({ ...current, host: this.relayHost(), monitor: current.monitor && this.relayMonitor() });
     this.run = this.engine.run.bind(this.engine);
+    this.compiledRun = this.engine.compiledRun;
+    this.finishRun = this.engine.finishRun.bind(this.engine);
   }
 
   serve(options: EngineOptions): void {

@@ -38,6 +38,8 @@ export const WaveField = {
   scratchBytes: 24,
   /** Set while a monitor wants to see every instruction. */
   isWatched: 28,
+  /** In a workgroup's first wave: how many workgroups along x have taken its place without JavaScript's help. */
+  successorCount: 32,
   /** Numbered as in isa/registers.ts. */
   scalars: 64,
   /** Register R of lane L is at `vectors + (R * waveSize + L) * 4`. */

@@ -66,8 +66,11 @@ const PAUSED: Stop = { kind: 'paused' };
 
 const QUANTUM = 1 << 14;
 
-/** Fast code takes fuel only in loops, so each run of a wave is charged this much for the rest. */
+/** In the fast mode, what it costs to start and stop a wave, as so many instructions. */
 const FAST_RUN_FUEL = 256;
+
+const LOCKSTEP_AFTER = 16;
+const LOCKSTEP_FUEL = 16 * QUANTUM;
 
 /** About as many waves as a large device holds, unless they would use or address more memory than this. */
 const RESIDENT_WAVES = 8192;
@@ -81,6 +84,7 @@ export class Scheduler {
   /** How many workgroups can wait for each other. */
   private readonly residentLimit: number;
   private readonly runFuel: number;
+  private readonly mayUseLockstep: boolean;
 
   constructor(
     readonly dispatch: Dispatch,
@@ -89,6 +93,7 @@ export class Scheduler {
   ) {
     this.residentLimit = Math.min(residentLimitOf(dispatch), sharing?.mostResident ?? RESIDENT_WAVES);
     this.runFuel = dispatch.options.mode === 'fast' ? FAST_RUN_FUEL : 0;
+    this.mayUseLockstep = dispatch.options.mode === 'fast' && runner === undefined;
     this.state = {
       nextGroup: 0,
       endGroup: sharing === undefined ? dispatch.plan.workgroupCount : 0,
@@ -150,6 +155,7 @@ export class Scheduler {
     for (;;) {
       const group = this.resident[state.turn] ?? this.nextWorkgroup();
       if (group === undefined) return FINISHED;
+      if (this.isFitForLockstep(group, end)) this.runInLockstep(group, end);
       const stop = this.runPass(group, end) ?? this.endPass(group);
       if (stop !== undefined) return stop;
     }
@@ -169,6 +175,34 @@ export class Scheduler {
     }
     if (group.finished && this.resident[this.state.turn] === group) this.retire(group);
     return FINISHED;
+  }
+
+  /** Compiling the short cut pays only once a few workgroups have shown that there is work for it. */
+  private isFitForLockstep({ waves }: Workgroup, end: number): boolean {
+    const { state } = this;
+    if (!this.mayUseLockstep || state.finishedCount < LOCKSTEP_AFTER || state.executed >= end) return false;
+    const isAtStartOfPass = state.waveIndex === 0 && state.quantum === QUANTUM;
+    const passed = waves[0]?.barriersPassed;
+    return isAtStartOfPass && waves.every((wave) => wave.state === 'ready' && wave.barriersPassed === passed);
+  }
+
+  /** Leaves the rest of its last pass to `runPass`. */
+  private runInLockstep(group: Workgroup, end: number): void {
+    const { state, dispatch, runFuel } = this;
+    const isNewest = this.resident.length === 1 && group.index + 1 === state.nextGroup && state.startedEarly.size === 0;
+    const successors = isNewest ? Math.min(state.endGroup - state.nextGroup, dispatch.plan.grid[0] - group.x - 1) : 0;
+    const fuel = Math.min(end - state.executed, LOCKSTEP_FUEL);
+    const { advanced, spent, wavesRun } = dispatch.runInLockstep(group, {
+      quantum: QUANTUM,
+      runFuel,
+      fuel,
+      successors,
+    });
+    if (advanced > 0) this.countFinished(advanced);
+    state.nextGroup += advanced;
+    state.executed += spent;
+    state.waveIndex = wavesRun;
+    state.passWasLong = advanced === 0 && spent >= QUANTUM;
   }
 
   /** Gives each ready wave its quantum, going on from where the pass was cut. */
@@ -260,11 +294,16 @@ export class Scheduler {
     if (state.turn === resident.length - 1) resident.pop();
     else resident.splice(state.turn, 1);
     this.dispatch.release(group);
-    state.finishedCount++;
-    state.fruitlessTurns = 0;
-    endTurn(state.spinDetector, 'finished');
+    this.countFinished(1);
     this.startPass();
     return undefined;
+  }
+
+  private countFinished(count: number): void {
+    const { state } = this;
+    state.finishedCount += count;
+    state.fruitlessTurns = 0;
+    endTurn(state.spinDetector, 'finished');
   }
 
   private giveTurnTo(group: Workgroup): void {

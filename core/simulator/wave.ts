@@ -3,6 +3,7 @@ import { SCALAR_REGISTER_COUNT, VECTOR_REGISTER_COUNT } from '../isa/registers';
 import type { DeviceMemory } from './device-memory';
 import { WaveField, waveStorageBytes } from './layout';
 import type { DispatchPlan } from './plan';
+import { type Dimensions, positionIn } from './request';
 
 export type WaveState = 'ready' | 'waiting' | 'ended';
 
@@ -98,21 +99,37 @@ export class Wave {
 }
 
 export class Workgroup {
-  /** Its number in the grid, in which x counts fastest. */
-  index = 0;
-  x = 0;
   y = 0;
   z = 0;
   /** The linear address of its `GroupLayout`. */
   readonly storage: number;
   readonly lds: Uint8Array;
   readonly waves: readonly Wave[];
+  private firstIndex = 0;
+  private firstX = 0;
+  private readonly successorCount: Uint32Array;
 
   constructor(memory: DeviceMemory, plan: DispatchPlan) {
     const layout = groupLayoutOf(plan);
     this.storage = memory.reserve("a workgroup's registers, scratch and LDS", layout.bytes);
     this.lds = memory.bytes(this.storage + layout.lds, plan.ldsBytes);
     this.waves = Array.from({ length: plan.wavesPerGroup }, (_, index) => new Wave(this, index, memory, plan));
+    this.successorCount = memory.words(this.storage + WaveField.successorCount, 1);
+  }
+
+  /** Its number in the grid, in which x counts fastest. */
+  get index(): number {
+    return this.firstIndex + (this.successorCount[0] ?? 0);
+  }
+
+  get x(): number {
+    return this.firstX + (this.successorCount[0] ?? 0);
+  }
+
+  moveTo(index: number, grid: Dimensions): void {
+    this.firstIndex = index;
+    [this.firstX, this.y, this.z] = positionIn(grid, index);
+    this.successorCount[0] = 0;
   }
 
   get finished(): boolean {

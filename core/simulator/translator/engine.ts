@@ -5,6 +5,12 @@ import type { Machine } from '../../isa/target';
 export interface Engine {
   /** Runs the wave whose storage is at `wave` from its `pc`, and leaves the `pc` at which to go on. */
   run(wave: number): Exit;
+  /**
+   * In the fast mode, `run` as a WebAssembly function for others to call; the second argument is unused.
+   * It may give a reason of its own in place of an `Exit`, and then `finishRun` must take over.
+   */
+  readonly compiledRun: (wave: number, startFuel: number) => number;
+  finishRun(wave: number, reason: number): Exit;
   /** In the debugging mode, makes waves stop when they arrive at an instruction. A run never stops at its first. */
   setBreakpoint(pc: number, enabled: boolean): void;
 }

@@ -29,6 +29,7 @@ const REGION_SHAPES: Record<EngineOptions['mode'], RegionShape> = {
 const FUEL_PER_TRANSLATION = 10_000;
 
 export class TranslatingEngine implements Engine {
+  readonly compiledRun: Dispatcher['run'];
   private readonly memory: MemoryView;
   private readonly workspace: Workspace;
   private readonly monitor: MonitorBridge | undefined;
@@ -52,28 +53,28 @@ export class TranslatingEngine implements Engine {
     this.bridge = new HostBridge(host, this.memory, this.workspace);
     this.monitor = options.monitor && new MonitorBridge(options.monitor, this.bridge, this.memory);
     this.dispatcher = new Dispatcher(options, this.memory, this.workspace.jumpTarget);
+    this.compiledRun = this.dispatcher.run;
   }
 
   run(wave: number): Exit {
-    if (this.options.mode === 'fast') return this.runToExit(wave, 0);
+    if (this.options.mode === 'fast') return this.finishRun(wave, this.compiledRun(wave, 0));
     const startFuel = this.fuelOf(wave);
-    const exit = this.runToExit(wave, startFuel);
+    const exit = this.finishRun(wave, this.compiledRun(wave, startFuel), startFuel);
     this.fuelUntilStrides -= startFuel - this.fuelOf(wave);
     if (!this.takesStrides && this.fuelUntilStrides < 0) this.beginStrides();
     return exit;
   }
 
-  setBreakpoint(pc: number, enabled: boolean): void {
-    if (this.codeWordsAt(pc) > 0) this.memory.setWord(this.dispatcher.breakpointFlag(pc), Number(enabled));
-  }
-
-  private runToExit(wave: number, startFuel: number): Exit {
-    for (;;) {
-      const reason = this.dispatcher.run(wave, startFuel);
+  finishRun(wave: number, firstReason: Exit | Departure, startFuel = 0): Exit {
+    for (let reason = firstReason; ; reason = this.compiledRun(wave, startFuel)) {
       if (reason === Departure.computedJump) this.followJump(wave);
       else if (reason === Departure.elsewhere) this.provideEntry(wave);
       else return reason;
     }
+  }
+
+  setBreakpoint(pc: number, enabled: boolean): void {
+    if (this.codeWordsAt(pc) > 0) this.memory.setWord(this.dispatcher.breakpointFlag(pc), Number(enabled));
   }
 
   /** All code is translated anew as waves come to it. */

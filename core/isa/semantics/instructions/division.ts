@@ -8,9 +8,9 @@ import type { Primitive } from '../primitive';
 import { f16, f32, f64, overriding } from '../values/data-types';
 import type { Float } from '../values/float';
 import { DOUBLE, largestFinite, Rounding, smallestNormal } from '../values/float-format';
+import { reciprocal } from '../values/float-functions';
 import { isPlainIeee } from '../values/mode';
 import { apply, type Bool, named } from '../values/value';
-import { reciprocal } from './transcendental';
 
 export function defineDivision(define: Define): void {
   for (const type of [f32, f64]) {

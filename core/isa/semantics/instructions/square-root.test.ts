@@ -30,7 +30,10 @@ describeWithLlvm('a compiled f64 square root', () => {
     const program = compileKernel(SOURCE, 'gfx1201');
     for (const mode of MODES) {
       const { buffers } = runProgram(program, { mode, grid: [16], block: [256], buffers: { x }, args: ['&x'] });
-      expect([...x.filter((input, item) => !Object.is(buffers.x[item], Math.sqrt(input)))], mode).toEqual([]);
+      expect(
+        Array.from(x).filter((input, item) => !Object.is(buffers.x[item], Math.sqrt(input))),
+        mode,
+      ).toEqual([]);
     }
   });
 });

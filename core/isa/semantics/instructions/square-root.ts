@@ -2,8 +2,8 @@
 import type { Primitive } from '../primitive';
 import type { Float } from '../values/float';
 import { DOUBLE } from '../values/float-format';
+import { reciprocal } from '../values/float-functions';
 import { isPlainIeee } from '../values/mode';
-import { reciprocal } from './transcendental';
 
 /** Compilers scale smaller inputs up, since the steps would lose bits to underflow. */
 const SMALLEST_INPUT = 2 ** -767;

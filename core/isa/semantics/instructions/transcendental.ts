@@ -3,6 +3,7 @@ import type { Define } from '../definition';
 import { f16, f32, f64, flushing, overriding, u32 } from '../values/data-types';
 import type { Float } from '../values/float';
 import { DOUBLE, SINGLE, smallestNormal } from '../values/float-format';
+import { reciprocal } from '../values/float-functions';
 import { IEEE_RULES } from '../values/mode';
 import { apply, named } from '../values/value';
 import { unary } from './float';
@@ -29,10 +30,6 @@ export function defineTranscendentals(define: Define): void {
     const bits = angle.throughHost(twoOverPiSegment, angle.biasedExponent, segment.field(0, 5));
     return bits.shownAs(apply('segmentOfTwoOverPi', angle, segment));
   });
-}
-
-export function reciprocal(a: Float): Float {
-  return a.constant(1).div(a);
 }
 
 function reciprocalRoot(a: Float): Float {

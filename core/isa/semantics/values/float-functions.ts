@@ -48,6 +48,10 @@ export const clampToUnit = named('clamp', (value: Float): Float => {
   return value.rules.clampsNaN ? clamped : clamped.except(value.isNaN(), value);
 });
 
+export function reciprocal(a: Float): Float {
+  return a.constant(1).div(a);
+}
+
 export function quietedIfNaN(value: Float): Float {
   return value.except(value.isNaN(), value.quieted).shownAs(value.formula);
 }
