@@ -44,8 +44,15 @@ test('collatz counts the steps to 1', () => {
   expect(run(readJson('collatz.lanewise.json'), 'steps', Uint32Array)).toEqual(tabulate(128, (i) => steps(i + 1)));
 });
 
+test('horner evaluates its polynomial', () => {
+  const polynomial = (x) => 5 - 3 * x + 0.5 * x ** 2 + 2 * x ** 3;
+  expect(run(readJson('horner.lanewise.json'), 'y', Float32Array)).toEqual(tabulate(128, polynomial));
+});
+
 test('the examples draw no diagnostic', () => {
-  expect(JSON.parse(lanewise('check', '--json', ...KERNELS.map((file) => join('examples', file))))).toEqual([]);
+  expect(
+    JSON.parse(lanewise('check', '--json', ...[...KERNELS, 'horner.sp3'].map((file) => join('examples', file)))),
+  ).toEqual([]);
 });
 
 describeWithLlvm('the examples in LLVM', () => {

@@ -143,11 +143,17 @@ export interface SourceSymbol {
   textAt?(index: number): string | undefined;
 }
 
-/** The variables that were in scope when `instructions[index]` was made. Those of its callers come last. */
+/**
+ * The variables that were in scope when `instructions[index]` was made. `depth` chooses among the calls that led
+ * there: 1 is the shader, and the default is the innermost.
+ */
 export interface VisibleSymbols {
-  /** With `declaredAt`, only the variable that is declared on that line will do. */
-  find(index: number, name: string, declaredAt?: SourceRange): SourceSymbol | undefined;
-  all(index: number): SourceSymbol[];
+  /** If that call sees no such name, its callers are asked. */
+  find(name: string, index: number, depth?: number): SourceSymbol | undefined;
+  /** The variable that is declared on this line, in whichever call. */
+  findDeclared(name: string, index: number, declaration: SourceRange): SourceSymbol | undefined;
+  /** From the innermost block outwards. */
+  all(index: number, depth?: number): SourceSymbol[];
 }
 
 export interface MacroDefinition {

@@ -63,7 +63,7 @@ export class Inspector {
 
   scopes(frameId: number): ScopeView[] {
     const scope = this.scopeOf(frameId);
-    const locals = localsGroup(this.session.run, scope().pc);
+    const locals = localsGroup(scope());
     return [...(locals.items.length > 0 ? [locals] : []), ...this.groups].map(({ name, holdsRegisters, items }) => {
       return { name, holdsRegisters, reference: this.variables.referenceTo(scope, items) };
     });
@@ -164,8 +164,8 @@ export class Inspector {
     if (frameId !== undefined && !key) throw new UserError(`there is no frame ${frameId}`);
     const waveId = key?.waveId ?? session.focus.waveId;
     const frames = framesOf(session.run, session.stoppedWave(waveId), session.depthOf(waveId));
-    const pc = key && frames[frames.length - 1 - key.level]?.pc;
-    return () => new WaveScope(session.run, session.stoppedWave(waveId), session.laneOf(waveId).lane, pc);
+    const { pc, depth } = frames[key ? frames.length - 1 - key.level : 0] ?? {};
+    return () => new WaveScope(session.run, session.stoppedWave(waveId), session.laneOf(waveId).lane, pc, depth);
   }
 
   private idOfFrame(key: FrameKey): number {

@@ -92,6 +92,16 @@ export function registerRange(file: RegisterFile, first: number, count: number, 
   return { kind: 'vector', index: first + (isAgpr ? FIRST_AGPR : 0), count };
 }
 
+/** SP3's `r[k]`: the register `k` places after `r`, however many registers `r` itself has. */
+export function registersAfter(base: Register, first: number, count: number, target: Target): Register | string {
+  const [file, start] = fileOf(base, target) ?? [];
+  if (file !== undefined && start !== undefined) return registerRange(file, base.index - start + first, count, target);
+  const register = { ...base, index: base.index + first, count };
+  const isInPair = register.index >> 1 === base.index >> 1 && (base.index !== Scalar.m0 || first === 0);
+  if (isInPair && registerExists(register, target)) return register;
+  return `${printRegister(base, target)} has no register number ${first < 0 ? first : first + count - 1}`;
+}
+
 /** Whether all of a tuple lies in one register file. */
 export function registerExists({ kind, index, count }: Register, target: Target): boolean {
   if (index < 0) return false;
@@ -122,4 +132,11 @@ function isTrapRegister(index: number): boolean {
 
 function printRange(file: string, first: number, count: number): string {
   return count === 1 ? `${file}${first}` : `${file}[${first}:${first + count - 1}]`;
+}
+
+/** The numbered file that holds a register, and where that file starts. */
+function fileOf({ kind, index }: Register, target: Target): [RegisterFile, number] | undefined {
+  if (kind === 'vector') return index < FIRST_AGPR ? ['v', 0] : ['acc', FIRST_AGPR];
+  if (index < target.limits.sgprs) return ['s', 0];
+  return isTrapRegister(index) ? ['ttmp', Scalar.ttmp0] : undefined;
 }

@@ -12,6 +12,7 @@ export interface EntryPoint extends Pick<Kernel, 'name' | 'plainName' | 'entry'>
 interface Runnable {
   readonly path: string;
   readonly object: CodeObject;
+  readonly assembly?: { readonly dialect: string };
   readonly kernels: readonly EntryPoint[];
 }
 
@@ -30,8 +31,11 @@ export function entryPointsOf(object: CodeObject): EntryPoint[] {
 }
 
 /** By symbol or plain C++ name. Any label in the code may be named, and runs as bare code. */
-export function chooseKernel({ path, object, kernels }: Runnable, name?: string): EntryPoint {
-  const matches = name === undefined ? kernels : entryPointsNamed(name, kernels, object);
+export function chooseKernel({ path, object, assembly, kernels }: Runnable, name?: string): EntryPoint {
+  // Among SP3 shaders, `main` is the one to run by convention.
+  const main = kernels.filter((kernel) => kernel.name === 'main' && assembly?.dialect === 'sp3');
+  const candidates = main.length > 0 ? main : kernels;
+  const matches = name === undefined ? candidates : entryPointsNamed(name, kernels, object);
   const [first] = matches;
   if (first !== undefined && matches.length === 1) return first;
   if (kernels.length === 0) throw new UsageError(`${path} holds no code`);

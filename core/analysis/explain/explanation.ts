@@ -5,7 +5,7 @@ export type Explanation = readonly Passage[];
 
 export type Passage =
   | { readonly kind: 'paragraph'; readonly text: Text }
-  | { readonly kind: 'listing'; readonly language: 'amdgpu' | 'c' | 'text'; readonly lines: readonly string[] }
+  | { readonly kind: 'listing'; readonly language: 'amdgpu' | 'sp3' | 'c' | 'text'; readonly lines: readonly string[] }
   | { readonly kind: 'list'; readonly items: readonly Text[] }
   | { readonly kind: 'table'; readonly header: readonly string[]; readonly rows: readonly (readonly Span[])[] }
   | { readonly kind: 'separator' };

@@ -5,12 +5,14 @@ import { resourcesOf } from '../resources';
 import type { Routine } from '../routine';
 import { demangle } from '../source/demangle';
 import type { Entity } from '../source/names';
-import type { Cursor, SourceModel } from '../source/source-model';
+import type { Cursor } from '../source/source-model';
 import { type Explanation, heading, hex, link, type Passage, paragraph } from './explanation';
+import { describeKeyword } from './glossary/keywords';
 import { describeInteger } from './number';
 
 const LONGEST_COMMENT = 12;
 const MOST_VALUES = 8;
+const MOST_INSTRUCTIONS = 5000;
 
 const KIND_NAMES = { local: 'local name', parameter: 'parameter', define: 'preprocessor macro' };
 
@@ -18,10 +20,14 @@ export function explainName(cursor: Cursor, entity: Entity): Explanation {
   if (entity.kind === 'macro') return explainMacro(cursor, entity.macro);
   if (entity.kind === 'symbol') return explainSymbol(cursor, entity.symbol);
   const { declaration } = entity;
-  const symbol = cursor.model.assembly.symbols.get(entity.name);
+  const { symbols, visibleSymbols } = cursor.model.assembly;
+  const symbol = symbols.get(entity.name);
   const isSame = symbol?.range?.file === declaration.file && symbol.range.line === declaration.line;
   if (isSame) return explainSymbol(cursor, symbol);
-  return [heading(entity.name, KIND_NAMES[entity.kind]), ...definedAt(cursor, declaration)];
+  const seen = instructionsSeenBy(cursor).map((index) =>
+    valueSeen(visibleSymbols?.findDeclared(entity.name, index, declaration), index),
+  );
+  return [heading(entity.name, describeValues(seen) ?? KIND_NAMES[entity.kind]), ...definedAt(cursor, declaration)];
 }
 
 function explainMacro(cursor: Cursor, { name, range }: MacroDefinition): Explanation {
@@ -32,7 +38,7 @@ function explainSymbol(cursor: Cursor, symbol: SourceSymbol): Explanation {
   const { program } = cursor.model;
   const routine = symbol.instructionIndex === undefined ? undefined : program.routineAt(symbol.instructionIndex);
   if (routine?.source.name === symbol.name) return explainRoutine(cursor, routine);
-  const definition = symbol.range === undefined ? [] : definedAt(cursor, symbol.range);
+  const definition = symbol.range === undefined ? describePredefined(cursor, symbol) : definedAt(cursor, symbol.range);
   if (symbol.kind === 'variable') return [heading(symbol.name, describeValue(cursor, symbol)), ...definition];
 
   const offset =
@@ -42,21 +48,42 @@ function explainSymbol(cursor: Cursor, symbol: SourceSymbol): Explanation {
 }
 
 /** A symbol can be set again and again, so its value is the one that the line saw. */
-function describeValue({ model, file, line }: Cursor, symbol: SourceSymbol): string {
-  const own = model.instructionsAt(file.path, line);
-  const indexes = own.length > 0 ? own : nextInstruction(model, file.path, line, file.lines.length);
-  const seen = indexes.length > 0 ? indexes.map((index) => symbol.valueAt(index)) : [symbol.value];
+function describeValue(cursor: Cursor, symbol: SourceSymbol): string {
+  const indexes = instructionsSeenBy(cursor);
+  const { visibleSymbols } = cursor.model.assembly;
+  // Each SP3 shader has its own run of the top level, and its own `s_tgid_x`.
+  const instanceAt = (index: number): SourceSymbol | undefined =>
+    symbol.range
+      ? visibleSymbols?.findDeclared(symbol.name, index, symbol.range)
+      : visibleSymbols?.find(symbol.name, index);
+  const seen = indexes.map((index) => valueSeen(instanceAt(index) ?? symbol, index));
+  return describeValues(indexes.length > 0 ? seen : [valueSeen(symbol, Infinity)]) ?? 'symbol';
+}
+
+function valueSeen(symbol: SourceSymbol | undefined, index: number): bigint | string | undefined {
+  return symbol?.valueAt(index) ?? symbol?.textAt?.(index);
+}
+
+function describeValues(seen: readonly (bigint | string | undefined)[]): string | undefined {
   const values = [...new Set(seen)].filter((value) => value !== undefined);
-  if (values.length <= 1) return values[0] === undefined ? 'symbol' : describeInteger(values[0]);
+  if (values.length <= 1) return typeof values[0] === 'bigint' ? describeInteger(values[0]) : values[0];
   return `in turn ${values.slice(0, MOST_VALUES).join(', ')}${values.length > MOST_VALUES ? ', …' : ''}`;
 }
 
-function nextInstruction(model: SourceModel, path: string, line: number, end: number): readonly number[] {
-  for (let later = line + 1; later < end; later++) {
-    const indexes = model.instructionsAt(path, later);
-    if (indexes.length > 0) return indexes.slice(0, 1);
+/** Those of the cursor's line, or else of the next line that has any. */
+function instructionsSeenBy({ model, file, line }: Cursor): readonly number[] {
+  for (let later = line; later < file.lines.length; later++) {
+    const indexes = model.instructionsAt(file.path, later);
+    // In SP3, a declaration runs again for each round of its loop and each call of its function.
+    const takesAll = later === line || file.dialect === 'sp3';
+    if (indexes.length > 0) return indexes.slice(0, takesAll ? MOST_INSTRUCTIONS : 1);
   }
   return [];
+}
+
+function describePredefined({ file }: Cursor, { name }: SourceSymbol): Passage[] {
+  const description = describeKeyword(name, file.dialect);
+  return description === undefined ? [] : [paragraph(description)];
 }
 
 function explainRoutine({ model, file }: Cursor, routine: Routine): Explanation {
@@ -81,5 +108,8 @@ function definedAt({ model, file, line }: Cursor, range: SourceRange): Passage[]
   let first = range.line;
   while (first > Math.max(0, range.line - LONGEST_COMMENT) && isComment(first - 1)) first--;
   const lines = home.lines.slice(first, range.line + 1).map((text) => text.trim());
-  return [{ kind: 'listing', language: 'amdgpu', lines }, paragraph('Defined on ', link(range, file.path), '.')];
+  return [
+    { kind: 'listing', language: home.dialect === 'sp3' ? 'sp3' : 'amdgpu', lines },
+    paragraph('Defined on ', link(range, file.path), '.'),
+  ];
 }

@@ -165,6 +165,7 @@ export function declarationsIn(file: SourceFile, region: Region): ReadonlyMap<st
     for (const line of ownLines(file, region)) {
       for (const token of sp3Declarations(file.tokens(line), line === region.firstLine)) declare('local', line, token);
     }
+    for (const { line, token } of undeclaredLabels(file, region)) declare('local', line, token);
   }
   declarationsByRegion.set(region, declarations);
   return declarations;
@@ -182,11 +183,25 @@ function parametersOf({ keyword }: Region, tokens: readonly Token[]): Token[] {
 function sp3Declarations(tokens: readonly Token[], opensRegion: boolean): Token[] {
   if (opensRegion && tokens[0]?.text !== 'for') return [];
   const isDeclaration = /^(var|label)$/.test(tokens[0]?.text ?? '');
-  return tokens.filter((token, position) => {
+  return tokens.filter((_token, position) => {
     const previous = tokens[position - 1];
     const continuesList = isDeclaration && previous?.text === ',' && previous.depth === 0;
-    return token.kind === 'label' || /^(var|label)$/.test(previous?.text ?? '') || continuesList;
+    return /^(var|label)$/.test(previous?.text ?? '') || continuesList;
   });
+}
+
+/** They belong to the whole shader or function, whichever of its blocks marks them. */
+function undeclaredLabels(
+  file: SourceFile,
+  { keyword, firstLine, lastLine }: Region,
+): { line: number; token: Token }[] {
+  if (keyword !== 'shader' && keyword !== 'function') return [];
+  const marks = file.code.slice(firstLine, lastLine).flatMap((text, offset) => {
+    const line = firstLine + offset;
+    const tokens = /^\s*\w+\s*:/.test(text) ? file.tokens(line) : [];
+    return tokens.filter(({ kind }) => kind === 'label').map((token) => ({ line, token }));
+  });
+  return marks.filter(({ token }) => !file.outermostLabels.has(token.text));
 }
 
 function ownLines(file: SourceFile, region: Region): number[] {

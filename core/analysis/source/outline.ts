@@ -68,11 +68,13 @@ export function foldsOf(model: SourceModel, file: SourceFile): LineRange[] {
 
 function symbolsOf(model: SourceModel, file: SourceFile, routineNames: ReadonlySet<string>): OutlineEntry[] {
   const entries: OutlineEntry[] = [];
-  for (const { name, kind, range, value } of model.assembly.symbols.values()) {
+  for (const symbol of model.assembly.symbols.values()) {
+    const { name, kind, range, value } = symbol;
     // A name that a macro pastes together is not written anywhere.
     const isWritten = range?.file === file.path && file.code[range.line]?.slice(range.column, range.endColumn) === name;
     if (!isWritten || routineNames.has(name) || COMPILER_BOOKKEEPING.some((pattern) => pattern.test(name))) continue;
-    entries.push(entry(kind, name, kind === 'variable' && value !== undefined ? String(value) : '', range, range.line));
+    const detail = kind === 'variable' ? String(symbol.textAt?.(Infinity) ?? value ?? '') : '';
+    entries.push(entry(kind, name, detail, range, range.line));
   }
   return entries;
 }

@@ -1,5 +1,5 @@
 import type { SourceRange } from '../../support/diagnostic';
-import { type Region, regionsOf } from './regions';
+import { type Region, regionsAround, regionsOf } from './regions';
 import { type Dialect, type Token, tokenize } from './tokens';
 
 const LINE_BREAK = /\r\n|\r|\n/;
@@ -10,6 +10,7 @@ export class SourceFile {
   private writtenLines: readonly string[] | undefined;
   private uncommentedLines: readonly string[] | undefined;
   private foundDefines: ReadonlyMap<string, SourceRange> | undefined;
+  private foundLabels: ReadonlySet<string> | undefined;
   private foundRegions: readonly Region[] | undefined;
 
   constructor(
@@ -40,14 +41,28 @@ export class SourceFile {
   get defines(): ReadonlyMap<string, SourceRange> {
     if (this.foundDefines === undefined) {
       const defines = new Map<string, SourceRange>();
-      for (const [line, text] of this.text.includes('#define') ? this.code.entries() : []) {
-        const [{ length: end } = '', name] = /^\s*#define\s+(\w+)/.exec(text) ?? [];
+      for (const [line, text] of /#[ \t]*define/.test(this.text) ? this.code.entries() : []) {
+        const [{ length: end } = '', name] = /^\s*#\s*define\s+(\w+)/.exec(text) ?? [];
         if (name !== undefined && !defines.has(name))
           defines.set(name, this.rangeOf(line, { start: end - name.length, end }));
       }
       this.foundDefines = defines;
     }
     return this.foundDefines;
+  }
+
+  /** The names that SP3's `label` declares outside shaders and functions. */
+  get outermostLabels(): ReadonlySet<string> {
+    this.foundLabels ??= new Set(
+      this.code.flatMap((text, line) => {
+        const isOutermost =
+          /^\s*label\s/.test(text) && regionsAround(this.regions, line).every(({ keyword }) => keyword.startsWith('#'));
+        return isOutermost
+          ? this.tokens(line).flatMap((token) => (token.kind === 'name' && token.depth === 0 ? token.text : []))
+          : [];
+      }),
+    );
+    return this.foundLabels;
   }
 
   tokens(line: number): Token[] {

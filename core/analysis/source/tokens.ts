@@ -56,6 +56,8 @@ export function tokenize(line: string, dialect: Dialect): Token[] {
     else if (string !== undefined) kind = 'string';
     // In `.macro m count:req`, the colon leads to a qualifier.
     if (kind === 'modifier' && tokens[0]?.text.toLowerCase() === '.macro') kind = 'name';
+    // So it does to the second value in SP3's `a ? b: c`.
+    if (kind === 'modifier' && tokens.findLast(({ text }) => text === '?' || text === ':')?.text === '?') kind = 'name';
 
     if (/^[)\]]$/.test(written)) depth = Math.max(0, depth - 1);
     tokens.push({ kind, text: parameter ?? written, start: end - (parameter ?? written).length, end, depth });

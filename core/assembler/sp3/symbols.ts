@@ -23,38 +23,35 @@ export function outerSymbols(pass: Pass, labels: Assembly['symbols']): Map<strin
 }
 
 export function visibleSymbols(pass: Pass): VisibleSymbols {
+  const named = (name: string, index: number, depth?: number): SourceSymbol[] =>
+    scopesOfCalls(pass, index, depth)
+      .flat()
+      .flatMap(({ variables }) => variables?.get(name) ?? [])
+      .filter((variable) => variable.contentAt(index) !== undefined)
+      .map((variable) => symbolOf(pass, name, variable));
   return {
-    find(index, name, declaredAt) {
-      for (const scope of scopesAt(pass, index)) {
-        const variable = scope.variables?.get(name);
-        if (variable?.contentAt(index) === undefined) continue;
-        const symbol = symbolOf(pass, name, variable);
-        const { range } = symbol;
-        if (declaredAt === undefined || (range?.line === declaredAt.line && range.file === declaredAt.file))
-          return symbol;
-      }
-      return undefined;
-    },
-    all(index) {
+    find: (name, index, depth) => named(name, index, depth)[0],
+    findDeclared: (name, index, { file, line }) =>
+      named(name, index).find(({ range }) => range?.line === line && range.file === file),
+    all(index, depth) {
+      const [scopes = []] = scopesOfCalls(pass, index, depth);
       const symbols = new Map<string, SourceSymbol>();
-      for (const [name, variable] of scopesAt(pass, index).flatMap(({ variables = [] }) => [...variables])) {
-        if (!symbols.has(name) && variable.contentAt(index) !== undefined)
-          symbols.set(name, symbolOf(pass, name, variable));
+      for (const [name, variable] of scopes.flatMap(({ variables = [] }) => [...variables])) {
+        const isShown = !symbols.has(name) && variable.contentAt(index) !== undefined;
+        if (isShown) symbols.set(name, symbolOf(pass, name, variable));
       }
       return [...symbols.values()];
     },
   };
 }
 
-/** Those that the instruction's own line can see, then those of each call that led to it. */
-function scopesAt({ scopes }: Pass, index: number): Scope[] {
-  const found = new Set<Scope>();
-  for (let innermost = scopes[index]; innermost !== undefined; ) {
-    const chain: Scope[] = innermost.chain();
-    for (const scope of chain) found.add(scope);
-    innermost = chain.find(({ caller }) => caller !== undefined)?.caller;
+/** For each call that led to an instruction, innermost first, the scopes that it could see. */
+function scopesOfCalls({ scopes }: Pass, index: number, depth = Infinity): Scope[][] {
+  const calls: Scope[][] = [];
+  for (let scope = scopes[index]; scope !== undefined; scope = calls.at(-1)?.find(({ caller }) => caller)?.caller) {
+    calls.push(scope.chain());
   }
-  return [...found];
+  return calls.slice(-depth);
 }
 
 function symbolOf({ target }: Pass, name: string, variable: Variable): SourceSymbol {

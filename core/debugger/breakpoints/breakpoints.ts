@@ -160,7 +160,7 @@ export class Breakpoints {
   ): Hit | undefined {
     let hit: Hit | undefined;
     for (const { breakpoint, depth } of candidates) {
-      const { stops, lane, output } = ask(breakpoint.rules, WaveScope.ofFirstActiveLane(this.debuggee, wave));
+      const { stops, lane, output } = ask(breakpoint.rules, WaveScope.ofFirstActiveLane(this.debuggee, wave, depth));
       if (output !== undefined) this.print(output, breakpoint.place);
       if (!stops) continue;
       const watched = breakpoint.watch?.watched.location;

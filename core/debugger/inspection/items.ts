@@ -3,6 +3,7 @@ import type { Debuggee } from '../debuggee';
 import { type Expression, parseExpression } from '../expression/syntax';
 import { numberOf, type Value } from '../expression/value';
 import { registerUseOf } from './registers';
+import type { WaveScope } from './wave-scope';
 
 export interface Item {
   readonly name: string;
@@ -58,8 +59,10 @@ export function scopeGroups({ code, dispatch, buffers, hasDescriptor, sourceMap 
   ].filter(({ items }) => items.length > 0);
 }
 
-export function localsGroup({ sourceMap }: Debuggee, pc: number): ItemGroup {
-  const items = sourceMap.localsAt(pc).map((name): Item => ({ name, text: name, expression: { kind: 'name', name } }));
+export function localsGroup({ debuggee, pc, depth }: WaveScope): ItemGroup {
+  const items = debuggee.sourceMap
+    .localsAt(pc, depth)
+    .map((name): Item => ({ name, text: name, expression: { kind: 'name', name } }));
   return { name: 'Variables', holdsRegisters: false, items };
 }
 

@@ -45,10 +45,12 @@ export class WaveScope implements Scope, Presenter {
     readonly wave: Wave,
     private chosenLane: number | undefined,
     readonly pc: number = wave.place,
+    /** Which of that instruction's source frames is meant, from 1; by default the last. */
+    readonly depth?: number,
   ) {}
 
-  static ofFirstActiveLane(debuggee: Debuggee, wave: Wave): WaveScope {
-    return new WaveScope(debuggee, wave, undefined);
+  static ofFirstActiveLane(debuggee: Debuggee, wave: Wave, depth?: number): WaveScope {
+    return new WaveScope(debuggee, wave, undefined, wave.place, depth);
   }
 
   get waveId(): number {
@@ -70,7 +72,7 @@ export class WaveScope implements Scope, Presenter {
   }
 
   inLane(lane: number): WaveScope {
-    return new WaveScope(this.debuggee, this.wave, this.debuggee.grid.checkLane(lane), this.pc);
+    return new WaveScope(this.debuggee, this.wave, this.debuggee.grid.checkLane(lane), this.pc, this.depth);
   }
 
   /** Names in the source hide buffers, and both hide registers; after a `$` it is the other way round. */
@@ -83,13 +85,13 @@ export class WaveScope implements Scope, Presenter {
   }
 
   lookupOwn(name: string): Value | undefined {
-    return this.debuggee.sourceMap.lookup(name, this.pc, this) ?? this.debuggee.buffers.get(name);
+    return this.debuggee.sourceMap.lookup(name, this.pc, this, this.depth) ?? this.debuggee.buffers.get(name);
   }
 
   names(): string[] {
     const { sourceMap, buffers } = this.debuggee;
     return [
-      ...sourceMap.localsAt(this.pc),
+      ...sourceMap.localsAt(this.pc, this.depth),
       ...sourceMap.names(),
       ...buffers.keys(),
       ...BUILT_INS.keys(),

@@ -70,9 +70,9 @@ export class AssemblyMap implements SourceMap {
     );
   }
 
-  lookup(name: string, pc: number, scope: Scope): Value | undefined {
+  lookup(name: string, pc: number, scope: Scope, depth?: number): Value | undefined {
     const index = this.code.indexAt(pc);
-    const symbol = this.symbolAt(name, index);
+    const symbol = this.symbolAt(name, index, depth);
     if (symbol?.kind !== 'variable') {
       const label = this.text.labels.get(name);
       return label === undefined ? undefined : { ...numberOf('u64', deviceAddress(label)), role: 'address' };
@@ -86,27 +86,29 @@ export class AssemblyMap implements SourceMap {
     return /^-?\d[\d.e+-]*$/.test(text) ? numberOf('f64', Number(text)) : { kind: 'text', text };
   }
 
-  isConstant(name: string, pc: number): boolean {
+  isConstant(name: string, pc: number, depth?: number): boolean {
     const index = this.code.indexAt(pc);
-    const symbol = this.symbolAt(name, index);
+    const symbol = this.symbolAt(name, index, depth);
     return symbol ? !symbol.registersAt?.(index) : this.text.labels.has(name);
   }
 
   /** SP3's parameters, inner variables and names for registers. A file's constants would only bury them. */
-  localsAt(pc: number): string[] {
+  localsAt(pc: number, depth?: number): string[] {
     const index = this.code.indexAt(pc);
-    const variables = this.text.visibleSymbols?.all(index).filter(({ kind }) => kind === 'variable') ?? [];
-    return variables
-      .filter((symbol) => symbol.registersAt?.(index) ?? !this.text.variables.has(symbol.name))
-      .map(({ name }) => name);
+    const variables = this.text.visibleSymbols?.all(index, depth).filter(({ kind }) => kind === 'variable') ?? [];
+    const isOutermost = ({ name, range }: SourceSymbol): boolean => {
+      const outermost = this.text.variables.get(name);
+      return outermost !== undefined && outermost.range?.line === range?.line;
+    };
+    return variables.filter((symbol) => symbol.registersAt?.(index) ?? !isOutermost(symbol)).map(({ name }) => name);
   }
 
   names(): string[] {
     return [...this.text.variables.keys(), ...this.text.labels.keys()];
   }
 
-  private symbolAt(name: string, index: number): SourceSymbol | undefined {
-    return this.text.visibleSymbols?.find(index, name) ?? this.text.variables.get(name);
+  private symbolAt(name: string, index: number, depth: number | undefined): SourceSymbol | undefined {
+    return this.text.visibleSymbols?.find(name, index, depth) ?? this.text.variables.get(name);
   }
 
   /** Padding, and what lies past the end, is shown at the instruction before it. */

@@ -12,12 +12,12 @@ export interface SourceMap {
   bindName(name: string): Binding;
   /** Where comments ask for a stop. */
   breakHereComments(): readonly Binding[];
-  /** What a name in the source means at an instruction. */
-  lookup(name: string, pc: number, scope: Scope): Value | undefined;
+  /** What a name in the source means at an instruction. `depth` chooses among its frames, from 1; by default the last. */
+  lookup(name: string, pc: number, scope: Scope, depth?: number): Value | undefined;
   /** Whether a name's value depends on nothing but the instruction. */
-  isConstant(name: string, pc: number): boolean;
+  isConstant(name: string, pc: number, depth?: number): boolean;
   /** The variables that are worth a row of their own at an instruction. */
-  localsAt(pc: number): readonly string[];
+  localsAt(pc: number, depth?: number): readonly string[];
   names(): readonly string[];
   /** The text of a code object's disassembly. */
   readonly listing: string | undefined;

@@ -179,9 +179,14 @@ export const SP3_KEYWORDS = glossary({
   tidig_comp_cnt: 'The work-item ids that arrive in VGPRs: 0 for x, 1 for x and y, 2 for all three.',
   vgpr_count: 'How many VGPRs each wave gets.',
   sgpr_count: 'How many SGPRs each wave gets.',
+  trap_present: 'States that a trap handler is installed. It changes no code.',
+});
+
+const SP3_REGISTERS = glossary({
+  's_tgid_x s_tgid_y s_tgid_z': 'The SGPR in which the workgroup id along this axis arrives.',
 });
 
 export function describeKeyword(word: string, dialect: Dialect): string | undefined {
-  if (dialect === 'sp3') return SP3_KEYWORDS.get(word);
+  if (dialect === 'sp3') return SP3_KEYWORDS.get(word) ?? SP3_REGISTERS.get(word);
   return DIRECTIVES.get(word.toLowerCase()) ?? DESCRIPTOR_DIRECTIVES.get(word) ?? PREDEFINED_SYMBOLS.get(word);
 }

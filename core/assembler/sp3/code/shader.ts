@@ -1,5 +1,6 @@
 /** A shader's properties, and the kernel that they describe. */
-import { FIRST_AGPR } from '../../../isa/registers';
+import { FIRST_AGPR, Scalar } from '../../../isa/registers';
+import type { Target } from '../../../isa/target';
 import { alignUp } from '../../../object/bytes';
 import { ACCUM_GRANULE } from '../../../object/descriptor-fields';
 import { SectionFlag, SectionType } from '../../../object/elf/format';
@@ -42,6 +43,7 @@ export const PROPERTY_NAMES = ['asic', 'type', ...HIGHEST.keys()];
 
 const STAGES = ['CS', 'PS', 'VS', 'GS', 'ES', 'HS', 'LS'];
 const AXES = ['x', 'y', 'z'];
+const ARCHITECTED_WORKGROUP_X = Scalar.ttmp0 + 9;
 const ENTRY_ALIGNMENT = 256;
 const DESCRIPTOR_ALIGNMENT = 64;
 const KEEP_DENORMALS = 3;
@@ -144,7 +146,7 @@ function setNumber(pass: Pass, name: string, argument: Expression): void {
     shader?.properties.set(name, { value, place: pass.place(argument) });
     isValid = true;
   } finally {
-    if (shader !== undefined) placeWorkgroupIds(shader);
+    if (shader !== undefined) placeWorkgroupIds(shader, pass.target);
     const axis = /^tgid_(.)/.exec(name)?.[1];
     if (!isValid && axis !== undefined) shader?.predefined.add(`s_tgid_${axis}`, new Variable(SPOILT, 0, undefined));
   }
@@ -166,11 +168,13 @@ function stateWaveSize(pass: Pass, size: number, argument: Expression): void {
     );
 }
 
-/** Those that are enabled follow the user SGPRs. */
-function placeWorkgroupIds({ predefined, properties }: Shader): void {
-  let index = properties.get('user_sgpr_count')?.value ?? 0;
-  for (const axis of AXES.filter((name) => properties.get(`tgid_${name}_en`)?.value === 1)) {
-    predefined.add(`s_tgid_${axis}`, new Variable({ kind: 'scalar', index: index++, count: 1 }, 0, undefined));
+/** Those that are enabled follow the user SGPRs. With architected SGPRs only x has a register to itself. */
+function placeWorkgroupIds({ predefined, properties }: Shader, { features }: Target): void {
+  const isArchitected = features.has('architectedSgprs');
+  const first = isArchitected ? ARCHITECTED_WORKGROUP_X : (properties.get('user_sgpr_count')?.value ?? 0);
+  const enabled = (isArchitected ? ['x'] : AXES).filter((axis) => properties.get(`tgid_${axis}_en`)?.value === 1);
+  for (const [position, axis] of enabled.entries()) {
+    predefined.add(`s_tgid_${axis}`, new Variable({ kind: 'scalar', index: first + position, count: 1 }, 0, undefined));
   }
 }
 

@@ -1,16 +1,17 @@
 /** Gives expressions their values. */
-import { registerRange } from '../../../isa/register-names';
+import { registerRange, registersAfter } from '../../../isa/register-names';
 import type { ModifierArgument, Span } from '../../../isa/statement';
 import { type CallKind, callKind, isCallKeyword } from '../../../isa/symbolic/calls';
 import { didYouMean } from '../../../support/suggest';
 import { countOf } from '../../../support/wording';
 import { ALREADY_REPORTED, SourceFault } from '../../builder/reporter';
+import { ProgramSymbol } from '../../builder/symbol';
 import { truth } from '../../c-operators';
 import type { CallExpression, Expression, IndexExpression, Name } from '../syntax/tree';
 import { BUILTIN_FUNCTIONS, builtinValue, symbolicValue, toArgument, versionField } from './builtins';
 import { applyBinary, applyUnary, isTrue } from './operators';
 import type { Pass } from './pass';
-import { isRegister, listOf, registersAfter, requireOnTarget } from './registers';
+import { isRegister, listOf, requireOnTarget } from './registers';
 import { type Content, SPOILT, UNSET } from './scope';
 import { isKind, type Labels, requireInteger, type Value, wrongType } from './values';
 
@@ -53,6 +54,8 @@ export function undefinedName(pass: Pass, span: Name): SourceFault {
   const owner = [...tree.shaders, ...tree.functions].find(({ marks }) => marks.has(name));
   let message = `${name} is not defined${suggestionFor(pass, name, visible)}`;
   if (axis !== undefined) message = `${name} exists only after tgid_${axis}_en(1)`;
+  if (axis !== undefined && axis !== 'x' && pass.target.features.has('architectedSgprs'))
+    message = `on ${pass.target.name} the workgroup's y and z are the low and high half of ttmp7, so there is no ${name}`;
   if (owner !== undefined)
     message = `the label ${name} belongs to ${owner.name.name}: to share it, declare \`label ${name}\` at the top level`;
   return new SourceFault('syntax/undefined-symbol', message, span);
@@ -171,16 +174,16 @@ function select(pass: Pass, object: Value, first: number, count: number, span: S
     const index = first < 0 ? first : first + count - 1;
     throw new SourceFault('syntax/range', `the index must be from 0 to ${length - 1}, not ${index}`, span);
   }
-  if (object.kind === 'labels') return labelIn(pass, object, first, count, span);
+  if (object.kind === 'labels') return labelIn(object, first, count, span);
   return (
     (count === 1 ? object.items[first] : undefined) ??
     listOf(object.items.slice(first, first + count), span, pass.target)
   );
 }
 
-function labelIn(pass: Pass, { name, symbols }: Labels, index: number, count: number, span: Span): Value {
+function labelIn({ name, symbols }: Labels, index: number, count: number, span: Span): Value {
   if (count > 1) throw new SourceFault('syntax/type', 'labels are taken one at a time, not as a range', span);
-  const symbol = symbols.get(index) ?? pass.newLabel(`${name}[${index}]`);
+  const symbol = symbols.get(index) ?? new ProgramSymbol(`${name}[${index}]`, true);
   symbols.set(index, symbol);
   return { kind: 'label', symbol };
 }

@@ -1,11 +1,10 @@
 /** Registers as values: indexing and joining them. */
-import { type Register, type RegisterFile, registerExists, registerRange } from '../../../isa/register-names';
-import { FIRST_AGPR, Scalar } from '../../../isa/registers';
+import { type Register, registerExists } from '../../../isa/register-names';
 import type { Span } from '../../../isa/statement';
 import type { Target } from '../../../isa/target';
 import { SourceFault } from '../../builder/reporter';
 import type { Pass } from './pass';
-import { printValue, type Value } from './values';
+import type { Value } from './values';
 
 /** More than any instruction takes, and few enough that lists of lists stay small. */
 const LONGEST_LIST = 256;
@@ -26,16 +25,6 @@ export function requireOnTarget<Found extends object>(
   throw new SourceFault('syntax/register-range', found, span);
 }
 
-/** `r[k]` is the register `k` places after `r`, however many registers `r` itself has. */
-export function registersAfter(base: Register, first: number, count: number, target: Target): Register | string {
-  const [file, start] = fileOf(base, target) ?? [];
-  if (file !== undefined && start !== undefined) return registerRange(file, base.index - start + first, count, target);
-  const register = { ...base, index: base.index + first, count };
-  const isInPair = register.index >> 1 === base.index >> 1 && (base.index !== Scalar.m0 || first === 0);
-  if (isInPair && registerExists(register, target)) return register;
-  return `${printValue(base, target)} has no register number ${first < 0 ? first : first + count - 1}`;
-}
-
 /** Consecutive registers become one tuple. Others stay a list, which an image instruction can take. */
 export function listOf(items: readonly Value[], span: Span, target: Target): Value {
   const flat = items.flatMap((item) => (typeof item === 'object' && item.kind === 'list' ? item.items : item));
@@ -51,11 +40,4 @@ export function listOf(items: readonly Value[], span: Span, target: Target): Val
   }
   const tuple = { ...first, count };
   return registerExists(tuple, target) ? tuple : list;
-}
-
-/** The numbered file that holds a register, and where that file starts. */
-function fileOf({ kind, index }: Register, target: Target): [RegisterFile, number] | undefined {
-  if (kind === 'vector') return index < FIRST_AGPR ? ['v', 0] : ['acc', FIRST_AGPR];
-  if (index < target.limits.sgprs) return ['s', 0];
-  return index >= Scalar.ttmp0 && index < Scalar.m0 ? ['ttmp', Scalar.ttmp0] : undefined;
 }
