@@ -31,7 +31,6 @@ test('variables give the registers and numbers that they held at the instruction
     term = 20 (0x14)
     s_terms = 10 (0xa)
     v_sum = 17 (0x11)
-    round = 1
     > s_terms[1] + ROUNDS
     22
     > set Variables/total/lane 8 = 100
