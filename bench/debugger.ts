@@ -5,26 +5,14 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { ProtocolClient } from '@vscode/debugadapter-testsupport/lib/protocolClient';
-import { CLI } from './timing';
+import { loopKernel, loopLaunch } from './loop-kernel';
+import { bestTime, CLI, lanewise, time } from './timing';
 
 const INSTRUCTIONS = 2000;
 const ROUNDS = 9;
+const DISTANT_TURNS = 100_000;
 
-/** Beyond all that is loaded, so that the sanitizer finds no race. */
-const RESULTS_OFFSET = 1 << 20;
-
-/** A loop over straight code with loads and stores. The launch gives the number of turns in s2. */
-const KERNEL = [
-  'v_lshl_add_u32 v1, ttmp9, 6, v0',
-  'v_lshlrev_b32 v1, 2, v1',
-  '.Lloop:',
-  ...Array.from({ length: INSTRUCTIONS }, (_, index) => instructionAt(index)),
-  's_sub_co_u32 s2, s2, 1',
-  's_cmp_lg_u32 s2, 0',
-  's_cbranch_scc1 .Lloop',
-  's_endpgm',
-];
-
+const KERNEL = loopKernel(INSTRUCTIONS);
 const SHORT_KERNEL = ['v_lshl_add_u32 v1, ttmp9, 6, v0', 's_endpgm'];
 
 class Client extends ProtocolClient {
@@ -38,11 +26,9 @@ class Client extends ProtocolClient {
     this.connect(child.stdout, child.stdin);
   }
 
-  async launch(program: string, grid: number, turns: number, breakpoint: object): Promise<void> {
-    const buffers = { data: { type: 'f32', count: 1 << 20, fill: 'iota' } };
-    const registers = { 's[0:1]': '&data', s2: turns };
+  async launch(program: string, grid: number, turns: number, breakpoint: object, sanitize = true): Promise<void> {
     await this.send('initialize', { adapterID: 'lanewise' });
-    await this.send('launch', { program, target: 'gfx1201', grid: [grid], block: [64], buffers, registers });
+    await this.send('launch', { ...loopLaunch(program, grid, turns), sanitize });
     await this.send('setBreakpoints', { source: { path: program }, breakpoints: [breakpoint] });
     await this.move('configurationDone');
   }
@@ -92,6 +78,19 @@ export async function benchDebugger(folder: string): Promise<void> {
     }),
   );
 
+  const distant = join(folder, 'distant.json');
+  writeFileSync(distant, JSON.stringify(loopLaunch(program, 1, DISTANT_TURNS)));
+  await report(
+    '`lanewise run` of 400 million instructions',
+    async () => bestTime(() => lanewise('run', distant), 1),
+    3,
+  );
+  await report(
+    'Launch to a breakpoint at their end, sanitizer off',
+    () => timeLaunch(program, 1, { line: KERNEL.length }, DISTANT_TURNS, false),
+    3,
+  );
+
   const million = 1_000_000;
   const conditions = [`blockIdx.x == ${million - 1} && threadIdx.x == 5`, `v1 == ${million * 64 - 1}`];
   for (const condition of conditions) {
@@ -100,10 +99,16 @@ export async function benchDebugger(folder: string): Promise<void> {
   }
 }
 
-async function timeLaunch(program: string, grid: number, breakpoint: object): Promise<number> {
+async function timeLaunch(
+  program: string,
+  grid: number,
+  breakpoint: object,
+  turns = 1,
+  sanitize = true,
+): Promise<number> {
   const started = performance.now();
   const client = new Client();
-  await client.launch(program, grid, 1, breakpoint);
+  await client.launch(program, grid, turns, breakpoint, sanitize);
   const elapsed = performance.now() - started;
   await client.close();
   return elapsed;
@@ -122,32 +127,9 @@ async function withSession(
   await client.close();
 }
 
-async function time(action: () => Promise<void>): Promise<number> {
-  const started = performance.now();
-  await action();
-  return performance.now() - started;
-}
-
 async function report(action: string, measure: (round: number) => Promise<number>, rounds = ROUNDS): Promise<void> {
   const times: number[] = [];
   for (let round = 0; round < rounds; round++) times.push(await measure(round));
   times.sort((left, right) => left - right);
   console.log(`| ${action} | ${times[rounds >> 1]?.toFixed(0)} | ${times.at(-1)?.toFixed(0)} |`);
-}
-
-function instructionAt(index: number): string {
-  const register = (distance: number): string => `v${2 + ((index + distance) % 120)}`;
-  const instructions = [
-    `global_load_b32 ${register(0)}, v1, s[0:1] offset:${index * 4}`,
-    's_wait_loadcnt 0',
-    `v_fma_f32 ${register(0)}, ${register(7)}, ${register(19)}, ${register(118)}`,
-    `v_add_nc_u32 ${register(0)}, ${index}, ${register(3)}`,
-    `s_add_co_u32 s4, s4, ${index}`,
-    `v_cmp_lt_f32 vcc_lo, ${register(1)}, ${register(2)}`,
-    `v_cndmask_b32 ${register(0)}, ${register(5)}, ${register(9)}, vcc_lo`,
-    `v_mul_f32 ${register(0)}, ${register(11)}, ${register(13)}`,
-    `v_xor_b32 ${register(0)}, s4, ${register(17)}`,
-    `global_store_b32 v1, ${register(119)}, s[0:1] offset:${RESULTS_OFFSET}`,
-  ];
-  return instructions[index % instructions.length] ?? '';
 }

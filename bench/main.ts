@@ -4,6 +4,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Command } from 'commander';
 import { benchDebugger } from './debugger';
+import { benchEditor } from './editor';
+import { benchLaunch } from './launch';
 import { benchSimulator, type SimulatorOptions } from './simulator';
 
 const folder = mkdtempSync(join(tmpdir(), 'lanewise-bench-'));
@@ -21,4 +23,13 @@ program
   .command('debugger')
   .description('what a user of the debugger waits for')
   .action(() => benchDebugger(folder));
+program
+  .command('launch')
+  .description('start-up, translation, threads and memory')
+  .action(() => benchLaunch(folder));
+program
+  .command('editor')
+  .description('the language server against llvm-mc')
+  .option('--lines <count>', 'how long the file is', Number, 100_000)
+  .action(({ lines }: { lines: number }) => benchEditor(folder, lines));
 await program.parseAsync();

@@ -36,7 +36,7 @@ export function benchSimulator(folder: string, options: SimulatorOptions): void 
   console.log(`| Geometric mean | | | ${geometricMean(ratios).toFixed(2)} |`);
 }
 
-function sourceOf({ name, source = name }: Benchmark): string {
+export function sourceOf({ name, source = name }: Benchmark): string {
   return join(KERNELS, `${source}.c`);
 }
 
