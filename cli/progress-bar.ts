@@ -4,19 +4,26 @@ const QUIET_MILLISECONDS = 700;
 
 /** Shows how many workgroups have finished, if stderr is a terminal and the run takes a while. */
 export class ProgressBar {
-  private readonly created = Date.now();
+  private created = Date.now();
   private isLoading = false;
   private bar: SingleBar | undefined;
 
   update(finished: number, total: number): void {
+    if (!process.stderr.isTTY || Date.now() - this.created <= QUIET_MILLISECONDS) return;
     if (this.bar?.isActive) this.bar.update(finished);
     else if (this.bar !== undefined) this.bar.start(total, finished);
-    else if (process.stderr.isTTY && Date.now() - this.created > QUIET_MILLISECONDS) void this.load();
+    else void this.load();
   }
 
   /** Clears its line. The next update brings it back. */
   hide(): void {
     this.bar?.stop();
+  }
+
+  /** Hides it, and gives the next kernel its own quiet time. */
+  reset(): void {
+    this.hide();
+    this.created = Date.now();
   }
 
   private async load(): Promise<void> {

@@ -24,6 +24,7 @@ export const LAUNCH_FLAGS = {
   cwd: 'name',
   clang: 'name',
   compilerFlags: 'json',
+  sources: 'json',
 } as const;
 
 export const FLAG_KEYS = Object.keys(LAUNCH_FLAGS) as readonly FlagKey[];
@@ -34,9 +35,9 @@ export function flagOf(key: FlagKey): string {
 
 export function addRunCommand(program: Command): void {
   const command = withSourceOptions(program.command('run'))
-    .description('run a kernel in the simulator')
-    .argument('<file>', 'a launch (.json), assembly or a code object')
-    .argument('[arguments...]', 'for a whole HIP program, which this version does not run')
+    .description('run a kernel or a whole HIP program in the simulator')
+    .argument('<file>', 'a launch (.json), assembly, a code object or source for clang')
+    .argument('[arguments...]', 'for main() of a whole HIP program, after --')
     .option('--configuration <name>', 'The configuration to take from a launch.json that has several.')
     .option('--sanitize', 'Look for races, missing waits and other such mistakes while the kernel runs.');
   for (const key of FLAG_KEYS) {

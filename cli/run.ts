@@ -1,5 +1,6 @@
 /** `lanewise run`. */
 import { resolve } from 'node:path';
+import { isWholeProgram } from '../core/launch/hip/recognise';
 import { parseJson, readLaunchFile } from '../core/launch/launch-file';
 import { loadProgram } from '../core/launch/program';
 import { runLaunch } from '../core/launch/run';
@@ -13,26 +14,43 @@ type Settings = Record<string, unknown>;
 
 export async function run(file: string, programArgs: readonly string[], flags: RunFlags): Promise<void> {
   const launch = await launchOf(file, programArgs, flags);
-  if (launch.programArgs !== undefined) throw new UsageError('programArgs: only a whole HIP program takes them');
-  const program = loadProgram(launch);
-  const interruption = new AbortController();
-  // A second Ctrl-C finds no listener, and ends the process at once.
-  process.once('SIGINT', () => interruption.abort());
   const bar = new ProgressBar();
   const printer = (stream: NodeJS.WriteStream) => (text: string) => {
     bar.hide();
     stream.write(`${text}\n`);
   };
+  const reporting = {
+    message: printer(process.stderr),
+    progress: (finished: number, total: number) => bar.update(finished, total),
+  };
   try {
-    await runLaunch(launch, program, {
-      output: printer(process.stdout),
-      message: printer(process.stderr),
-      progress: (finished, total) => bar.update(finished, total),
-      signal: interruption.signal,
-    });
+    if (isWholeProgram(launch)) {
+      const [{ buildProgram }, { runProgram }] = await Promise.all([
+        import('../core/launch/hip/build'),
+        import('../core/launch/hip/run'),
+      ]);
+      const signal = interruption();
+      const built = await buildProgram(launch, { purpose: 'run', signal });
+      process.exitCode = await runProgram(built, {
+        ...reporting,
+        signal,
+        output: undefined,
+        kernelEnded: () => bar.reset(),
+      });
+    } else {
+      const program = loadProgram(launch);
+      await runLaunch(launch, program, { ...reporting, signal: interruption(), output: printer(process.stdout) });
+    }
   } finally {
     bar.hide();
   }
+}
+
+/** A second Ctrl-C finds no listener, and ends the process at once. */
+function interruption(): AbortSignal {
+  const controller = new AbortController();
+  process.once('SIGINT', () => controller.abort());
+  return controller.signal;
 }
 
 async function launchOf(file: string, programArgs: readonly string[], flags: RunFlags): Promise<Launch> {

@@ -62,7 +62,7 @@ const extension = await build({
 });
 
 // Clang compiles these on the user's machine.
-cpSync('core/toolchain/include', 'dist/include', { recursive: true });
+for (const folder of ['include', 'runtime']) cpSync(`core/toolchain/${folder}`, `dist/${folder}`, { recursive: true });
 
 writeFileSync('dist/launch.schema.json', JSON.stringify(launchFileSchema));
 writeFileSync(

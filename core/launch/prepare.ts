@@ -2,9 +2,9 @@
 import { DeviceMemory } from '../simulator/device-memory';
 import { Dispatch, type DispatchOptions } from '../simulator/dispatch';
 import type { DispatchListener } from '../simulator/host';
-import { placeImage } from '../simulator/image';
+import { type Image, placeImage } from '../simulator/image';
 import { MAXIMUM_WORKGROUP_SIZE, planDispatch } from '../simulator/plan';
-import { type Dimensions, volume } from '../simulator/request';
+import { type Dimensions, type DispatchRequest, volume } from '../simulator/request';
 import { UsageError } from '../support/errors';
 import { declaredArgumentsOf, layOutArguments } from './arguments';
 import { addressesOf, createBuffers, type DeviceBuffer } from './buffers';
@@ -14,18 +14,31 @@ import type { Program } from './program';
 import { parseRegisterSettings } from './registers';
 import { findDestinations } from './save';
 import type { Launch } from './schema';
-import { setupOf } from './setup';
+import { machineOf, setupOf } from './setup';
 
-export interface PreparedLaunch {
+export interface PreparedLaunch extends PreparedDispatch {
   readonly launch: Launch;
+  readonly buffers: ReadonlyMap<string, DeviceBuffer>;
+}
+
+export interface PreparedDispatch {
   readonly program: Program;
   readonly entryPoint: EntryPoint;
   readonly memory: DeviceMemory;
   /** The linear address of the code object's address 0. */
   readonly imageStart: number;
-  readonly buffers: ReadonlyMap<string, DeviceBuffer>;
   readonly dispatch: Dispatch;
 }
+
+/** A program on a device. */
+export interface PlacedProgram extends Pick<DispatchOptions, 'engines'> {
+  readonly program: Program;
+  readonly memory: DeviceMemory;
+  readonly image: Image;
+}
+
+/** What differs between two dispatches of a kernel. */
+export type Work = Pick<DispatchRequest, 'grid' | 'block' | 'explicitArguments' | 'dynamicLdsBytes' | 'registers'>;
 
 export interface PrepareOptions {
   readonly mode: DispatchOptions['mode'];
@@ -34,19 +47,12 @@ export interface PrepareOptions {
 }
 
 /** What LLVM assumes of a call that it can't see into, and a cache line more, so that lanes' stacks don't collide. */
-const DEFAULT_STACK_BYTES = 16384 + 64;
+export const DEFAULT_STACK_BYTES = 16384 + 64;
 
-export function prepareLaunch(
-  launch: Launch,
-  program: Program,
-  { mode, listener, sanitizer }: PrepareOptions,
-): PreparedLaunch {
+export function prepareLaunch(launch: Launch, program: Program, options: PrepareOptions): PreparedLaunch {
   const entryPoint = chooseKernel(program, launch.kernel);
-  const setup = setupOf(launch, program, entryPoint);
-  const block = toDimensions(
-    launch.block ?? entryPoint.kernel?.metadata?.requiredWorkgroupSize ?? [setup.machine.waveSize],
-  );
-  checkBlock(block, entryPoint);
+  const machine = machineOf(program, entryPoint);
+  const block = toDimensions(launch.block ?? entryPoint.kernel?.metadata?.requiredWorkgroupSize ?? [machine.waveSize]);
 
   const memory = new DeviceMemory();
   const image = placeImage(memory, program.object);
@@ -54,25 +60,35 @@ export function prepareLaunch(
   findDestinations(buffers);
   const addresses = addressesOf(buffers);
   const { bytes, dynamicLdsBytes, warning } = layOutArguments(launch, entryPoint, addresses);
-  if (warning !== undefined) listener.warning(warning);
+  if (warning !== undefined) options.listener.warning(warning);
 
+  const registers = parseRegisterSettings(launch.registers ?? {}, machine, addresses);
+  const work = { grid: toDimensions(launch.grid ?? []), block, explicitArguments: bytes, dynamicLdsBytes, registers };
+  return { launch, buffers, ...prepareDispatch(launch, { program, memory, image }, entryPoint, work, options) };
+}
+
+export function prepareDispatch(
+  launch: Launch,
+  { program, memory, image, engines }: PlacedProgram,
+  entryPoint: EntryPoint,
+  work: Work,
+  options: PrepareOptions,
+): PreparedDispatch {
+  checkBlock(work.block, entryPoint);
+  const setup = setupOf(launch, program, entryPoint, work.explicitArguments.length > 0);
   const plan = planDispatch(memory, {
     ...setup,
+    ...work,
     image,
     version: program.object.version,
     entry: entryPoint.entry,
     descriptorAddress: entryPoint.kernel?.descriptorAddress,
     declaredArguments: declaredArgumentsOf(entryPoint),
-    explicitArguments: bytes,
-    grid: toDimensions(launch.grid ?? []),
-    block,
-    dynamicLdsBytes,
     stackBytes: launch.stackSize ?? DEFAULT_STACK_BYTES,
-    registers: parseRegisterSettings(launch.registers ?? {}, setup.machine, addresses),
   });
   const describePlace = (pc: number): string => describeInstructionAt(program, setup.machine, pc - image.start);
-  const dispatch = new Dispatch(memory, plan, { mode, listener, describePlace, sanitizer });
-  return { launch, program, entryPoint, memory, imageStart: image.start, buffers, dispatch };
+  const dispatch = new Dispatch(memory, plan, { ...options, describePlace, engines });
+  return { program, entryPoint, memory, imageStart: image.start, dispatch };
 }
 
 export function toDimensions([x = 1, y = 1, z = 1]: readonly number[]): Dimensions {

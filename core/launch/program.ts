@@ -51,7 +51,7 @@ export function compiledProgram(path: string, compilation: Compilation, product:
   return { path, object, assembly: undefined, compilation, kernels: entryPointsOf(object), warnings };
 }
 
-function readProgram({ target, waveSize }: Launch, path: string, bytes: Uint8Array): Program {
+export function readProgram({ target, waveSize }: Launch, path: string, bytes: Uint8Array): Program {
   try {
     const object = readCodeObject(bytes, { target, waveSize });
     return { path, object, assembly: undefined, kernels: entryPointsOf(object), warnings: [] };

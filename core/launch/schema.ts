@@ -94,6 +94,12 @@ export const launchSchema = objectOf({
     v.array(v.string(expected('a string')), expected('a list')),
     "Arguments for a HIP program's main().",
   ),
+  sources: optional(v.array(textSchema, expected('a list')), 'Further HIP, C++ and C files of a whole program.'),
+  env: optional(
+    v.record(v.string(), v.string(expected('a string')), expected('an object')),
+    'Environment variables to add for a whole program.',
+  ),
+  stdin: optional(textSchema, 'A file for a whole program to read as its standard input.'),
   kernel: optional(textSchema, 'The kernel to run, if there are several: its symbol or its plain C++ name.'),
   grid: optional(dimensions(), 'Workgroups in x, y and z, as in <<<grid, block>>>.'),
   block: optional(dimensions(), 'Work-items of a workgroup in x, y and z.'),

@@ -26,14 +26,13 @@ export function machineOf({ object }: Program, { kernel }: EntryPoint): Machine 
   };
 }
 
-export function setupOf(launch: Launch, program: Program, entryPoint: EntryPoint): Setup {
+export function setupOf(launch: Launch, program: Program, entryPoint: EntryPoint, hasArguments: boolean): Setup {
   const machine = machineOf(program, entryPoint);
   const stated = entryPoint.kernel?.descriptor ?? bareDescriptor(machine, launch);
   // Mesa's kernels have a header that records their user SGPRs, and take their arguments as HSA's do.
   const abi = stated.userSgprs.length > 0 ? 'hsa' : program.object.abi;
   if (!takesRegisters(program, entryPoint)) return { machine, abi, descriptor: stated };
 
-  const hasArguments = launch.args !== undefined && launch.args.length > 0;
   const descriptor: KernelDescriptor = {
     ...stated,
     // Such code leaves the size of LDS to its launcher.

@@ -38,6 +38,20 @@ export function bundleEntries(bytes: Uint8Array): BundleEntry[] {
   return entries;
 }
 
+/** How far a bundle reaches, for one that can only be read in parts. */
+export async function bundleSize(read: (offset: number, size: number) => Promise<Uint8Array>): Promise<number> {
+  const start = await read(0, MAGIC.length + COUNT_SIZE);
+  // Reading it says that it is not supported.
+  if (startsWith(start, COMPRESSED_MAGIC)) return start.length;
+  let [position, end] = [start.length, 0];
+  for (let left = viewOf(start).getUint32(MAGIC.length, true); left > 0; left--) {
+    const { offset, size, idSize } = ENTRY.read(viewOf(await read(position, ENTRY.size)), 0);
+    position += ENTRY.size + idSize;
+    end = Math.max(end, offset + size);
+  }
+  return Math.max(position, end);
+}
+
 function startsWith(bytes: Uint8Array, magic: string): boolean {
   return decodeText(bytes.subarray(0, magic.length)) === magic;
 }

@@ -41,6 +41,11 @@ export function describeAddress(memory: DeviceMemory, plan: DispatchPlan, addres
   return `0x${address.toString(16)}, ${explain(memory, plan, address)}`;
 }
 
+/** How an address of the device lies to the nearest allocation. */
+export function describeLinearAddress(memory: DeviceMemory, linear: number): string {
+  return describeDistance(nearestAllocation(memory, linear), linear);
+}
+
 export function undefinedSymbolAt({ image }: DispatchPlan, address: bigint): string | undefined {
   const linear = linearAddress(address);
   return image.undefinedSymbols.find(({ start, end }) => start <= linear && linear < end)?.name;
@@ -56,7 +61,7 @@ function explain(memory: DeviceMemory, plan: DispatchPlan, address: bigint): str
   }
   const linear = linearAddress(address);
   const isGlobal = linear >= 0 && linear < 2 ** 32;
-  if (isGlobal) return describeDistance(nearestAllocation(memory, linear), linear);
+  if (isGlobal) return describeLinearAddress(memory, linear);
   const meant = memory.allocationAt(Number(BigInt.asUintN(32, address)));
   if (meant === undefined) return 'far from every buffer';
   return `whose low word lies in ${meant.name} at 0x${deviceAddress(meant.start).toString(16)}: the high word is wrong`;

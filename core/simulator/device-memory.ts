@@ -85,9 +85,9 @@ export class DeviceMemory {
   }
 
   /** Zeroed memory that kernels can reach. */
-  allocate(name: string, bytes: number): Allocation {
+  allocate(name: string, bytes: number, alignment = PAGE_BYTES): Allocation {
     const gap = this.blocks.size < MOST_WIDE_GAPS ? GAP_BYTES : NARROW_GAP_BYTES;
-    const start = this.claim(name, bytes, gap + PAGE_BYTES, PAGE_BYTES);
+    const start = this.claim(name, bytes, gap + alignment, alignment);
     const allocation = { name, start, end: start + bytes };
     this.map(allocation);
     return allocation;

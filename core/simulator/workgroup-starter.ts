@@ -28,6 +28,7 @@ const SHADER_ENGINE_BITS = 2;
 const COMPUTE_UNIT_BITS = 4;
 const SIMD_BITS = 2;
 const WAVE_SLOT_BITS = 3;
+export const COMPUTE_UNITS = 2 ** (SHADER_ENGINE_BITS + COMPUTE_UNIT_BITS);
 
 const copy = (to: Code, from: Code, bytes: number): Code => [to, from, i32.const(bytes), 0xfc, 10, 0, 0];
 const clear = (start: Code, bytes: number): Code =>
