@@ -54,6 +54,9 @@ export function prepareLaunch(launch: Launch, program: Program, options: Prepare
   const machine = machineOf(program, entryPoint);
   const block = toDimensions(launch.block ?? entryPoint.kernel?.metadata?.requiredWorkgroupSize ?? [machine.waveSize]);
 
+  // Before the buffers, which may take long to fill.
+  checkBlock(block, entryPoint);
+
   const memory = new DeviceMemory();
   const image = placeImage(memory, program.object);
   const buffers = createBuffers(launch, memory);
