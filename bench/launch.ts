@@ -9,9 +9,9 @@ import { bestTime, CLI, lanewise, peakMegabytes, REPORT_MEMORY } from './timing'
 const EXAMPLE = join(import.meta.dirname, '..', 'examples', 'saxpy.lanewise.json');
 
 export function benchLaunch(folder: string): void {
-  const write = (name: string, instructions: number, grid: number, turns: number): string => {
+  const write = (name: string, lines: readonly string[], grid: number, turns: number): string => {
     const [program, launch] = [join(folder, `${name}.s`), join(folder, `${name}.json`)];
-    writeFileSync(program, loopKernel(instructions).join('\n'));
+    writeFileSync(program, lines.join('\n'));
     writeFileSync(launch, JSON.stringify(loopLaunch(program, grid, turns)));
     return launch;
   };
@@ -25,10 +25,16 @@ export function benchLaunch(folder: string): void {
     'A small launch from source, less an empty Node process',
     milliseconds(bestTime(() => lanewise('run', EXAMPLE), 15) - emptyNode),
   );
-  const long = write('long', 20_000, 1, 1);
+  // No branch reaches that far back.
+  const long = write(
+    'long',
+    loopKernel(20_000).filter((line) => !line.startsWith('s_cbranch')),
+    1,
+    1,
+  );
   row('First result of 20,000 instructions, from source', milliseconds(bestTime(() => lanewise('run', long))));
 
-  const busy = write('busy', 4, 4096, 20_000);
+  const busy = write('busy', loopKernel(4), 4096, 20_000);
   const oneThread = bestTime(() => lanewise('run', busy, '--threads', '1'));
   const speedUp = oneThread / bestTime(() => lanewise('run', busy));
   row(
@@ -36,7 +42,7 @@ export function benchLaunch(folder: string): void {
     `${speedUp.toFixed(2)} times as fast`,
   );
 
-  const wide = write('wide', 4, 10_000_000, 1);
+  const wide = write('wide', loopKernel(4), 10_000_000, 1);
   const { stderr } = spawnSync(process.execPath, [REPORT_MEMORY, CLI, 'run', wide], { encoding: 'utf8' });
   row('Peak memory for ten million workgroups', `${peakMegabytes(stderr)} MB`);
 }

@@ -33,7 +33,7 @@ export function median(values: readonly number[]): number {
 
 /** Makes Node print its peak memory in KiB as it exits. */
 export const REPORT_MEMORY =
-  '--import=data:text/javascript,process.on("exit",()=>console.error(process.resourceUsage().maxRSS))';
+  '--import=data:text/javascript,process.on("exit",()=>process.stderr.write(`\\n${process.resourceUsage().maxRSS}`))';
 
 /** From what a process with `REPORT_MEMORY` wrote to its standard error. */
 export function peakMegabytes(stderr: string): number {
