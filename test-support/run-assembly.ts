@@ -44,6 +44,7 @@ export function prepareSource(text: string | undefined, settings: RunSettings<Re
   });
   const warnings: string[] = [];
   const exports: ExportRecord[] = [];
+  const printed: string[] = [];
   const findings: string[] = [];
   const sanitizer = {
     wants: () => true,
@@ -55,14 +56,18 @@ export function prepareSource(text: string | undefined, settings: RunSettings<Re
   const prepared = prepareLaunch(launch, loadProgram(launch, text), {
     mode,
     sanitizer: launch.sanitize ? sanitizer : undefined,
-    listener: { warning: (warning) => warnings.push(warning), export: (_, record) => exports.push(record) },
+    listener: {
+      warning: (warning) => warnings.push(warning),
+      export: (_, record) => exports.push(record),
+      print: (text) => printed.push(text),
+    },
   });
   const bytesOf = (name: string) => {
     const { start, end } = prepared.buffers.get(name)!;
     return prepared.memory.bytes(start, end - start);
   };
   for (const [name, data] of Object.entries(buffers)) bytesOf(name).set(asBytes(data));
-  return { ...prepared, findings, warnings, exports, bytesOf };
+  return { ...prepared, findings, warnings, exports, printed, bytesOf };
 }
 
 /** Runs the text of a whole source file. Faults and deadlocks are thrown. */
@@ -134,7 +139,7 @@ export function runToEnd(scheduler: Scheduler) {
 }
 
 function resultOf<Buffers extends Record<string, TypedArray>>(
-  { findings, warnings, exports, bytesOf }: ReturnType<typeof prepareSource>,
+  { findings, warnings, exports, printed, bytesOf }: ReturnType<typeof prepareSource>,
   settings: RunSettings<Buffers>,
 ) {
   const copies = Object.entries(settings.buffers ?? {}).map(([name, data]) => {
@@ -142,7 +147,7 @@ function resultOf<Buffers extends Record<string, TypedArray>>(
     asBytes(copy).set(bytesOf(name));
     return [name, copy];
   });
-  return { buffers: Object.fromEntries(copies) as Buffers, findings, warnings, exports };
+  return { buffers: Object.fromEntries(copies) as Buffers, findings, warnings, exports, printed: printed.join('') };
 }
 
 function asBytes({ buffer, byteOffset, byteLength }: ArrayBufferView) {

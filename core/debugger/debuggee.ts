@@ -7,11 +7,13 @@ import type { Program } from '../launch/program';
 import type { Launch } from '../launch/schema';
 import { deviceAddress } from '../simulator/device-memory';
 import type { Dispatch } from '../simulator/dispatch';
+import type { Wave } from '../simulator/wave';
 import { describePlace } from '../support/diagnostic';
-import { Executor } from './execution/executor';
+import { Executor, type Track } from './execution/executor';
 import { FindingFilter } from './execution/finding-filter';
 import { Pacer } from './execution/pacer';
 import { Timeline } from './execution/timeline';
+import { WaveTable } from './execution/wave-table';
 import type { ArrayValue } from './expression/value';
 import { Grid } from './grid';
 import type { LaunchRequest, Place } from './model';
@@ -44,7 +46,8 @@ export interface Debuggee {
 export function createDebuggee(launch: Launch, program: Program, request: LaunchRequest, output: Output): Debuggee {
   const findings = new FindingFilter();
   const sanitizer = launch.sanitize === false ? undefined : findings;
-  const prepared = prepareLaunch(launch, program, { mode: 'debug', listener: listenerOf(output), sanitizer });
+  const listener = listenerOf(output, (wave): Track => executor.trackOf(wave));
+  const prepared = prepareLaunch(launch, program, { mode: 'debug', listener, sanitizer });
   const { dispatch, entryPoint, imageStart } = prepared;
   const { machine } = dispatch.plan;
   const grid = new Grid(dispatch.plan.grid, dispatch.plan.block, machine.waveSize);
@@ -84,9 +87,18 @@ function describeBriefly(place: Place | undefined, pc: number): string {
 }
 
 /** A replay does everything again, but says nothing twice. */
-function listenerOf(output: Output): PrepareOptions['listener'] {
+function listenerOf(output: Output, trackOf: (wave: Wave) => Track): PrepareOptions['listener'] {
   const exports = new Set<string>();
+  const printsShown = new WaveTable();
   return {
+    print(text, wave) {
+      if (wave !== undefined) {
+        const track = trackOf(wave);
+        if (++track.prints <= (printsShown.get(track.waveId) ?? 0)) return;
+        printsShown.set(track.waveId, track.prints);
+      }
+      output.write('stdout', text);
+    },
     warning: (text) => output.print('stderr', text),
     export(wave, record) {
       if (exports.size > SHOWN_EXPORTS) return;

@@ -2,7 +2,7 @@ import type { DebuggerEvent, OutputCategory, Place } from './model';
 
 interface Pending {
   readonly category: OutputCategory;
-  readonly lines: string[];
+  readonly pieces: string[];
   place: Place | undefined;
 }
 
@@ -13,13 +13,18 @@ export class Output {
   constructor(private readonly send: (event: DebuggerEvent) => void) {}
 
   print(category: OutputCategory, line: string, place?: Place): void {
+    this.write(category, `${line}\n`, place);
+  }
+
+  /** Adds no line end. */
+  write(category: OutputCategory, text: string, place?: Place): void {
     if (this.pending?.category !== category) {
       this.flush();
-      this.pending = { category, lines: [], place };
+      this.pending = { category, pieces: [], place };
       queueMicrotask(() => this.flush());
     }
     if (this.pending.place !== place) this.pending.place = undefined;
-    this.pending.lines.push(line);
+    this.pending.pieces.push(text);
   }
 
   emit(event: DebuggerEvent): void {
@@ -29,8 +34,8 @@ export class Output {
 
   flush(): void {
     if (!this.pending) return;
-    const { category, lines, place } = this.pending;
+    const { category, pieces, place } = this.pending;
     this.pending = undefined;
-    this.send({ kind: 'output', category, text: `${lines.join('\n')}\n`, place });
+    this.send({ kind: 'output', category, text: pieces.join(''), place });
   }
 }

@@ -4,6 +4,7 @@ import { type RunOptions, runDispatch } from '../simulator/run-dispatch';
 import { UserError } from '../support/errors';
 import { countOf } from '../support/wording';
 import { describeExport, SHOWN_EXPORTS } from './exports';
+import { LineBuffer } from './line-buffer';
 import type { PrepareOptions } from './prepare';
 import type { Launch } from './schema';
 
@@ -12,6 +13,8 @@ export interface RunLaunchOptions extends Pick<RunOptions, 'signal' | 'progress'
   output(text: string): void;
   /** Takes warnings and notes likewise. */
   message(text: string): void;
+  /** Takes what kernels print, as it is. Without it, that goes to `output` in whole lines. */
+  print?(text: string): void;
 }
 
 const MOST_FINDINGS = 20;
@@ -19,6 +22,7 @@ const MOST_FINDINGS = 20;
 export class FullSpeed {
   readonly prepareOptions: PrepareOptions;
   private readonly warnings = new Set<string>();
+  private readonly printed = new LineBuffer((lines) => this.options.output(lines));
   private exportCount = 0;
   private findingCount = 0;
 
@@ -41,7 +45,7 @@ export class FullSpeed {
       threads: sanitize ? 1 : threads,
       timeoutSeconds: timeout,
       ...more,
-    });
+    }).finally(() => this.printed.flush());
   }
 
   /** After the last dispatch. Throws if the sanitizer has found anything. */
@@ -59,6 +63,7 @@ export class FullSpeed {
         if (!warnings.has(text)) options.message(text);
         warnings.add(text);
       },
+      print: (text) => (options.print ? options.print(text) : this.printed.add(text)),
       export: (wave, record) => {
         if (++this.exportCount <= SHOWN_EXPORTS) options.output(describeExport(wave, record));
       },

@@ -43,7 +43,7 @@ export type Work = Pick<DispatchRequest, 'grid' | 'block' | 'explicitArguments' 
 export interface PrepareOptions {
   readonly mode: DispatchOptions['mode'];
   readonly sanitizer?: DispatchOptions['sanitizer'];
-  readonly listener: Pick<DispatchListener, 'export'> & { warning(text: string): void };
+  readonly listener: Pick<DispatchListener, 'export' | 'print'> & { warning(text: string): void };
 }
 
 /** What LLVM assumes of a call that it can't see into, and a cache line more, so that lanes' stacks don't collide. */

@@ -44,6 +44,7 @@ export class Dispatch {
       mode: options.mode,
       memory: memory.wasm,
       code: image.code,
+      serviceCalls: image.serviceCalls,
       host: this.host,
       monitor,
     };

@@ -13,6 +13,8 @@ export interface DispatchListener {
   /** `text` is the note with its place in words. */
   warning(text: string, note: Note): void;
   export(wave: WaveName, record: ExportRecord): void;
+  /** What a wave's `printf` says, which may be part of a line. The wave is absent if another thread runs it. */
+  print(text: string, wave?: Wave): void;
 }
 
 const VERBS = { load: 'loads', store: 'stores', atomic: 'atomically updates' } as const;
@@ -52,6 +54,10 @@ export class Host implements EngineHost {
         return { members: members.length, signals: members.filter((other) => other.barrierSignals > completed).length };
       },
       recordExport: (record) => this.listener.export(wave, record),
+      print: (text) => this.listener.print(text, wave),
+      fail: (lane, action) => {
+        throw this.faultOf(wave, lane, `lane ${lane} of wave ${describeWave(wave)} ${action}`);
+      },
     };
     this.waves.set(wave.storage, { wave, access });
   }

@@ -3,6 +3,7 @@ import type { CodeObject } from '../object/code-object';
 import { loadImage } from '../object/load';
 import { type Allocation, type DeviceMemory, deviceAddress } from './device-memory';
 import { SWIZZLED_SCRATCH_APERTURE } from './layout';
+import { type ServiceCall, serviceCallsOf } from './services/calls';
 
 export interface Image {
   /** The linear address of the code object's address 0. */
@@ -10,6 +11,8 @@ export interface Image {
   readonly code: readonly { readonly start: number; readonly end: number }[];
   /** Each undefined symbol stands for addresses that nothing else has, so a fault there can name it. */
   readonly undefinedSymbols: readonly Allocation[];
+  /** By linear address. */
+  readonly serviceCalls: ReadonlyMap<number, ServiceCall>;
 }
 
 /** The first two words of the buffer descriptor through which a wave reaches its scratch. */
@@ -43,5 +46,5 @@ export function placeImage(memory: DeviceMemory, object: CodeObject): Image {
   const code = object.segments
     .filter((segment) => segment.executable)
     .map(({ address, size }) => ({ start: start + address, end: start + address + size }));
-  return { start, code, undefinedSymbols: [...undefinedSymbols.values()] };
+  return { start, code, undefinedSymbols: [...undefinedSymbols.values()], serviceCalls: serviceCallsOf(object, start) };
 }

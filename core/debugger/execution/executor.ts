@@ -11,6 +11,8 @@ export interface Track {
   readonly waveId: number;
   /** With the id, this names a moment in the wave's life, whatever the order in which waves run. */
   executed: number;
+  /** How many times it has called `printf`. */
+  prints: number;
   call: Call | undefined;
 }
 
@@ -68,7 +70,7 @@ export class Executor {
     const waveId = this.grid.idOf(wave);
     let track = this.tracks.get(waveId);
     if (!track) {
-      track = { waveId, executed: 0, call: undefined };
+      track = { waveId, executed: 0, prints: 0, call: undefined };
       this.tracks.set(waveId, track);
     }
     return track;

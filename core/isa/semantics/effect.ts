@@ -69,6 +69,9 @@ export interface WaveAccess {
   /** The waves of the workgroup that have not ended, and how many of them have signalled a barrier that is not complete. */
   barrierState(): { readonly members: number; readonly signals: number };
   recordExport(record: ExportRecord): void;
+  print(text: string): void;
+  /** Stops the run. `action` goes on from "lane 3 of wave (0,0,0)/1". */
+  fail(lane: number, action: string): never;
 }
 
 export interface ExportRecord {

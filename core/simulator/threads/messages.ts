@@ -27,6 +27,7 @@ export const WorkerStatus = { starting: 0, working: 1, spinning: 2 } as const;
 export type WorkerMessage =
   | { readonly kind: 'warning'; readonly note: Note }
   | { readonly kind: 'export'; readonly wave: WaveName; readonly record: ExportRecord }
+  | { readonly kind: 'print'; readonly text: string }
   | WorkerOutcome;
 
 /** A worker's last message. */

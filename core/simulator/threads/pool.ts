@@ -93,7 +93,7 @@ export class WorkerPool {
     worker.on('error', fail);
     worker.on('message', (message: WorkerMessage) => {
       try {
-        member.isOver = message.kind !== 'warning' && message.kind !== 'export';
+        member.isOver = !['warning', 'export', 'print'].includes(message.kind);
         this.receive(message);
       } catch (error) {
         fail(error);
@@ -110,6 +110,8 @@ export class WorkerPool {
         return dispatch.host.warnOfOverRead(() => message.note);
       case 'export':
         return listener.export(message.wave, message.record);
+      case 'print':
+        return listener.print(message.text);
       case 'fault':
         throw new UserError(formatNote(message.note, 'fault', describePlace));
       case 'refusal':

@@ -19,6 +19,7 @@ import { SharedGrid } from './shared-grid';
 
 const listener: DispatchListener = {
   warning: (_text, note) => post({ kind: 'warning', note }),
+  print: (text) => post({ kind: 'print', text }),
   export({ group: { x, y, z }, index }, record) {
     post({ kind: 'export', wave: { group: { x, y, z }, index }, record });
   },

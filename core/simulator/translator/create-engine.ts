@@ -2,6 +2,7 @@ import { decode } from '../../isa/decode';
 import { sizeInBytes } from '../../isa/instruction';
 import { effectsOf } from '../../isa/semantics/effects';
 import { deviceAddress } from '../device-memory';
+import { effectOfService } from '../services/services';
 import type { Engine, EngineOptions } from './engine';
 import { TranslatingEngine } from './translating-engine';
 
@@ -14,7 +15,10 @@ export function createEngine(options: EngineOptions): Engine {
       const message = `the word 0x${word} is not an instruction of ${target.name}`;
       return { pc, nextPc: pc + 4, effects: [{ kind: 'fault', message }] };
     }
-    const effects = effectsOf(instruction, { target, waveSize, address: deviceAddress(pc), mode });
+    const service = options.serviceCalls?.get(pc);
+    const effects = service
+      ? [effectOfService(service, waveSize)]
+      : effectsOf(instruction, { target, waveSize, address: deviceAddress(pc), mode });
     return { pc, nextPc: pc + sizeInBytes(instruction), effects };
   });
 }

@@ -1,5 +1,6 @@
 import type { AddressSpace, WaveAccess } from '../../isa/semantics/effect';
 import type { Machine } from '../../isa/target';
+import type { ServiceCall } from '../services/calls';
 
 /** Runs waves, translating their code to WebAssembly as they reach it. One engine serves one thread. */
 export interface Engine {
@@ -42,6 +43,8 @@ export interface EngineOptions {
   readonly memory: WebAssembly.Memory;
   /** The linear addresses that hold instructions. */
   readonly code: readonly { readonly start: number; readonly end: number }[];
+  /** The instructions, by linear address, that stand for a service of the simulator. */
+  readonly serviceCalls?: ReadonlyMap<number, ServiceCall>;
   readonly host: EngineHost;
   /** Only in the debugging mode. */
   readonly monitor?: Monitor | undefined;

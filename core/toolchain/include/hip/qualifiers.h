@@ -19,3 +19,9 @@
 #endif
 
 #define __forceinline__ inline __attribute__((always_inline))
+#define __align__(bytes) __attribute__((aligned(bytes)))
+
+// The most work-items in a workgroup, and optionally the fewest waves that a SIMD should hold.
+#define __launch_bounds__(...) __LANEWISE_LAUNCH_BOUNDS(__VA_ARGS__, 1, )
+#define __LANEWISE_LAUNCH_BOUNDS(workItems, waves, ...) \
+  __attribute__((amdgpu_flat_work_group_size(1, workItems), amdgpu_waves_per_eu(waves)))

@@ -2,33 +2,31 @@
 #pragma once
 #pragma clang system_header
 
-#include <hip/qualifiers.h>
+#include <hip/device/base.h>
 
-// Clang's wrappers of <new> call these.
-extern "C" __device__ void *malloc(size_t bytes);
-extern "C" __device__ void free(void *pointer);
+// These overload functions of the C++ library, and must come before it: clang takes a constexpr function for device
+// code too, unless it has already seen a device function with that signature.
+#include <hip/device/c_library.h>
+#include <hip/device/maths.h>
 
-constexpr int warpSize = __LANEWISE_WAVE_SIZE;
+#include <hip/device/atomics.h>
+#include <hip/device/conversions.h>
+#include <hip/device/coordinates.h>
+#include <hip/device/heap.h>
+#include <hip/device/integers.h>
+#include <hip/device/synchronisation.h>
+#include <hip/device/warp.h>
+#include <hip/hip_vector_types.h>
 
-#define __LANEWISE_AXIS(axis, value)                       \
-  __declspec(property(get = __get_##axis)) unsigned axis; \
-  __device__ __attribute__((always_inline, nodebug)) static unsigned __get_##axis() { return value; }
-
-#define __LANEWISE_COORDINATE(name, X, Y, Z) \
-  struct __lanewise_##name {                 \
-    __LANEWISE_AXIS(x, X)                    \
-    __LANEWISE_AXIS(y, Y)                    \
-    __LANEWISE_AXIS(z, Z)                    \
-  };                                         \
-  extern const __device__ __attribute__((weak)) __lanewise_##name name;
-
-#define __LANEWISE_BLOCK_COUNT(axis) \
-  ((const __attribute__((address_space(4))) unsigned *)__builtin_amdgcn_implicitarg_ptr())[axis]
-
-__LANEWISE_COORDINATE(threadIdx, __builtin_amdgcn_workitem_id_x(), __builtin_amdgcn_workitem_id_y(),
-                      __builtin_amdgcn_workitem_id_z())
-__LANEWISE_COORDINATE(blockIdx, __builtin_amdgcn_workgroup_id_x(), __builtin_amdgcn_workgroup_id_y(),
-                      __builtin_amdgcn_workgroup_id_z())
-__LANEWISE_COORDINATE(blockDim, __builtin_amdgcn_workgroup_size_x(), __builtin_amdgcn_workgroup_size_y(),
-                      __builtin_amdgcn_workgroup_size_z())
-__LANEWISE_COORDINATE(gridDim, __LANEWISE_BLOCK_COUNT(0), __LANEWISE_BLOCK_COUNT(1), __LANEWISE_BLOCK_COUNT(2))
+// Programs count on HIP to include these. A kernel alone compiles without them.
+#if __has_include(<cmath>) && __has_include(<stdio.h>)
+#include <algorithm>
+#include <cassert>
+#include <climits>
+#include <cmath>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <math.h>
+#include <stdlib.h>
+#endif
