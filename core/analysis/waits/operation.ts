@@ -25,7 +25,8 @@ export interface Part {
   readonly holdsSources: boolean;
 }
 
-const EXEC_SLOTS = [FIRST_SCALAR_SLOT + Scalar.execLo, FIRST_SCALAR_SLOT + Scalar.execHi];
+export const EXEC_SLOTS = [FIRST_SCALAR_SLOT + Scalar.execLo, FIRST_SCALAR_SLOT + Scalar.execHi];
+
 const BARRIER = /^s_barrier(_signal(_isfirst)?)?$/;
 /** These go through the LDS hardware, but leave its memory alone. */
 const LANE_EXCHANGE = /^ds_(b?permute|swizzle|nop)/;

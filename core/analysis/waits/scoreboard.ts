@@ -13,6 +13,8 @@ export interface Pending {
   readonly isOrdered: boolean;
   /** The fewest operations that must complete after it. So a wait for this count or less proves it complete. */
   younger: number;
+  /** The same over only those paths that surely exist. Infinite if it is in flight on none of them. */
+  surelyYounger: number;
   /** The latest wait on its counter that let it pass, or -1. */
   weakWait: number;
   /** EXEC may since have come to select other lanes. */
@@ -25,6 +27,12 @@ export interface Snapshot {
   readonly highest: Counts;
   isLdsEmpty: boolean;
   isIndexing: boolean;
+}
+
+export interface Edge {
+  readonly closesLoop: boolean;
+  /** It may never be taken by a wave that came this way. */
+  readonly isDoubtful: boolean;
 }
 
 type Counts = Partial<Record<Counter, number>>;
@@ -70,11 +78,13 @@ export class Scoreboard {
     this.highest[counter] = part.queue === 'scalar' ? maximum : Math.min(maximum, (this.highest[counter] ?? 0) + 1);
     let isSaturated = false;
     for (const older of isOrdered ? this.pending : []) {
-      if (older.isOrdered && older.part.queue === part.queue && ++older.younger >= maximum) isSaturated = true;
+      if (!older.isOrdered || older.part.queue !== part.queue) continue;
+      if (++older.younger >= maximum) isSaturated = true;
+      if (++older.surelyYounger >= maximum) older.surelyYounger = Infinity;
     }
     // A wave stalls rather than let a counter overflow, which is as good as a wait.
     if (isSaturated) this.remove((older) => older.counter === counter && older.younger >= maximum);
-    const issued = { index, operation, part, counter, isOrdered, younger: 0, weakWait: -1, lanesChanged: false };
+    const issued = { index, operation, part, counter, isOrdered, younger: 0, surelyYounger: 0, weakWait: -1, lanesChanged: false };
     if (hasRoom(this.pending.length, issued)) this.add(issued);
   }
 
@@ -85,7 +95,11 @@ export class Scoreboard {
       const limit = limits[counter] ?? Infinity;
       if (limit >= (this.maximum[counter] ?? 0)) continue;
       this.highest[counter] = Math.min(this.highest[counter] ?? 0, limit);
-      for (const passed of this.pending) if (passed.counter === counter) passed.weakWait = index;
+      for (const passed of this.pending) {
+        if (passed.counter !== counter) continue;
+        passed.weakWait = index;
+        if (passed.surelyYounger >= limit) passed.surelyYounger = Infinity;
+      }
     }
     return retired;
   }
@@ -93,6 +107,11 @@ export class Scoreboard {
   /** Also for a wait that is missing: the mistake is then reported once, and the real waits stay needed. */
   retire(limits: WaitLimits): Pending[] {
     return this.remove(({ counter, younger }) => younger >= (limits[counter] ?? Infinity));
+  }
+
+  /** For an operation that was in flight only on paths that may not exist. */
+  dismiss({ index, part }: Pending): void {
+    this.remove((pending) => pending.index === index && pending.part === part && pending.surelyYounger === Infinity);
   }
 
   /** Unknown code may have waited for anything, and issued anything. */
@@ -111,7 +130,7 @@ export class Scoreboard {
   }
 
   /** Says whether the snapshot grew. A count that grows around a loop goes straight to its maximum. */
-  mergeInto(snapshot: Snapshot, closesLoop: boolean): boolean {
+  mergeInto(snapshot: Snapshot, { closesLoop, isDoubtful }: Edge): boolean {
     let grew = (this.isLdsEmpty && !snapshot.isLdsEmpty) || (this.isIndexing && !snapshot.isIndexing);
     snapshot.isLdsEmpty ||= this.isLdsEmpty;
     snapshot.isIndexing ||= this.isIndexing;
@@ -121,7 +140,7 @@ export class Scoreboard {
       snapshot.highest[counter] = closesLoop ? this.maximum[counter] : count;
       grew = true;
     }
-    for (const each of this.pending) grew = mergePending(snapshot.pending, each) || grew;
+    for (const each of this.pending) grew = mergePending(snapshot.pending, each, isDoubtful) || grew;
     return grew;
   }
 
@@ -153,20 +172,22 @@ function hasRoom(count: number, { part, operation }: Pending): boolean {
   return count < (part.slots.length > 0 || operation.lds !== undefined ? MOST_PENDING : MOST_WITH_STORES);
 }
 
-function mergePending(all: Map<number, Pending>, pending: Pending): boolean {
+function mergePending(all: Map<number, Pending>, pending: Pending, isDoubtful: boolean): boolean {
+  const surelyYounger = isDoubtful ? Infinity : pending.surelyYounger;
   // An operation has at most two parts.
   const key = pending.index * 2 + pending.operation.parts.indexOf(pending.part);
   const known = all.get(key);
   if (known === undefined) {
     if (!hasRoom(all.size, pending)) return false;
-    all.set(key, { ...pending });
+    all.set(key, { ...pending, surelyYounger });
     return true;
   }
-  const grew = pending.younger < known.younger || (known.lanesChanged && !pending.lanesChanged);
+  const grew = pending.younger < known.younger || surelyYounger < known.surelyYounger || (known.lanesChanged && !pending.lanesChanged);
   if (pending.younger < known.younger) {
     known.younger = pending.younger;
     known.weakWait = pending.weakWait;
   }
+  known.surelyYounger = Math.min(known.surelyYounger, surelyYounger);
   known.lanesChanged &&= pending.lanesChanged;
   return grew;
 }

@@ -5,6 +5,7 @@ import type { Instruction } from '../../isa/instruction';
 import { type Block, type FlowGraph, iterateUntilStable } from '../flow/flow-graph';
 import type { Routine } from '../routine';
 import { type Conflict, conflictsOf, type Surroundings, type User } from './conflicts';
+import { LinkedBranches } from './linked-branches';
 import { type Operation, operationOf, stricter } from './operation';
 import { emptySnapshot, type Pending, Scoreboard, type Snapshot } from './scoreboard';
 import { type Setting, settingOf } from './setting';
@@ -72,6 +73,7 @@ export function limitsFor(conflicts: readonly Conflict[]): WaitLimits {
 class Tracer {
   private readonly board: Scoreboard;
   private readonly surroundings: Surroundings;
+  private readonly branches: LinkedBranches;
   private readonly starts: (Snapshot | undefined)[];
   private readonly changed = new Set<Block>();
   private readonly results: (Trace | undefined)[];
@@ -86,6 +88,7 @@ class Tracer {
     const { target } = graph.machine;
     this.board = new Scoreboard(target);
     this.surroundings = { target, flatMayReachLds: setting.flatMayReachLds };
+    this.branches = new LinkedBranches(graph);
     this.starts = graph.blocks.map(() => undefined);
     this.results = graph.blocks.map(() => undefined);
   }
@@ -94,11 +97,11 @@ class Tracer {
     const { graph, board, setting } = this;
     board.isLdsEmpty = setting.startsWithEmptyLds;
     if (!setting.startsIdle) board.forget();
-    this.flowTo(graph.blocks[0], false);
+    this.flowTo(graph.blocks[0]);
     board.forget();
     for (const block of graph.blocks) {
       const isUnreached = block.id > 0 && block.predecessors.length === 0;
-      if (isUnreached || (setting.hasUnknownJumps && block.id > 0)) this.flowTo(block, false);
+      if (isUnreached || (setting.hasUnknownJumps && block.id > 0)) this.flowTo(block);
     }
     iterateUntilStable(graph.order, (block) => this.visit(block));
     return {
@@ -112,19 +115,20 @@ class Tracer {
     if (start === undefined || !this.changed.delete(block)) return false;
     this.board.restore(start);
     this.results[block.id] = this.walk(block);
-    this.flowTo(block.destination, true);
+    this.flowTo(block.destination, block);
     if (this.graph.footprints[block.end - 1]?.flow === 'call') this.passThrough(block.destination);
-    this.flowTo(block.next, true);
+    this.flowTo(block.next, block);
     return true;
   }
 
-  private flowTo(block: Block | undefined, mayCloseLoop: boolean): void {
+  private flowTo(block: Block | undefined, from?: Block): void {
     if (block === undefined) return;
     const known = this.starts[block.id];
     const start = known ?? emptySnapshot();
     this.starts[block.id] = start;
-    const closesLoop = mayCloseLoop && this.results[block.id] !== undefined;
-    if (this.board.mergeInto(start, closesLoop) || known === undefined) this.changed.add(block);
+    const closesLoop = from !== undefined && this.results[block.id] !== undefined;
+    const isDoubtful = from !== undefined && this.branches.isDoubtful(from, block);
+    if (this.board.mergeInto(start, { closesLoop, isDoubtful }) || known === undefined) this.changed.add(block);
   }
 
   private passThrough(callee: Block | undefined): void {
@@ -174,10 +178,19 @@ class Tracer {
   }
 
   private check(index: number, user: User): void {
-    const conflicts = conflictsOf(user, this.board, this.surroundings).filter(this.policy.isListed);
+    const all = conflictsOf(user, this.board, this.surroundings);
+    const conflicts = all.map((conflict) => this.weigh(index, conflict)).filter(this.policy.isListed);
     if (conflicts.length === 0) return;
     this.needs.push({ index, conflicts });
     this.board.retire(limitsFor(conflicts.filter(this.policy.isMended)));
+  }
+
+  private weigh(index: number, conflict: Conflict): Conflict {
+    const { certainty, kind, pending } = conflict;
+    if (certainty === 'possible' || pending.surelyYounger < Infinity) return conflict;
+    if (!this.branches.mayBeComplete(pending, index)) return conflict;
+    if (kind !== 'barrier') this.board.dismiss(pending);
+    return { ...conflict, certainty: 'possible' };
   }
 
   private issue(index: number, operation: Operation): void {
