@@ -2,7 +2,7 @@
 import { printInstruction } from '../../isa/print';
 import { countOf } from '../../support/wording';
 import type { Pending } from '../waits/scoreboard';
-import { traceOf } from '../waits/trace';
+import { traceWait } from '../waits/trace';
 import { code, type Explanation, link, paragraph, type Text } from './explanation';
 import type { Use } from './register';
 
@@ -10,7 +10,7 @@ const LONGEST_LIST = 12;
 
 export function explainWait(use: Use): Explanation {
   if (!use.routine.placed(use.index)?.instruction?.mnemonic.startsWith('s_wait')) return [];
-  const wait = traceOf(use.routine).waits.find(({ index }) => index === use.index);
+  const wait = traceWait(use.routine, use.index);
   if (wait === undefined) return [];
   const retired = list('Retires', wait.retired, use);
   const nothing = wait.isIdle ? 'Retires nothing.' : 'Retires nothing that this code is known to issue.';

@@ -28,6 +28,11 @@ export class LinkedBranches {
     }
   }
 
+  /** In reverse postorder. */
+  positionOf({ id }: Block): number {
+    return this.positions[id] ?? 0;
+  }
+
   /** Whether another branch may rule this edge out. A loop is taken to repeat. */
   isDoubtful(from: Block, to: Block): boolean {
     return this.linked.has(from) && this.positionOf(to) > this.positionOf(from);
@@ -51,7 +56,9 @@ export class LinkedBranches {
       const left = this.slackBefore(first, end, slack, pending);
       if (budget < 0 || (left <= 0 && isAfterIssue(block) && (block !== home || passesIssue))) return true;
       for (const earlier of left <= 0 || passesIssue ? [] : block.predecessors) {
-        const isOfUse = isLoopCarried ? earlier !== start || start === home : earlier !== start && isAfterIssue(earlier);
+        const isOfUse = isLoopCarried
+          ? earlier !== start || start === home
+          : earlier !== start && isAfterIssue(earlier);
         if (!isOfUse || left >= (leastSlack.get(earlier) ?? Infinity)) continue;
         leastSlack.set(earlier, left);
         paths.push({ block: earlier, end: earlier.end, slack: left });
@@ -73,10 +80,6 @@ export class LinkedBranches {
       slack = Math.min(slack, operation.limits?.[pending.counter] ?? slack);
     }
     return slack;
-  }
-
-  private positionOf({ id }: Block): number {
-    return this.positions[id] ?? 0;
   }
 }
 

@@ -23,6 +23,8 @@ export interface Part {
   /** It has yet to write these registers, or to read them if it `holdsSources`. */
   readonly slots: readonly Slot[];
   readonly holdsSources: boolean;
+  /** Equal for parts that do the same to the same registers. */
+  readonly likeness: string;
 }
 
 export const EXEC_SLOTS = [FIRST_SCALAR_SLOT + Scalar.execLo, FIRST_SCALAR_SLOT + Scalar.execHi];
@@ -73,9 +75,9 @@ function describe(instruction: Instruction, machine: Machine): Operation | null 
 
 function partIn(queue: Queue, instruction: Instruction, machine: Machine): Part {
   const { reads, writes } = footprintOf(instruction, machine);
-  if (queue !== 'gdsData' && !queue.endsWith('Export')) return { queue, slots: writes, holdsSources: false };
-  const slots = reads.filter((slot) => slot < FIRST_SCALAR_SLOT || EXEC_SLOTS.includes(slot));
-  return { queue, slots, holdsSources: true };
+  const holdsSources = queue === 'gdsData' || queue.endsWith('Export');
+  const slots = holdsSources ? reads.filter((slot) => slot < FIRST_SCALAR_SLOT || EXEC_SLOTS.includes(slot)) : writes;
+  return { queue, slots, holdsSources, likeness: `${queue} ${instruction.mnemonic} ${slots.join()}` };
 }
 
 function ldsUseOf(instruction: Instruction, queues: readonly Queue[], machine: Machine): Operation['lds'] {

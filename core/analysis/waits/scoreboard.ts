@@ -13,7 +13,7 @@ export interface Pending {
   readonly isOrdered: boolean;
   /** The fewest operations that must complete after it. So a wait for this count or less proves it complete. */
   younger: number;
-  /** The same over only those paths that surely exist. Infinite if it is in flight on none of them. */
+  /** The same over only those paths that surely exist. `NEVER` if it is in flight on none of them. */
   surelyYounger: number;
   /** The latest wait on its counter that let it pass, or -1. */
   weakWait: number;
@@ -23,7 +23,7 @@ export interface Pending {
 
 /** What a block starts from. It only ever grows, so the search over loops ends. */
 export interface Snapshot {
-  readonly pending: Map<number, Pending>;
+  readonly pending: Map<number | string, Pending>;
   readonly highest: Counts;
   isLdsEmpty: boolean;
   isIndexing: boolean;
@@ -37,10 +37,11 @@ export interface Edge {
 
 type Counts = Partial<Record<Counter, number>>;
 
+/** Above every count. Unlike Infinity, it keeps the field a small integer. */
+export const NEVER = 1000;
+
 /** More than all counters can hold at once. Only a union of very many paths gets here, and the rest is dropped. */
 const MOST_PENDING = 400;
-/** Stores matter to hovers alone, so they give way first. */
-const MOST_WITH_STORES = 160;
 
 export class Scoreboard {
   /** Oldest first, as far as paths agree. */
@@ -55,7 +56,11 @@ export class Scoreboard {
   private readonly counters: readonly Counter[];
   private readonly maximum: Counts = {};
 
-  constructor(private readonly target: Target) {
+  /** Only a hover `listsAll` operations: no register waits for a store to memory. */
+  constructor(
+    private readonly target: Target,
+    private readonly listsAll: boolean,
+  ) {
     this.counters = countersOf(target);
     for (const counter of this.counters) this.maximum[counter] = maximumCount(counter, target);
   }
@@ -80,12 +85,24 @@ export class Scoreboard {
     for (const older of isOrdered ? this.pending : []) {
       if (!older.isOrdered || older.part.queue !== part.queue) continue;
       if (++older.younger >= maximum) isSaturated = true;
-      if (++older.surelyYounger >= maximum) older.surelyYounger = Infinity;
+      older.surelyYounger = older.surelyYounger + 1 < maximum ? older.surelyYounger + 1 : NEVER;
     }
     // A wave stalls rather than let a counter overflow, which is as good as a wait.
     if (isSaturated) this.remove((older) => older.counter === counter && older.younger >= maximum);
-    const issued = { index, operation, part, counter, isOrdered, younger: 0, surelyYounger: 0, weakWait: -1, lanesChanged: false };
-    if (hasRoom(this.pending.length, issued)) this.add(issued);
+    const isStore = part.slots.length === 0 && operation.lds === undefined && part.queue.startsWith('vector');
+    if ((isStore && !this.listsAll) || this.pending.length >= MOST_PENDING) return;
+    const issued = {
+      index,
+      operation,
+      part,
+      counter,
+      isOrdered,
+      younger: 0,
+      surelyYounger: 0,
+      weakWait: -1,
+      lanesChanged: false,
+    };
+    this.add(issued);
   }
 
   /** Returns what the wait at `index` retires. */
@@ -98,7 +115,7 @@ export class Scoreboard {
       for (const passed of this.pending) {
         if (passed.counter !== counter) continue;
         passed.weakWait = index;
-        if (passed.surelyYounger >= limit) passed.surelyYounger = Infinity;
+        if (passed.surelyYounger >= limit) passed.surelyYounger = NEVER;
       }
     }
     return retired;
@@ -111,7 +128,7 @@ export class Scoreboard {
 
   /** For an operation that was in flight only on paths that may not exist. */
   dismiss({ index, part }: Pending): void {
-    this.remove((pending) => pending.index === index && pending.part === part && pending.surelyYounger === Infinity);
+    this.remove((pending) => pending.index === index && pending.part === part && pending.surelyYounger === NEVER);
   }
 
   /** Unknown code may have waited for anything, and issued anything. */
@@ -123,7 +140,7 @@ export class Scoreboard {
 
   restore({ pending, highest, isLdsEmpty, isIndexing }: Snapshot): void {
     this.remove(() => true);
-    for (const each of pending.values()) this.add({ ...each });
+    for (const each of pending.values()) this.add(copyOf(each, each.surelyYounger, each.lanesChanged));
     this.highest = { ...highest };
     this.isLdsEmpty = isLdsEmpty;
     this.isIndexing = isIndexing;
@@ -140,8 +157,17 @@ export class Scoreboard {
       snapshot.highest[counter] = closesLoop ? this.maximum[counter] : count;
       grew = true;
     }
-    for (const each of this.pending) grew = mergePending(snapshot.pending, each, isDoubtful) || grew;
+    for (const each of this.pending) {
+      grew = mergePending(snapshot.pending, this.keyOf(each, isDoubtful), each, isDoubtful) || grew;
+    }
     return grew;
+  }
+
+  /** A ladder of branches would pile up doubtful loads, of which only the youngest for each register matters. */
+  private keyOf({ index, operation, part, surelyYounger }: Pending, isDoubtful: boolean): number | string {
+    if ((isDoubtful || surelyYounger >= NEVER) && !this.listsAll) return part.likeness;
+    // An operation has at most two parts.
+    return index * 2 + operation.parts.indexOf(part);
   }
 
   private add(pending: Pending): void {
@@ -168,26 +194,23 @@ export function emptySnapshot(): Snapshot {
   return { pending: new Map(), highest: {}, isLdsEmpty: false, isIndexing: false };
 }
 
-function hasRoom(count: number, { part, operation }: Pending): boolean {
-  return count < (part.slots.length > 0 || operation.lds !== undefined ? MOST_PENDING : MOST_WITH_STORES);
-}
-
-function mergePending(all: Map<number, Pending>, pending: Pending, isDoubtful: boolean): boolean {
-  const surelyYounger = isDoubtful ? Infinity : pending.surelyYounger;
-  // An operation has at most two parts.
-  const key = pending.index * 2 + pending.operation.parts.indexOf(pending.part);
+function mergePending(all: Snapshot['pending'], key: number | string, pending: Pending, isDoubtful: boolean): boolean {
+  const surelyYounger = isDoubtful ? NEVER : pending.surelyYounger;
   const known = all.get(key);
   if (known === undefined) {
-    if (!hasRoom(all.size, pending)) return false;
-    all.set(key, { ...pending, surelyYounger });
+    if (all.size >= MOST_PENDING) return false;
+    all.set(key, copyOf(pending, surelyYounger, pending.lanesChanged));
     return true;
   }
-  const grew = pending.younger < known.younger || surelyYounger < known.surelyYounger || (known.lanesChanged && !pending.lanesChanged);
-  if (pending.younger < known.younger) {
-    known.younger = pending.younger;
-    known.weakWait = pending.weakWait;
-  }
-  known.surelyYounger = Math.min(known.surelyYounger, surelyYounger);
-  known.lanesChanged &&= pending.lanesChanged;
-  return grew;
+  const isYounger = pending.younger < known.younger;
+  const lanesChanged = known.lanesChanged && pending.lanesChanged;
+  if (!isYounger && surelyYounger >= known.surelyYounger && lanesChanged === known.lanesChanged) return false;
+  all.set(key, copyOf(isYounger ? pending : known, Math.min(known.surelyYounger, surelyYounger), lanesChanged));
+  return true;
+}
+
+/** Several times as fast as a spread. */
+function copyOf(pending: Pending, surelyYounger: number, lanesChanged: boolean): Pending {
+  const { index, operation, part, counter, isOrdered, younger, weakWait } = pending;
+  return { index, operation, part, counter, isOrdered, younger, surelyYounger, weakWait, lanesChanged };
 }

@@ -2,12 +2,12 @@
 import type { AssembledFunction } from '../../assembler/assembly';
 import { keepsFlatInOrder, type WaitLimits } from '../../isa/counters';
 import type { Instruction } from '../../isa/instruction';
-import { type Block, type FlowGraph, iterateUntilStable } from '../flow/flow-graph';
+import { type Block, blockAt, type FlowGraph } from '../flow/flow-graph';
 import type { Routine } from '../routine';
 import { type Conflict, conflictsOf, type Surroundings, type User } from './conflicts';
 import { LinkedBranches } from './linked-branches';
 import { type Operation, operationOf, stricter } from './operation';
-import { emptySnapshot, type Pending, Scoreboard, type Snapshot } from './scoreboard';
+import { emptySnapshot, NEVER, type Pending, Scoreboard, type Snapshot } from './scoreboard';
 import { type Setting, settingOf } from './setting';
 
 export interface Trace {
@@ -27,7 +27,7 @@ export interface Wait {
   readonly operation: Operation;
   readonly limits: WaitLimits;
   readonly retired: readonly Pending[];
-  /** What it leaves in flight on its own counters. */
+  /** What it leaves in flight on its own counters. Only `traceWait` fills it in. */
   readonly remaining: readonly Pending[];
   /** The counters are already low enough on every path. */
   readonly isIdle: boolean;
@@ -45,12 +45,17 @@ const REPORTING: Policy = {
   isMended: ({ certainty }) => certainty === 'certain',
 };
 
+const LISTING: Policy = { isListed: () => false, isMended: () => false };
+
+/** How many instructions before a wait its hover takes into account. */
+const HOVER_REACH = 4000;
+
 /** A subroutine of one block is followed at each call, if it is no longer than this. */
 const LONGEST_FOLLOWED_CALLEE = 200;
 
 const traces = new WeakMap<FlowGraph, { readonly kind: AssembledFunction['kind']; readonly trace: Trace }>();
 
-/** As the diagnostics and hovers see it. */
+/** As the diagnostics see it. */
 export function traceOf(routine: Routine): Trace {
   const { graph, source } = routine;
   let known = traces.get(graph);
@@ -63,6 +68,20 @@ export function traceOf(routine: Routine): Trace {
 
 export function traceWith({ graph, source }: Routine, policy: Policy): Trace {
   return new Tracer(graph, settingOf(graph, source.kind), policy).run();
+}
+
+/** Looks only at the code that leads to the wait, so that a hover is quick in a kernel of any length. */
+export function traceWait({ graph, source }: Routine, index: number): Wait | undefined {
+  const home = blockAt(graph, index);
+  const scope = new Set(home === undefined ? [] : [home]);
+  let length = 0;
+  // A set's iterator also visits what is added on the way.
+  for (const block of scope) {
+    length += block.end - block.first;
+    if (length < HOVER_REACH) for (const earlier of block.predecessors) scope.add(earlier);
+  }
+  const { waits } = new Tracer(graph, settingOf(graph, source.kind), LISTING, scope).run();
+  return waits.find((wait) => wait.index === index);
 }
 
 /** The weakest wait that settles the conflicts. */
@@ -84,9 +103,11 @@ class Tracer {
     private readonly graph: FlowGraph,
     private readonly setting: Setting,
     private readonly policy: Policy,
+    /** The blocks to follow, if not all. */
+    private readonly scope?: ReadonlySet<Block>,
   ) {
     const { target } = graph.machine;
-    this.board = new Scoreboard(target);
+    this.board = new Scoreboard(target, scope !== undefined);
     this.surroundings = { target, flatMayReachLds: setting.flatMayReachLds };
     this.branches = new LinkedBranches(graph);
     this.starts = graph.blocks.map(() => undefined);
@@ -94,35 +115,39 @@ class Tracer {
   }
 
   run(): Trace {
-    const { graph, board, setting } = this;
+    const { graph, board, setting, scope } = this;
     board.isLdsEmpty = setting.startsWithEmptyLds;
     if (!setting.startsIdle) board.forget();
     this.flowTo(graph.blocks[0]);
     board.forget();
     for (const block of graph.blocks) {
-      const isUnreached = block.id > 0 && block.predecessors.length === 0;
-      if (isUnreached || (setting.hasUnknownJumps && block.id > 0)) this.flowTo(block);
+      const isJumpedTo = block.id > 0 && (setting.hasUnknownJumps || block.predecessors.length === 0);
+      const isAtEdge = scope !== undefined && block.predecessors.some((earlier) => !scope.has(earlier));
+      if (isJumpedTo || isAtEdge) this.flowTo(block);
     }
-    iterateUntilStable(graph.order, (block) => this.visit(block));
+    for (let position = 0; position < graph.order.length; ) position = this.visit(position);
     return {
       needs: this.results.flatMap((result) => result?.needs ?? []),
       waits: this.results.flatMap((result) => result?.waits ?? []),
     };
   }
 
-  private visit(block: Block): boolean {
-    const start = this.starts[block.id];
-    if (start === undefined || !this.changed.delete(block)) return false;
+  /** Returns where in the order to go on. A loop is settled before the code after it, which is then walked once. */
+  private visit(position: number): number {
+    const block = this.graph.order[position];
+    const start = block && this.starts[block.id];
+    if (block === undefined || start === undefined || !this.changed.delete(block)) return position + 1;
     this.board.restore(start);
     this.results[block.id] = this.walk(block);
     this.flowTo(block.destination, block);
     if (this.graph.footprints[block.end - 1]?.flow === 'call') this.passThrough(block.destination);
     this.flowTo(block.next, block);
-    return true;
+    const changed = block.successors.filter((successor) => this.changed.has(successor));
+    return Math.min(position + 1, ...changed.map((successor) => this.branches.positionOf(successor)));
   }
 
   private flowTo(block: Block | undefined, from?: Block): void {
-    if (block === undefined) return;
+    if (block === undefined || this.scope?.has(block) === false) return;
     const known = this.starts[block.id];
     const start = known ?? emptySnapshot();
     this.starts[block.id] = start;
@@ -156,7 +181,7 @@ class Tracer {
     const operation = operationOf(instruction, graph.machine);
     if (operation?.limits !== undefined) this.wait(index, operation, operation.limits);
 
-    if (board.pending.length > 0) {
+    if (board.pending.length > 0 && this.policy !== LISTING) {
       const leaves = footprint.flow === 'call' || footprint.flow === 'indirectJump';
       const isOpaque = leaves || footprint.isOpaque || (board.isIndexing && instruction.format.startsWith('VOP'));
       const meetsLds = operation?.isBarrier || (this.setting.fillsLds && operation?.lds !== undefined);
@@ -173,7 +198,7 @@ class Tracer {
     const { board } = this;
     const isIdle = board.satisfies(limits);
     const retired = board.wait(index, limits);
-    const remaining = board.pending.filter(({ weakWait }) => weakWait === index);
+    const remaining = this.scope === undefined ? [] : board.pending.filter(({ weakWait }) => weakWait === index);
     this.waits.push({ index, operation, limits, retired, remaining, isIdle });
   }
 
@@ -187,7 +212,7 @@ class Tracer {
 
   private weigh(index: number, conflict: Conflict): Conflict {
     const { certainty, kind, pending } = conflict;
-    if (certainty === 'possible' || pending.surelyYounger < Infinity) return conflict;
+    if (certainty === 'possible' || pending.surelyYounger < NEVER) return conflict;
     if (!this.branches.mayBeComplete(pending, index)) return conflict;
     if (kind !== 'barrier') this.board.dismiss(pending);
     return { ...conflict, certainty: 'possible' };
