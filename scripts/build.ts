@@ -16,6 +16,7 @@ const common = {
 /** Programs that Node starts: each becomes dist/NAME.js. */
 const programs: Record<string, string> = {
   cli: 'cli/main.ts',
+  'analysis-worker': 'server/analysis-worker.ts',
   'debug-worker': 'debug-adapter/worker.ts',
   'simulator-worker': 'core/simulator/threads/worker.ts',
 };

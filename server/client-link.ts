@@ -34,7 +34,10 @@ export class ClientLink implements WorkspaceHost {
   private client: Omit<InitializeParams, 'processId' | 'rootUri'> = { capabilities: {} };
   private folders: string[] = [];
   private pushedSettings: unknown;
-  private readonly lastSent = new WeakMap<OpenDocument, { status: string; version: number }>();
+  private readonly lastSent = new WeakMap<
+    OpenDocument,
+    { status: string; version: number; model: View['model'] | undefined }
+  >();
 
   constructor(private readonly connection: Connection) {}
 
@@ -81,16 +84,17 @@ export class ClientLink implements WorkspaceHost {
 
   publish(document: OpenDocument, view: View | undefined): void {
     const { uri, version } = document.text;
-    this.sendDiagnostics(uri, version, view === undefined ? [] : diagnosticsOf(view));
+    const isPremature = document.hasNothingToShowYet && view?.model === document.build?.model;
+    if (!isPremature) this.sendDiagnostics(uri, version, view === undefined ? [] : diagnosticsOf(view));
     if (!document.isAssembly) return;
 
     const status = statusOf(uri, view);
     const previous = this.lastSent.get(document);
-    this.lastSent.set(document, { status: JSON.stringify(status), version });
+    this.lastSent.set(document, { status: JSON.stringify(status), version, model: view?.model });
     if (previous?.status !== JSON.stringify(status))
       this.send(this.connection.sendNotification(Method.documentStatus, status));
     // After an edit the client asks again by itself, but not when a setting or another file has changed.
-    if (previous?.version === version) this.askToRefresh();
+    if (previous?.version === version && previous.model !== view?.model) this.askToRefresh();
   }
 
   publishFailure({ text }: OpenDocument, error: unknown): void {

@@ -1,3 +1,4 @@
+import { Worker } from 'node:worker_threads';
 import { createConnection } from 'vscode-languageserver/node';
 import { serve } from './server';
 
@@ -6,5 +7,5 @@ const TRANSPORT_FLAG = /^--(stdio|node-ipc|socket|pipe)(=|$)/;
 /** The library takes the transport, and the id of the client's process, from the command line by itself. */
 export function startLanguageServer(): void {
   if (!process.argv.some((argument) => TRANSPORT_FLAG.test(argument))) process.argv.push('--stdio');
-  serve(createConnection());
+  serve(createConnection(), () => new Worker(new URL('./analysis-worker.js', import.meta.url)));
 }

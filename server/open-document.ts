@@ -4,14 +4,21 @@ import { SourceModel } from '../core/analysis/source/source-model';
 import type { SourceOptions } from '../core/assembler/assembly';
 import { AssemblyCache } from '../core/assembler/cache';
 import type { Diagnostic } from '../core/support/diagnostic';
+import type { AnalysisJob } from './analysis-thread';
 import { pathOf } from './convert';
 import type { Settings } from './protocol';
+import { type Change, shiftFindings } from './shift';
 
 /** One version of a document, assembled. */
 export interface Build {
   readonly model: SourceModel;
   readonly findings: readonly Diagnostic[];
+  /** Present until the checks have run. Until then, `findings` has fresh syntax errors and the rest from before. */
+  readonly job?: AnalysisJob;
 }
+
+/** Up to here the checks take a few milliseconds, and run at once. */
+const MOST_INSTRUCTIONS_AT_ONCE = 5000;
 
 export class OpenDocument {
   readonly path: string;
@@ -20,6 +27,8 @@ export class OpenDocument {
   build: Build | undefined;
   /** Something that the build depends on has changed. */
   isStale = true;
+  /** What the checks last found, moved along with the text. Absent until they have run once. */
+  private checked: readonly Diagnostic[] | undefined;
   private readonly cache = new AssemblyCache();
 
   constructor(readonly text: TextDocument) {
@@ -31,15 +40,41 @@ export class OpenDocument {
     return this.text.languageId !== 'llvm';
   }
 
+  /** A push now would be empty, and might be taken for a clean file. */
+  get hasNothingToShowYet(): boolean {
+    return this.checked === undefined && this.build?.job !== undefined && this.build.findings.length === 0;
+  }
+
   change(changes: TextDocumentContentChangeEvent[], version: number): void {
     TextDocument.update(this.text, changes, version);
   }
 
-  rebuild(options: SourceOptions): void {
+  /** The change may be to a file that this one includes. */
+  follow(change: Change): void {
+    this.checked &&= shiftFindings(this.checked, change);
+  }
+
+  rebuild({ readFile, ...options }: SourceOptions): void {
     const earlier = { cache: this.cache, program: this.build?.model.program };
     // If assembling fails, there must be no build of another text.
     this.build = undefined;
-    const model = new SourceModel({ path: this.path, text: this.text.getText() }, options, earlier);
-    this.build = { model, findings: findings(model.program) };
+    const source = { path: this.path, text: this.text.getText() };
+    const model = new SourceModel(source, { ...options, readFile }, earlier);
+    if ((model.assembly.functions.at(-1)?.end ?? 0) <= MOST_INSTRUCTIONS_AT_ONCE) {
+      this.complete(model, findings(model.program));
+      return;
+    }
+    const job = { source, options, files: new Map(model.allFiles.map(({ path, text }) => [path, text])) };
+    this.build = { model, findings: [...model.assembly.diagnostics.filter(isSyntax), ...(this.checked ?? [])], job };
   }
+
+  complete(model: SourceModel, all: readonly Diagnostic[]): void {
+    this.build = { model, findings: all };
+    // A fix for an earlier text could do harm.
+    this.checked = all.filter((finding) => !isSyntax(finding)).map((finding) => ({ ...finding, fix: undefined }));
+  }
+}
+
+function isSyntax({ code }: Diagnostic): boolean {
+  return code.startsWith('syntax/');
 }

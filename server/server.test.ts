@@ -256,3 +256,31 @@ test('a request that fails says why, and the server goes on', async () => {
   expect(await document.ask('hover', at(900, 900))).toBeNull();
   expect(await document.ask('hover', at(2, 3))).not.toBeNull();
 });
+
+test('a long file gets fresh errors at once, with its findings moved along, and new findings afterwards', async () => {
+  const editor = await startEditor({ target: 'gfx900', silence: ['style'] });
+  const text = `${'s_nop 0\n'.repeat(6000)}s_load_dword s2, s[0:1], 0\ns_mov_b32 s3, s2\ns_endpgm\n`;
+  const places = (found: Diagnostic[]) => found.map(({ code, range }) => `${range.start.line} ${code}`);
+  const document = await editor.open('untitled:long', text);
+  expect(places(document.diagnostics)).toEqual(['6001 wait/missing']);
+
+  await document.replaceLine(0, 'v_nonsense\nds_read_b32 v1, v0\nv_mov_b32 v2, v1');
+  await vi.waitUntil(() => editor.pushes.length === 3, { timeout: 30_000 });
+  expect(editor.pushes.slice(1).map(({ version, diagnostics }) => [version, ...places(diagnostics)])).toEqual([
+    [2, '0 syntax/unknown-mnemonic', '6003 wait/missing'],
+    [2, '0 syntax/unknown-mnemonic', '2 wait/missing', '6003 wait/missing'],
+  ]);
+});
+
+test('a fix for a missing wait keeps the indentation and the line endings', async () => {
+  const editor = await startEditor({ target: 'gfx900', silence: ['style'] });
+  const document = await editor.open('untitled:k', '\tds_read_b32 v1, v0\r\n\tv_mov_b32 v2, v1\r\n\ts_endpgm\r\n');
+  const actionsFor = (context: object) => document.ask<CodeAction[]>('codeAction', { ...WHOLE_FILE, context });
+  const edit = { changes: { 'untitled:k': [{ range: Range.create(1, 1, 1, 1), newText: 's_waitcnt lgkmcnt(0)\r\n\t' }] } };
+  expect(await actionsFor({ diagnostics: [], triggerKind: 2 })).toMatchObject([{ kind: 'quickfix', edit }]);
+  expect((await actionsFor({ diagnostics: [], only: ['source'] })).slice(-3)).toMatchObject([
+    { kind: WaitAction.insert, edit },
+    { kind: WaitAction.expand, disabled: {} },
+    { kind: WaitAction.trim, disabled: {} },
+  ]);
+});

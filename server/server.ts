@@ -14,6 +14,7 @@ import { readCodeObject } from '../core/object/read';
 import { UserError } from '../core/support/errors';
 import { readBytes } from '../core/support/files';
 import { name, version } from '../package.json';
+import { AnalysisThread, type Port } from './analysis-thread';
 import { ClientLink } from './client-link';
 import { completions, signatureHelp } from './completion';
 import { pathOf } from './convert';
@@ -53,9 +54,9 @@ const CAPABILITIES: ServerCapabilities = {
   workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
 };
 
-export function serve(connection: Connection): void {
+export function serve(connection: Connection, startThread: () => Port): void {
   const client = new ClientLink(connection);
-  const workspace = new Workspace(client);
+  const workspace = new Workspace(client, new AnalysisThread(startThread));
   followClient(connection, client, workspace);
   answerRequests(connection, client, workspace);
   connection.listen();

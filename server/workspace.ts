@@ -3,6 +3,7 @@ import type { TextDocumentItem } from 'vscode-languageserver';
 import { TextDocument, type TextDocumentContentChangeEvent } from 'vscode-languageserver-textdocument';
 import { URI } from 'vscode-uri';
 import { readIncludedText } from '../core/assembler/includes';
+import type { AnalysisReply, AnalysisThread } from './analysis-thread';
 import { rangeOf } from './convert';
 import { FileWatcher } from './file-watcher';
 import { type Build, OpenDocument } from './open-document';
@@ -17,11 +18,12 @@ export interface WorkspaceHost {
   /** `view` is absent for what isn't AMDGPU assembly. */
   publish(document: OpenDocument, view: View | undefined): void;
   publishFailure(document: OpenDocument, error: unknown): void;
+  logFailure(error: unknown): unknown;
 }
 
 /** Long enough for changes that are already on their way to arrive, so that only the last is assembled. */
 const GATHER_MS = 2;
-/** After this long without a change, hovers are prepared. */
+/** After this long without a change, long files are checked and hovers are prepared. */
 const IDLE_MS = 100;
 
 export class Workspace {
@@ -34,7 +36,10 @@ export class Workspace {
   private refreshTimer: NodeJS.Timeout | undefined;
   private idleTimer: NodeJS.Timeout | undefined;
 
-  constructor(private readonly host: WorkspaceHost) {}
+  constructor(
+    private readonly host: WorkspaceHost,
+    private readonly thread: AnalysisThread,
+  ) {}
 
   document(uri: string): OpenDocument | undefined {
     return this.documents.get(uri);
@@ -50,6 +55,10 @@ export class Workspace {
     const document = this.documents.get(uri);
     if (document === undefined) return;
     document.change(changes, version);
+    for (const change of changes) {
+      if (!('range' in change)) continue;
+      for (const each of this.documents.values()) each.follow({ ...change, path: document.path });
+    }
     this.invalidate(document.path, document);
   }
 
@@ -128,8 +137,37 @@ export class Workspace {
     this.watcher.watchOnly(new Set(documents.flatMap(({ build }) => [...(build?.model.dependencies ?? [])])));
     for (const resolve of this.waiting.splice(0)) resolve();
 
-    const prepare = (document: OpenDocument): void => this.viewOf(document)?.model.prepare(document.path);
-    this.idleTimer = setTimeout(() => documents.forEach((each) => this.guard(each, () => prepare(each))), IDLE_MS);
+    this.idleTimer = setTimeout(() => this.useIdleTime(), IDLE_MS);
+  }
+
+  private useIdleTime(): void {
+    this.idleTimer = undefined;
+    this.checkNext();
+    for (const document of this.documents.values()) {
+      this.guard(document, () => this.viewOf(document)?.model.prepare(document.path));
+    }
+  }
+
+  private checkNext(): void {
+    const documents = [...this.documents.values()];
+    const document = documents.find(({ build }) => build?.job !== undefined);
+    const build = document?.build;
+    const isTyping = this.refreshTimer !== undefined || this.idleTimer !== undefined;
+    if (document === undefined || build?.job === undefined || this.thread.isBusy || isTyping) return;
+    this.thread.analyse({ job: build.job, openPaths: documents.map(({ path }) => path) }, (reply) => {
+      const isCurrent = document.build === build && !document.isStale && this.document(document.text.uri) === document;
+      if (isCurrent) this.receive(document, build, reply);
+      this.checkNext();
+    });
+  }
+
+  private receive(document: OpenDocument, { model }: Build, reply: AnalysisReply): void {
+    document.complete(model, 'findings' in reply ? reply.findings : model.assembly.diagnostics);
+    // A refresh that is on its way publishes everything anyway.
+    for (const each of this.refreshTimer === undefined ? this.documents.values() : []) {
+      if (each.settings !== undefined) this.guard(each, () => this.publishIfChanged(each));
+    }
+    if ('error' in reply) this.host.logFailure(reply.error);
   }
 
   private rebuildIfStale(document: OpenDocument): void {

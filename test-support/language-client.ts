@@ -1,5 +1,6 @@
 /** An editor in miniature, talking to a language server in the same process. */
 import { PassThrough } from 'node:stream';
+import { MessageChannel } from 'node:worker_threads';
 import { onTestFinished, vi } from 'vitest';
 import {
   type ClientCapabilities,
@@ -11,6 +12,7 @@ import {
   StreamMessageReader,
   StreamMessageWriter,
 } from 'vscode-languageserver/node';
+import { answerAnalyses } from '../server/analyse';
 import { type DocumentStatus, Method, type Settings } from '../server/protocol';
 import { serve } from '../server/server';
 
@@ -22,7 +24,12 @@ const LIKE_VS_CODE: ClientCapabilities = {
 export async function startEditor(settings: Partial<Settings> = {}, capabilities = LIKE_VS_CODE) {
   const [up, down] = [new PassThrough(), new PassThrough()];
   const server = createConnection(new StreamMessageReader(up), new StreamMessageWriter(down));
-  serve(server);
+  serve(server, () => {
+    const { port1, port2 } = new MessageChannel();
+    answerAnalyses(port2);
+    port2.unref();
+    return port1;
+  });
   const connection = createMessageConnection(new StreamMessageReader(down), new StreamMessageWriter(up));
   const pushes: PublishDiagnosticsParams[] = [];
   const statuses: DocumentStatus[] = [];

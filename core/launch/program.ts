@@ -1,11 +1,13 @@
 /** Reads a launch's program, be it source or a code object. */
 import { extname } from 'node:path';
+import { findings } from '../analysis/findings';
+import { Program as AnalysedProgram } from '../analysis/program';
 import type { Assembly } from '../assembler/assembly';
 import { syntaxErrors } from '../assembler/diagnostics';
 import { assembleContent } from '../assembler/source-file';
 import type { CodeObject } from '../object/code-object';
 import { isElf, readCodeObject } from '../object/read';
-import { formatDiagnostic } from '../support/diagnostic';
+import { type Diagnostic, formatDiagnostic } from '../support/diagnostic';
 import { UserError } from '../support/errors';
 import { readBytes } from '../support/files';
 import type { Product } from '../toolchain/cache';
@@ -28,7 +30,7 @@ export interface Program {
 }
 
 const CODE_OBJECT_EXTENSIONS = ['.hsaco', '.co', '.o'];
-const LISTED_ERRORS = 20;
+const MOST_LISTED = 20;
 
 /** With `text`, which an editor has not saved, `launch.program` is only its name. */
 export function loadProgram(launch: Launch, text?: string, purpose: Compilation['purpose'] = 'run'): Program {
@@ -66,13 +68,21 @@ function assembleProgram(launch: Launch, path: string, content: Uint8Array | str
   const includePaths = launch.includePaths?.map((folder) => resolvePath(launch, folder));
   const assembly = assembleContent(path, content, { target, fallbackTarget, waveSize, defines, includePaths });
   const errors = syntaxErrors(assembly);
-  if (errors.length > 0) {
-    const unlisted = errors.length > LISTED_ERRORS ? [`and ${errors.length - LISTED_ERRORS} more errors`] : [];
-    throw new UserError([...errors.slice(0, LISTED_ERRORS).map(formatDiagnostic), ...unlisted].join('\n'));
-  }
+  if (errors.length > 0) throw new UserError(listed(errors, 'errors').join('\n'));
   const object = assembly.codeObject();
-  const warnings = assembly.diagnostics
-    .filter(({ severity }) => severity === 'error' || severity === 'warning')
-    .map(formatDiagnostic);
-  return { path, object, assembly, kernels: entryPointsOf(object), warnings };
+  return { path, object, assembly, kernels: entryPointsOf(object), warnings: warningsOf(assembly) };
+}
+
+/** The simulator has no latencies, so a run would not show a missing wait or a hazard. */
+function warningsOf(assembly: Assembly): string[] {
+  const all = findings(new AnalysedProgram(assembly));
+  return listed(
+    all.filter(({ severity }) => severity === 'error' || severity === 'warning'),
+    'warnings',
+  );
+}
+
+function listed(diagnostics: readonly Diagnostic[], noun: string): string[] {
+  const unlisted = diagnostics.length > MOST_LISTED ? [`and ${diagnostics.length - MOST_LISTED} more ${noun}`] : [];
+  return [...diagnostics.slice(0, MOST_LISTED).map(formatDiagnostic), ...unlisted];
 }

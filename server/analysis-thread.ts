@@ -1,0 +1,60 @@
+/** Long files are checked on a thread of their own, so that no request ever waits behind the checks. */
+import type { EventEmitter } from 'node:events';
+import type { Source, SourceOptions } from '../core/assembler/assembly';
+import type { Diagnostic } from '../core/support/diagnostic';
+
+/** Either end of the channel to the thread. */
+export interface Port extends EventEmitter {
+  postMessage(message: unknown): void;
+  unref(): void;
+}
+
+export interface AnalysisJob {
+  readonly source: Source;
+  readonly options: Omit<SourceOptions, 'readFile'>;
+  /** The text of each included file, as the editor's build saw it. */
+  readonly files: ReadonlyMap<string, string>;
+}
+
+export interface AnalysisRequest {
+  readonly job: AnalysisJob;
+  /** The thread may forget every other document. */
+  readonly openPaths: readonly string[];
+}
+
+export type AnalysisReply = { readonly findings: readonly Diagnostic[] } | { readonly error: unknown };
+
+export class AnalysisThread {
+  private port: Port | undefined;
+  private answer: ((reply: AnalysisReply) => void) | undefined;
+
+  constructor(private readonly start: () => Port) {}
+
+  get isBusy(): boolean {
+    return this.answer !== undefined;
+  }
+
+  /** One at a time: jobs that queued up would be out of date before they began. */
+  analyse(request: AnalysisRequest, answer: (reply: AnalysisReply) => void): void {
+    this.answer = answer;
+    this.port ??= this.open();
+    this.port.postMessage(request);
+  }
+
+  private open(): Port {
+    const port = this.start();
+    port.on('message', (reply: AnalysisReply) => this.finish(reply));
+    port.on('error', (error: unknown) => {
+      this.port = undefined;
+      this.finish({ error });
+    });
+    port.unref();
+    return port;
+  }
+
+  private finish(reply: AnalysisReply): void {
+    const { answer } = this;
+    this.answer = undefined;
+    answer?.(reply);
+  }
+}
