@@ -4,7 +4,8 @@ import type { Source, SourceOptions } from '../core/assembler/assembly';
 import type { Diagnostic } from '../core/support/diagnostic';
 
 /** Either end of the channel to the thread. */
-export interface Port extends EventEmitter {
+export interface Port {
+  on(event: string, listener: Parameters<EventEmitter['on']>[1]): unknown;
   postMessage(message: unknown): void;
   unref(): void;
 }

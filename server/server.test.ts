@@ -5,6 +5,7 @@ import type {
   CodeAction,
   CodeLens,
   CompletionList,
+  Diagnostic,
   DocumentSymbol,
   Hover,
   InlayHint,
@@ -14,12 +15,13 @@ import type {
   SignatureHelp,
   WorkspaceEdit,
 } from 'vscode-languageserver';
+import { Range } from 'vscode-languageserver';
 import { URI } from 'vscode-uri';
 import { assemble } from '../core/assembler/assemble';
 import { at, startEditor, WHOLE_FILE } from '../test-support/language-client';
 import { kernel } from '../test-support/source-model';
 import { scratchFolder } from '../test-support/tools';
-import { type Disassembly, type KernelPressure, Method } from './protocol';
+import { type Disassembly, type KernelPressure, Method, WaitAction } from './protocol';
 import { TOKEN_LEGEND } from './structure';
 
 const UNTITLED = 'untitled:Untitled-1';
@@ -276,7 +278,9 @@ test('a fix for a missing wait keeps the indentation and the line endings', asyn
   const editor = await startEditor({ target: 'gfx900', silence: ['style'] });
   const document = await editor.open('untitled:k', '\tds_read_b32 v1, v0\r\n\tv_mov_b32 v2, v1\r\n\ts_endpgm\r\n');
   const actionsFor = (context: object) => document.ask<CodeAction[]>('codeAction', { ...WHOLE_FILE, context });
-  const edit = { changes: { 'untitled:k': [{ range: Range.create(1, 1, 1, 1), newText: 's_waitcnt lgkmcnt(0)\r\n\t' }] } };
+  const edit = {
+    changes: { 'untitled:k': [{ range: Range.create(1, 1, 1, 1), newText: 's_waitcnt lgkmcnt(0)\r\n\t' }] },
+  };
   expect(await actionsFor({ diagnostics: [], triggerKind: 2 })).toMatchObject([{ kind: 'quickfix', edit }]);
   expect((await actionsFor({ diagnostics: [], only: ['source'] })).slice(-3)).toMatchObject([
     { kind: WaitAction.insert, edit },
