@@ -1,16 +1,13 @@
 /** The `wait/*` diagnostics. */
-import { maximumCount } from '../../isa/counters';
-import type { Diagnostic, DiagnosticCode, Fix } from '../../support/diagnostic';
+import type { Diagnostic, DiagnosticCode } from '../../support/diagnostic';
 import { nameOfRegisters } from '../explain/register-names';
-import { blockAt } from '../flow/flow-graph';
 import type { Program } from '../program';
 import { FIRST_SCALAR_SLOT, type Slot } from '../registers/register-set';
 import type { Routine } from '../routine';
-import { insertLines } from '../source/edits';
 import type { Conflict } from './conflicts';
+import { fixFor } from './fix';
 import { type NeedlessWait, needlessWaits } from './needless';
-import { entriesOf, operationOf, stricter } from './operation';
-import { type Insertion, keyOfPlace, mergeInsertions, placeWait, rangeAt } from './placement';
+import { keyOfPlace, mergeInsertions, placeWait, rangeAt } from './placement';
 import { spellWaits } from './spelling';
 import { limitsFor, type Need, traceOf } from './trace';
 
@@ -30,7 +27,7 @@ export function checkWaits(program: Program): Diagnostic[] {
     const [first] = need.conflicts;
     const key = `${first?.certainty} ${keyOfPlace(routine.siteOf(need.index))} ${keyOfPlace(insertion.before)}`;
     if (first === undefined || byPlace.has(key)) continue;
-    const fix = fixFor(routine, need, insertions.get(keyOfPlace(insertion.before)) ?? insertion);
+    const fix = fixFor(routine, need.index, insertions.get(keyOfPlace(insertion.before)) ?? insertion);
     byPlace.set(key, { ...describeNeed(routine, need, first), fix });
   }
   return [...byPlace.values(), ...needlessWaits(program).map(describeNeedless)];
@@ -97,25 +94,6 @@ function reasonForCount({ pending, certainty }: Conflict): string {
   if (operation.isFlat && certainty === 'notable') return ' if the address can be in LDS';
   if (operation.isFlat) return isOrdered ? ', since flat loads use two counters' : ', since flat loads keep no order';
   return part.queue === 'scalar' && weakWait >= 0 ? ', since scalar loads return in any order' : '';
-}
-
-function fixFor(routine: Routine, need: Need, insertion: Insertion): Fix {
-  const lines = spellWaits(insertion.limits, routine.assembly);
-  const inserting = { title: `Insert ${lines.join(' and ')}`, edits: [insertLines(insertion.before, lines)] };
-  return tightenWait(routine, need, insertion) ?? inserting;
-}
-
-/** A wait right before the use is made stricter, unless its count is a macro's to choose. */
-function tightenWait(routine: Routine, { index, conflicts }: Need, { limits }: Insertion): Fix | undefined {
-  const { graph, assembly } = routine;
-  const instruction = graph.instructions[index - 1];
-  const written = instruction?.mnemonic.startsWith('s_') ? operationOf(instruction, graph.machine)?.limits : undefined;
-  if (written === undefined || conflicts.some(({ pending }) => pending.weakWait !== index - 1)) return undefined;
-  if (routine.placed(index - 1)?.call !== undefined || blockAt(graph, index)?.first === index) return undefined;
-  const stated = entriesOf(written).filter(([counter, count]) => count < maximumCount(counter, graph.machine.target));
-  const lines = spellWaits(stricter(Object.fromEntries(stated), limits), assembly);
-  const edit = { range: rangeAt(routine, index - 1), text: lines.join('\n') };
-  return { title: `Change the wait to ${lines.join(' and ')}`, edits: [edit] };
 }
 
 function describeNeedless({ routine, wait }: NeedlessWait): Diagnostic {

@@ -1,9 +1,8 @@
 /** Waits whose removal changes nothing that a wave can observe. */
-import { maximumCount } from '../../isa/counters';
 import type { FlowGraph } from '../flow/flow-graph';
 import type { Program } from '../program';
 import type { Routine } from '../routine';
-import { entriesOf, isPlainWait } from './operation';
+import { awaitedBy, isPlainWait } from './operation';
 import { keyOfPlace, rangeAt } from './placement';
 import { traceOf, type Wait } from './trace';
 
@@ -38,7 +37,7 @@ function isNeedless({ machine }: FlowGraph, wait: Wait, next: Wait | undefined):
   if (!isPlainWait(wait.operation) || wait.operation.instruction.mnemonic === 's_wait_idle') return false;
   if (wait.isIdle) return true;
   if (next?.index !== wait.index + 1 || next.isIdle || !isPlainWait(next.operation)) return false;
-  return entriesOf(wait.limits).every(
-    ([counter, count]) => (next.limits[counter] ?? maximumCount(counter, machine.target)) <= count,
+  return awaitedBy(wait.limits, machine.target).every(
+    ([counter, count]) => (next.limits[counter] ?? Infinity) <= count,
   );
 }

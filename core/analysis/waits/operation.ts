@@ -1,9 +1,9 @@
 /** What an instruction means to the wait counters, worked out once. */
-import { type Counter, type Queue, queuesOf, type WaitLimits, waitLimitsOf } from '../../isa/counters';
+import { type Counter, maximumCount, type Queue, queuesOf, type WaitLimits, waitLimitsOf } from '../../isa/counters';
 import type { Instruction } from '../../isa/instruction';
 import { Scalar } from '../../isa/registers';
 import { accessesOf } from '../../isa/semantics/accesses';
-import type { Machine } from '../../isa/target';
+import type { Machine, Target } from '../../isa/target';
 import { footprintOf } from '../registers/footprint';
 import { FIRST_SCALAR_SLOT, type Slot } from '../registers/register-set';
 
@@ -54,6 +54,11 @@ export function isPlainWait({ instruction: { mnemonic }, limits }: Operation): b
 
 export function entriesOf(limits: WaitLimits): [Counter, number][] {
   return Object.entries(limits) as [Counter, number][];
+}
+
+/** Without the counters whose field is all ones, which means no wait. */
+export function awaitedBy(limits: WaitLimits, target: Target): [Counter, number][] {
+  return entriesOf(limits).filter(([counter, count]) => count < maximumCount(counter, target));
 }
 
 /** Limits that are as strict as both. */

@@ -1,6 +1,6 @@
 /** `waits insert`, `expand` and `trim`, as edits to one file. */
 import { syntaxErrors } from '../../assembler/diagnostics';
-import { type Counter, maximumCount } from '../../isa/counters';
+import type { Counter } from '../../isa/counters';
 import { describePlace, type Edit, type SourceRange } from '../../support/diagnostic';
 import { UserError } from '../../support/errors';
 import type { Program } from '../program';
@@ -10,7 +10,7 @@ import type { SourceFile } from '../source/source-file';
 import type { SourceModel } from '../source/source-model';
 import type { Conflict } from './conflicts';
 import { needlessWaits } from './needless';
-import { entriesOf, isPlainWait } from './operation';
+import { awaitedBy, isPlainWait } from './operation';
 import { keyOfPlace, mergeInsertions, placeWait, rangeAt } from './placement';
 import { requireSameFlow } from './same-flow';
 import { spellWaits } from './spelling';
@@ -51,7 +51,9 @@ function insert({ routines, assembly }: Program): Edit[] {
 
 /** Where the code can't tell, its author is trusted, unless the routine has no wait at all on that counter. */
 function wantedIn(routine: Routine): (conflict: Conflict) => boolean {
-  const awaited = new Set(traceOf(routine).waits.flatMap((wait) => awaitedBy(routine, wait).map(([name]) => name)));
+  const { target } = routine.graph.machine;
+  const limits = traceOf(routine).waits.flatMap((wait) => awaitedBy(wait.limits, target));
+  const awaited = new Set(limits.map(([counter]) => counter));
   return ({ certainty, pending }) => certainty !== 'possible' || !awaited.has(pending.counter);
 }
 
@@ -67,7 +69,7 @@ function expand({ routines, assembly }: Program): Edit[] {
       const place = places.get(keyOfPlace(before)) ?? { before, waits: [], counters: new Set() };
       places.set(keyOfPlace(before), place);
       place.waits.push(wait);
-      for (const [counter] of awaitedBy(routine, wait)) place.counters.add(counter);
+      for (const [counter] of awaitedBy(wait.limits, assembly.machine.target)) place.counters.add(counter);
     }
   }
   return [...places.values()].flatMap(({ before, waits, counters }) => {
@@ -91,8 +93,4 @@ function stepsBefore(waits: readonly Wait[], counter: Counter): number[] {
     return loads.map(({ younger }) => younger).filter((count) => count > weakest);
   });
   return [...new Set(steps)].sort((one, other) => other - one);
-}
-
-function awaitedBy({ graph }: Routine, { limits }: Wait): [Counter, number][] {
-  return entriesOf(limits).filter(([counter, count]) => count < maximumCount(counter, graph.machine.target));
 }

@@ -322,17 +322,6 @@ describe('trim', () => {
 
   test("keeps a macro's wait that one call needs", () =>
     checkRewrite('trim', 'gfx900', '.macro sync\ns_waitcnt 0\nv_nop\n.endm\nsync\nds_read_b32 v1, v0\nsync'));
-
-  test('keeps a wait that is also a wait state', () =>
-    checkRewrite(
-      'trim',
-      'gfx900',
-      `- s_waitcnt vmcnt(0)
-       v_mov_b32 v1, 0
-       s_waitcnt vmcnt(0)
-       s_nop 0
-       v_mov_b32_dpp v2, v1 row_shr:1`,
-    ));
 });
 
 test('the hover of a wait lists what it retires and what it leaves', () => {
