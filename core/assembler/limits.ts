@@ -14,7 +14,7 @@ export const Limit = {
   expressionSteps: 1_000_000,
   /** Tokens that the preprocessor's macros produce in all. */
   preprocessorTokens: 5_000_000,
-  /** Statements and terms that an SP3 file runs. An instruction counts as 20. */
+  /** Statements and terms that an SP3 file runs. An instruction counts as 80. */
   sp3Steps: 20_000_000,
   /** SP3's calls, blocks and operators inside each other, all together. */
   sp3Depth: 1200,

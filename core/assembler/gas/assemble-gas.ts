@@ -26,13 +26,12 @@ class LastPremises {
 const MAX_PASSES = 12;
 
 export function assembleGas(source: Source, options: SourceOptions, cache: AssemblyCache): Assembly {
-  const sources = cache.part(SourceCache);
-  sources.beginAssembly();
+  cache.part(SourceCache).beginAssembly();
   const runLine = findRunLine(source.text);
   const wanted = targetFromOutside(options, runLine);
   const outside = wanted !== undefined && 'origin' in wanted ? wanted : undefined;
   const job = {
-    ...prepareSource(source, options, outside?.targetId.target, sources),
+    ...prepareSource(source, options, outside?.targetId.target, cache),
     options,
     cache,
     runLine,

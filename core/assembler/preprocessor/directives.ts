@@ -30,6 +30,7 @@ export function directiveIn(
   text: string,
   comments: HashComments,
 ): { name: string; end: number } | 'comment' | undefined {
+  if (!text.includes('#')) return undefined;
   const [found, blanks, name = ''] = HASH_LINE.exec(text) ?? [];
   if (found === undefined) return undefined;
   const isProse = comments === 'anything' && blanks !== '' && !UNMISTAKABLE.test(text);

@@ -35,6 +35,7 @@ export class Expander {
 
   /** `nextLine` takes the following line, if a call's arguments may go on there. */
   expandLine(first: Line, nextLine: () => Line | undefined): Line {
+    if (this.macros.size === 0 && !first.text.includes('__')) return first;
     if (!first.text.match(NAME)?.some((name) => this.isDefined(name))) return first;
     let line = first;
     const extend = (): boolean => {

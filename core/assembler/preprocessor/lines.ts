@@ -18,42 +18,6 @@ export interface Replacement extends Span {
   readonly written: Span;
 }
 
-export interface SplitText {
-  /** Blank lines are left out. */
-  readonly lines: Line[];
-  /** The line of a block comment that never ends. */
-  readonly openComment: number | undefined;
-}
-
-const NONE: readonly never[] = [];
-
-const QUOTED = /"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])'/;
-const LINE_COMMENT = /\/\/(?:[^\n]*\\[ \t]*\n)*[^\n]*/;
-const BLOCK_COMMENT = /\/\*[^]*?(\*\/|$)/;
-const QUOTED_OR_COMMENT = new RegExp([QUOTED, LINE_COMMENT, BLOCK_COMMENT].map(({ source }) => source).join('|'), 'g');
-
-export function splitLines(file: string, text: string): SplitText {
-  const { code, openComment } = blankComments(text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text);
-  const lines: Line[] = [];
-  let unfinished: { file: string; line: number; text: string; joins: number[]; replacements: typeof NONE } | undefined;
-  for (const [line, written] of code.split('\n').entries()) {
-    const trimmed = written.trimEnd();
-    const continues = trimmed.endsWith('\\');
-    const text = continues ? trimmed.slice(0, -1) : trimmed;
-    if (unfinished !== undefined) {
-      unfinished.joins.push(unfinished.text.length);
-      unfinished.text += text;
-      if (!continues) unfinished = undefined;
-    } else if (continues && text.trim() !== '') {
-      unfinished = { file, line, text, joins: [], replacements: NONE };
-      lines.push(unfinished);
-    } else if (!continues && text !== '') {
-      lines.push({ file, line, text, joins: NONE, replacements: NONE });
-    }
-  }
-  return { lines, openComment };
-}
-
 /** One line for both, as when the arguments of a macro go on. Neither has had its macros replaced. */
 export function joinLines(first: Line, second: Line): Line {
   const offset = first.text.length + 1;
@@ -87,16 +51,4 @@ export function wholeOf({ text }: Line): Span {
 
 function shiftAfter(replacement: Replacement | undefined): number {
   return replacement === undefined ? 0 : replacement.written.end - replacement.end;
-}
-
-/** Code on both sides of a block comment is one line, so its line breaks become continuations. */
-function blankComments(text: string): { code: string; openComment: number | undefined } {
-  let openComment: number | undefined;
-  const code = text.replace(QUOTED_OR_COMMENT, (found: string, closer: string | undefined, offset: number) => {
-    if (!found.startsWith('/')) return found;
-    if (closer === undefined) return found.includes('\n') ? found.replace(/[^\n]+/g, '') : '';
-    if (closer === '') openComment = text.slice(0, offset).split('\n').length - 1;
-    return found.replace(/[^\n]+/g, (part) => ' '.repeat(part.length)).replaceAll('\n', '\\\n');
-  });
-  return { code, openComment };
 }

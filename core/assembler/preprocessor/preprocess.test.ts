@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { describeWithLlvm, llvm } from '../../../test-support/tools';
 import { assemble } from '../assemble';
 import type { SourceOptions } from '../assembly';
+import { AssemblyCache } from '../cache';
 import { preprocess } from './preprocess';
 import { tokenize } from './tokens';
 
@@ -12,7 +13,12 @@ describeWithLlvm('gives the tokens that clang gives', () => {
 
   function check(text: string) {
     const expected = llvm('clang', ['-E', '-P', '-w', '-xassembler-with-cpp', '-DGIVEN=3+4', '-'], text);
-    const { main, faults } = preprocess({ path: 'k.S', text }, { defines: { GIVEN: '3+4' } }, 'unknown');
+    const { main, faults } = preprocess(
+      { path: 'k.S', text },
+      { defines: { GIVEN: '3+4' } },
+      'unknown',
+      new AssemblyCache(),
+    );
     expect(faults).toEqual([]);
     expect(words(main.lines.map((line) => ('text' in line ? line.text : '')))).toEqual(words(expected.split('\n')));
   }
@@ -59,6 +65,19 @@ describeWithLlvm('gives the tokens that clang gives', () => {
     const conditions = fc.sample(expression, { numRuns: 500, seed: 1 });
     check(conditions.map((condition, index) => `#if ${condition}\nyes${index}\n#endif`).join('\n'));
   });
+});
+
+test('an edited text gives the same lines with a used cache as with a new one', () => {
+  const piece = fc.constantFrom('a', ' b', '\n', '\n', '\n', '\r\n', '\\', '/*', '*/', '//', '"');
+  const part = fc.array(piece, { maxLength: 8 }).map((pieces) => pieces.join(''));
+  const linesOf = (text: string, cache: AssemblyCache) => preprocess({ path: 'k.S', text }, {}, 'unknown', cache);
+  const property = fc.property(part, fc.array(part, { minLength: 3, maxLength: 3 }), part, (head, middles, tail) => {
+    const cache = new AssemblyCache();
+    for (const text of middles.map((middle) => head + middle + tail)) {
+      expect(linesOf(text, cache)).toEqual(linesOf(text, new AssemblyCache()));
+    }
+  });
+  fc.assert(property, { seed: 1, numRuns: 5000 });
 });
 
 describe("in LLVM's syntax", () => {

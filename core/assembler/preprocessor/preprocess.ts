@@ -4,14 +4,16 @@ import { didYouMean } from '../../support/suggest';
 import type { Include, LineSpan, Source, SourceOptions } from '../assembly';
 import type { ProgramBuilder } from '../builder/program-builder';
 import { LimitFault, type Place, SourceFault } from '../builder/reporter';
+import type { AssemblyCache } from '../cache';
 import { findInclude, missingInclude, readIncludedText } from '../includes';
 import { Limit } from '../limits';
 import { holds } from './condition';
 import { Conditions } from './conditions';
 import { DIRECTIVE_NAMES, directiveIn, type HashComments } from './directives';
 import { Expander } from './expander';
-import { type Line, locate, type SplitText, splitLines, wholeOf } from './lines';
+import { type Line, locate, wholeOf } from './lines';
 import { isSameMacro, malformed, readMacro } from './macro';
+import { SplitCache } from './split';
 import { spell, type Token, tokenize } from './tokens';
 
 export interface Preprocessed {
@@ -32,8 +34,15 @@ export interface Inclusion {
 }
 
 /** `options.defines` are its first macros. It never throws for bad source. */
-export function preprocess(source: Source, options: SourceOptions, comments: HashComments): Preprocessed {
-  const preprocessor = new Preprocessor(source.path, options, comments);
+export function preprocess(
+  source: Source,
+  options: SourceOptions,
+  comments: HashComments,
+  cache: AssemblyCache,
+): Preprocessed {
+  const splits = cache.part(SplitCache);
+  splits.beginAssembly();
+  const preprocessor = new Preprocessor(source.path, options, comments, splits);
   const main = preprocessor.read(source, 0);
   const { faults, includes, readings } = preprocessor;
   return { main, faults, includes, inactiveLines: [...readings.values()].flatMap(alwaysInactive) };
@@ -64,7 +73,6 @@ class Preprocessor {
   readonly readings = new Map<string, LineSpan[][]>();
   private readonly expander = new Expander();
   private readonly texts = new Map<string, string | undefined>();
-  private readonly splitTexts = new Map<string, SplitText>();
   private readonly readOnlyOnce = new Set<string>();
   private includedLines = 0;
 
@@ -72,6 +80,7 @@ class Preprocessor {
     private readonly mainPath: string,
     private readonly options: SourceOptions,
     private readonly comments: HashComments,
+    private readonly splits: SplitCache,
   ) {
     for (const [name, value] of Object.entries(options.defines ?? {})) {
       this.expander.macros.set(name, { name, parameters: undefined, isVariadic: false, body: tokenize(String(value)) });
@@ -79,7 +88,7 @@ class Preprocessor {
   }
 
   read({ path, text }: Source, depth: number): PreprocessedFile {
-    const { lines, openComment } = this.split(path, text);
+    const { lines, openComment } = this.splits.split(path, text);
     const reading: Reading = { lines: [], conditions: new Conditions(), depth };
     let next = 0;
     const nextCodeLine = (): Line | undefined =>
@@ -105,12 +114,6 @@ class Preprocessor {
     readings.push(reading.conditions.inactiveLines);
     this.readings.set(path, readings);
     return { path, text, lines: reading.lines };
-  }
-
-  private split(path: string, text: string): SplitText {
-    const split = this.splitTexts.get(path) ?? splitLines(path, text);
-    this.splitTexts.set(path, split);
-    return split;
   }
 
   private report(line: Line, fault: SourceFault): void {
@@ -185,7 +188,7 @@ class Preprocessor {
     if (content === undefined) throw missingInclude(name, span);
     if (this.readOnlyOnce.has(path)) return;
 
-    this.includedLines += this.split(path, content).lines.length;
+    this.includedLines += this.splits.split(path, content).lines.length;
     if (depth >= Limit.expansionDepth)
       throw new LimitFault(`the nesting of the include of ${name}`, Limit.expansionDepth);
     if (this.includes.length > Limit.includes) throw new LimitFault('the number of includes', Limit.includes);

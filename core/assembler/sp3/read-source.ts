@@ -16,22 +16,25 @@ export interface ReadSource {
   readonly presets: readonly Declarator[];
 }
 
-class ParsedLines {
-  private current = new Map<string, ParsedLine>();
-  private earlier = this.current;
+const LEAST_LINES_KEPT = 10_000;
 
-  /** Forgets the lines that the last version didn't have. */
-  beginVersion(): void {
-    this.earlier = this.current;
-    this.current = new Map();
+class ParsedLines {
+  private readonly known = new Map<string, ParsedLine>();
+  private hasEarlierVersion = false;
+
+  /** Forgets old lines once they have piled up. */
+  beginVersion(lineCount: number): void {
+    if (this.known.size > 2 * lineCount + LEAST_LINES_KEPT) this.known.clear();
+    this.hasEarlierVersion = this.known.size > 0;
   }
 
   readonly parse = (text: string): ParsedLine => {
-    let parsed = this.current.get(text);
+    let parsed = this.known.get(text);
     if (parsed === undefined) {
       // A slice keeps the whole of its text alive, so each edit would otherwise keep another version of the file.
-      parsed = this.earlier.get(text) ?? parseLine(this.earlier.size > 0 ? structuredClone(text) : text);
-      this.current.set(text, parsed);
+      const copy = this.hasEarlierVersion ? structuredClone(text) : text;
+      parsed = parseLine(copy);
+      this.known.set(copy, parsed);
     }
     return parsed;
   };
@@ -40,15 +43,15 @@ class ParsedLines {
 export function readSource(source: Source, options: SourceOptions, cache: AssemblyCache): ReadSource {
   // Defines are macros for a file that goes through the preprocessor, and global variables for any other.
   const hasDirectives = source.text.includes('#') && /^[^\S\n]*#[ \t]*(?:define|include|if)/m.test(source.text);
-  const preprocessed = preprocess(source, hasDirectives ? options : { ...options, defines: {} }, 'none');
+  const preprocessed = preprocess(source, hasDirectives ? options : { ...options, defines: {} }, 'none', cache);
   const presets = Object.entries(hasDirectives ? {} : (options.defines ?? {}))
     .flatMap(([name, value]) => parseLine(`var ${name} = ${value}`).parts)
     .flatMap((part) => (part.kind === 'var' ? part.declarators : []));
 
   const parsedLines = cache.part(ParsedLines);
-  parsedLines.beginVersion();
   const faults = [...preprocessed.faults];
   const lines = isCutShort(preprocessed) ? [] : linesOf(preprocessed.main, []);
+  parsedLines.beginVersion(lines.length);
   const tree = parseBlocks(lines, parsedLines.parse, (line, span, fault) => {
     if (faults.at(-1)?.fault instanceof LimitFault) return;
     faults.push({ place: { ...locate(line, fault.span ?? span), call: undefined }, fault });

@@ -1,9 +1,10 @@
 /** Puts the C preprocessor ahead of LLVM's syntax, for the files that want it. */
 import type { Target } from '../../../isa/target';
 import type { Source, SourceOptions } from '../../assembly';
+import type { AssemblyCache } from '../../cache';
 import { plainlyUsesPreprocessor } from '../../preprocessor/directives';
 import { isCutShort, type Preprocessed, type PreprocessedFile, preprocess } from '../../preprocessor/preprocess';
-import type { SourceCache, SourceFile } from './source-cache';
+import { SourceCache, type SourceFile } from './source-cache';
 
 export interface PreparedSource {
   readonly main: SourceFile;
@@ -17,8 +18,9 @@ export function prepareSource(
   source: Source,
   options: SourceOptions,
   target: Target | undefined,
-  sources: SourceCache,
+  cache: AssemblyCache,
 ): PreparedSource {
+  const sources = cache.part(SourceCache);
   const inclusions = new Map<string, SourceFile>();
   const isMarked = source.path.endsWith('.S');
   if (!isMarked && !plainlyUsesPreprocessor(source.text))
@@ -38,7 +40,7 @@ export function prepareSource(
     return `.include "${name}"`;
   };
   const defines = { ...predefinedMacros(target), ...options.defines };
-  const preprocessed = preprocess(source, { ...options, defines }, isMarked ? 'unknown' : 'anything');
+  const preprocessed = preprocess(source, { ...options, defines }, isMarked ? 'unknown' : 'anything', cache);
   const main = convert(isCutShort(preprocessed) ? { ...source, lines: [] } : preprocessed.main);
   return { main, preprocessed, inclusions };
 }

@@ -1,4 +1,5 @@
 /** Turns files into statements, redoing only the lines that changed since the last time. */
+import { changedLines } from '../../changed-lines';
 import { stripComments } from './comments';
 import { EMPTY_STATEMENT, parseStatement, type Statement } from './statement';
 
@@ -17,8 +18,6 @@ export interface SourceFile {
 
 type Lines = Omit<SourceFile, 'path' | 'text'>;
 
-/** Strings are compared in pieces of this size, which is far quicker than by character. */
-const COMPARISON_STEP = 4096;
 const MIN_STATEMENTS_KEPT = 50_000;
 const MAX_STATEMENTS_FROM_MACROS = 400_000;
 
@@ -95,15 +94,8 @@ export class SourceCache {
 
   /** Reads again from the first changed line to the last, unless a block comment crosses either end. */
   private update(old: SourceFile, text: string): Lines {
-    const prefix = commonPrefix(old.text, text);
-    const start = prefix === 0 ? 0 : text.lastIndexOf('\n', prefix - 1) + 1;
-    const suffix = commonSuffix(old.text, text, Math.min(old.text.length, text.length) - prefix);
-    const newline = text.indexOf('\n', text.length - suffix);
-    const kept = newline < 0 ? 0 : text.length - newline;
-
-    const first = countNewlines(text, 0, start);
-    const oldEnd = first + countNewlines(old.text, start, old.text.length - kept) + 1;
-    const changed = this.read(text.slice(start, text.length - kept));
+    const { first, oldEnd, replacement } = changedLines(old.text, text);
+    const changed = this.read(replacement);
     const crossesComment =
       old.endsInComment[first - 1] || old.endsInComment[oldEnd - 1] || changed.endsInComment.at(-1);
     if (crossesComment || old.hasOddLineEnds || changed.hasOddLineEnds) return this.read(text);
@@ -113,27 +105,4 @@ export class SourceCache {
       endsInComment: old.endsInComment.slice(0, first).concat(changed.endsInComment, old.endsInComment.slice(oldEnd)),
     };
   }
-}
-
-function commonPrefix(a: string, b: string): number {
-  const limit = Math.min(a.length, b.length);
-  let length = 0;
-  const piece = (text: string): string => text.slice(length, length + COMPARISON_STEP);
-  while (length + COMPARISON_STEP <= limit && piece(a) === piece(b)) length += COMPARISON_STEP;
-  while (length < limit && a[length] === b[length]) length++;
-  return length;
-}
-
-function commonSuffix(a: string, b: string, limit: number): number {
-  let length = 0;
-  const piece = (text: string): string => text.slice(text.length - length - COMPARISON_STEP, text.length - length);
-  while (length + COMPARISON_STEP <= limit && piece(a) === piece(b)) length += COMPARISON_STEP;
-  while (length < limit && a[a.length - length - 1] === b[b.length - length - 1]) length++;
-  return length;
-}
-
-function countNewlines(text: string, start: number, end: number): number {
-  let count = 0;
-  for (let at = text.indexOf('\n', start); at >= 0 && at < end; at = text.indexOf('\n', at + 1)) count++;
-  return count;
 }

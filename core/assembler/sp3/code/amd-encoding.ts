@@ -22,9 +22,8 @@ export function encodeAsAmd(written: Written, machine: Machine): AmdEncoding {
   const respelled = opcode ? withoutDummy(withScalarBase(withJoinedOffset(written, opcode), opcode), opcode) : written;
   const { statement, warning } = withCutOffset(respelled, opcode, machine);
   const result = encode(statement, machine, { widenRegisters: true });
-  return 'error' in result
-    ? result
-    : { ...result, instruction: withUnusedFields(result.instruction, machine), warning };
+  if ('error' in result) return result;
+  return { instruction: withUnusedFields(result.instruction, machine), fixups: result.fixups, warning };
 }
 
 /** `ds_ordered_count` has its offset in two bytes. */

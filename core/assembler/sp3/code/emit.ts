@@ -2,28 +2,26 @@
 import { encode } from '../../../isa/encode';
 import type { Instruction } from '../../../isa/instruction';
 import { hasMnemonic } from '../../../isa/opcodes';
-import type { EncodeError, Span, Statement } from '../../../isa/statement';
+import type { EncodeError, Span } from '../../../isa/statement';
 import { VERSION_SYMBOLS } from '../../../isa/symbolic/immediates';
 import { encodingFault, type Place, SourceFault } from '../../builder/reporter';
 import { addressOf, type ProgramSymbol } from '../../builder/symbol';
 import { locate } from '../../preprocessor/lines';
-import type { Pass } from '../run/pass';
+import { type Pass, STEPS_PER_INSTRUCTION } from '../run/pass';
 import type { InstructionSyntax, PlacedHeader } from '../syntax/tree';
 import { encodeAsAmd } from './amd-encoding';
 import { Encodings } from './encodings';
 import { statementOf } from './operands';
 import type { Shader } from './shader';
 
-const STEPS_PER_INSTRUCTION = 20;
 const CLOSING_WORDS = 5;
 
 export function runInstruction(pass: Pass, syntax: InstructionSyntax): void {
-  const { builder, machine, shader, tree } = pass;
+  const { builder, shader, tree } = pass;
   pass.charge(STEPS_PER_INSTRUCTION);
   const labels: ProgramSymbol[] = [];
-  const statement = statementOf(pass, syntax, labels);
-  const encoding = pass.cache.part(Encodings).encode(syntax, statement, machine);
-  if ('error' in encoding) throw refusalOf(pass, syntax, statement, encoding.error);
+  const encoding = pass.cache.part(Encodings).encode(pass, syntax, labels);
+  if ('error' in encoding) throw refusalOf(pass, syntax, encoding.error);
   if (isOutsideShaders(pass)) {
     if (tree.isUnbalanced) return;
     throw new SourceFault('syntax/unmatched', 'an instruction belongs in a shader, or in a function that one calls');
@@ -84,16 +82,12 @@ function isOutsideShaders({ shader, tree }: Pass): boolean {
   return shader === undefined && tree.shaders.length > 0;
 }
 
-function refusalOf(
-  pass: Pass,
-  syntax: InstructionSyntax,
-  statement: Statement<number>,
-  error: EncodeError,
-): SourceFault {
+function refusalOf(pass: Pass, syntax: InstructionSyntax, error: EncodeError): SourceFault {
   const { name } = syntax.mnemonic;
   const { line, machine } = pass;
   if (pass.scope.findFunction(name) !== undefined && !hasMnemonic(machine.target, name))
     return new SourceFault('syntax/parse', `a call needs brackets: ${name}(…)`, syntax.mnemonic);
+  const statement = statementOf(pass, syntax, []);
   pass.misfits.set(
     line,
     (target) => 'instruction' in encodeAsAmd(statement, pass.cache.machine(target, machine.waveSize)),

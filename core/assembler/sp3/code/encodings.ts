@@ -1,28 +1,56 @@
 /** Remembers what each line was encoded to, so that an edit encodes only what it changed. */
 import type { Statement, WrittenOperand, WrittenValue } from '../../../isa/statement';
 import type { Machine } from '../../../isa/target';
+import type { ProgramSymbol } from '../../builder/symbol';
+import type { Pass } from '../run/pass';
 import type { InstructionSyntax } from '../syntax/tree';
 import { type AmdEncoding, encodeAsAmd } from './amd-encoding';
+import { statementOf } from './operands';
 
-type ByLine = Map<InstructionSyntax, Map<string, AmdEncoding>>;
+interface Memo {
+  readonly machine: Machine;
+  /** For a line that uses no name of the program's own, and so always gives the same. */
+  fixed: { readonly encoding: AmdEncoding; readonly steps: number } | undefined;
+  byValues: Map<string, AmdEncoding> | undefined;
+  /** That of another machine. */
+  readonly next: Memo | undefined;
+}
 
-const MOST_KEPT = 400_000;
+const MOST_KEPT = 300_000;
 
 export class Encodings {
-  private readonly byMachine = new Map<Machine, ByLine>();
+  private memos = new Map<InstructionSyntax, Memo>();
   private count = 0;
 
-  encode(syntax: InstructionSyntax, statement: Statement<number>, machine: Machine): AmdEncoding {
-    const key = keyOf(statement);
-    const known = this.byMachine.get(machine)?.get(syntax)?.get(key);
-    if (known !== undefined) return known;
+  /** The labels that its fixups refer to go into `labels`. */
+  encode(pass: Pass, syntax: InstructionSyntax, labels: ProgramSymbol[]): AmdEncoding {
+    const { machine, steps } = pass;
+    const memo = this.memoOf(syntax, machine);
+    const isFixed = !syntax.names.some((name) => pass.ownNames.has(name));
+    if (isFixed && memo.fixed !== undefined) {
+      pass.charge(memo.fixed.steps);
+      return memo.fixed.encoding;
+    }
 
-    if (++this.count % MOST_KEPT === 0) this.byMachine.clear();
+    const statement = statementOf(pass, syntax, labels);
+    const key = isFixed ? '' : keyOf(statement);
+    const known = memo.byValues?.get(key);
+    if (known !== undefined && !isFixed) return known;
     const encoding = encodeAsAmd(statement, machine);
-    const byLine: ByLine = this.byMachine.get(machine) ?? new Map();
-    const byValues = byLine.get(syntax) ?? new Map<string, AmdEncoding>();
-    this.byMachine.set(machine, byLine.set(syntax, byValues.set(key, encoding)));
+    if (isFixed) memo.fixed = { encoding, steps: pass.steps - steps };
+    else memo.byValues = (memo.byValues ?? new Map()).set(key, encoding);
+    if (++this.count % MOST_KEPT === 0) this.memos = new Map();
     return encoding;
+  }
+
+  private memoOf(syntax: InstructionSyntax, machine: Machine): Memo {
+    const first = this.memos.get(syntax);
+    for (let memo = first; memo !== undefined; memo = memo.next) {
+      if (memo.machine === machine) return memo;
+    }
+    const memo = { machine, fixed: undefined, byValues: undefined, next: first };
+    this.memos.set(syntax, memo);
+    return memo;
   }
 }
 

@@ -26,6 +26,9 @@ export interface Shader {
   awaitsVersion: boolean;
 }
 
+/** It ends the run, since the code that follows is for a processor that we don't know. */
+export class UnknownFamily extends SourceFault {}
+
 /** The highest value of each property that is a number. */
 const HIGHEST = new Map([
   ['wave_size', 64],
@@ -43,6 +46,8 @@ export const PROPERTY_NAMES = ['asic', 'type', ...HIGHEST.keys()];
 
 const STAGES = ['CS', 'PS', 'VS', 'GS', 'ES', 'HS', 'LS'];
 const AXES = ['x', 'y', 'z'];
+export const WORKGROUP_IDS = AXES.map((axis) => `s_tgid_${axis}`);
+
 const ARCHITECTED_WORKGROUP_X = Scalar.ttmp0 + 9;
 const ENTRY_ALIGNMENT = 256;
 const DESCRIPTOR_ALIGNMENT = 64;
@@ -123,7 +128,7 @@ function placeOfName({ line, name }: Routine): Place {
 function stateFamily(pass: Pass, argument: Expression): void {
   const name = wordOf(argument);
   const family = familyNamed(name);
-  if (typeof family === 'string') throw new SourceFault('syntax/target', family, argument);
+  if (typeof family === 'string') throw new UnknownFamily('syntax/target', family, argument);
   if (name === 'DEFAULT') return;
   pass.stated.family ??= { name, place: pass.place(argument) };
   if (pass.stated.family.name !== name && !family.includes(pass.target))
@@ -180,7 +185,7 @@ function placeWorkgroupIds({ predefined, properties }: Shader, { features }: Tar
 
 function registersNamed({ builder, target }: Pass, { first }: Shader): RegisterCounts & { agprs: number } {
   const counts = { vgprs: 0, sgprs: 0, agprs: 0 };
-  for (const instruction of builder.section.code.instructions.slice(first)) {
+  for (const instruction of new Set(builder.section.code.instructions.slice(first))) {
     if (typeof instruction !== 'object') continue;
     includeRegisters(counts, instruction, target);
     for (const { value } of instruction.operands) {

@@ -29,6 +29,8 @@ export interface Frame {
 
 export type CallFunction = (pass: Pass, found: FoundFunction, call: CallExpression) => Content;
 
+export const STEPS_PER_INSTRUCTION = 80;
+
 export class Pass {
   scope = new Scope(undefined);
   frame = newFrame(new Set(), undefined, 0);
@@ -50,14 +52,19 @@ export class Pass {
   readonly failedLines = new Set<Line>();
   /** What the first `asic()` and `wave_size()` that ran say. */
   readonly stated: { family?: { readonly name: string; readonly place: Place }; waveSize?: WaveSize } = {};
-  private steps = 0;
+  steps: number;
 
   constructor(
     readonly tree: Tree,
+    /** Any other name is a builtin, wherever it stands. */
+    readonly ownNames: ReadonlySet<string>,
     readonly builder: ProgramBuilder,
     readonly cache: AssemblyCache,
     readonly callFunction: CallFunction,
-  ) {}
+  ) {
+    // The limit is on what loops and calls add, so each written line may run once for free.
+    this.steps = -STEPS_PER_INSTRUCTION * tree.operations.length;
+  }
 
   get machine(): Machine {
     return this.builder.machine;

@@ -6,7 +6,7 @@ import type { AssemblyCache } from '../../cache';
 import { lastLineOf, locate } from '../../preprocessor/lines';
 import { isCutShort, recordPreprocessing } from '../../preprocessor/preprocess';
 import { addCodeEnd } from '../code/emit';
-import { beginShader, endShader } from '../code/shader';
+import { beginShader, endShader, WORKGROUP_IDS } from '../code/shader';
 import type { ReadSource } from '../read-source';
 import type { Block, Declarator, Routine } from '../syntax/tree';
 import { evaluate } from './evaluate';
@@ -19,7 +19,8 @@ export function runFile(
   builder: ProgramBuilder,
   cache: AssemblyCache,
 ): Pass {
-  const pass = new Pass(tree, builder, cache, callFunction);
+  const ownNames = new Set([...tree.ownNames, ...WORKGROUP_IDS, ...presets.map(({ name }) => name.name)]);
+  const pass = new Pass(tree, ownNames, builder, cache, callFunction);
   recordPreprocessing(builder, preprocessed);
   builder.isCutShort = isCutShort(preprocessed);
   try {

@@ -5,7 +5,7 @@ import { ALREADY_REPORTED, LimitFault, SourceFault } from '../../builder/reporte
 import { Limit } from '../../limits';
 import { locate, wholeOf } from '../../preprocessor/lines';
 import { addBadLine, runInstruction } from '../code/emit';
-import { PROPERTY_NAMES, runProperty } from '../code/shader';
+import { PROPERTY_NAMES, runProperty, UnknownFamily } from '../code/shader';
 import type {
   Action,
   Block,
@@ -86,7 +86,7 @@ function recover(pass: Pass, statement: Statement, fault: unknown): void {
     /^syntax\/(?:undefined|unknown)/.test(fault.code) && pass.builder.includes.some(({ found }) => !found);
   if (!isFollowUp) reporter.reportFault(place, fault);
   if (reporter.isFull) reporter.reportFault(place, new LimitFault('the number of errors', Limit.diagnostics));
-  if (fault instanceof LimitFault || reporter.isFull) throw ABANDONED;
+  if (fault instanceof LimitFault || fault instanceof UnknownFamily || reporter.isFull) throw ABANDONED;
 
   pass.failedLines.add(pass.line);
   pass.frame.hasFailed = true;

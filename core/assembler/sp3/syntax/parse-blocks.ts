@@ -4,7 +4,7 @@ import { redefinition } from '../../builder/program-builder';
 import { LimitFault, SourceFault } from '../../builder/reporter';
 import { Limit } from '../../limits';
 import { type Line, locate, wholeOf } from '../../preprocessor/lines';
-import type { Action, Block, Header, ParsedLine, PlacedHeader, Routine, Tree } from './tree';
+import type { Action, Block, Header, Name, ParsedLine, PlacedHeader, Routine, Tree } from './tree';
 
 export type Complain = (line: Line, span: Span, fault: SourceFault) => void;
 
@@ -19,20 +19,23 @@ interface OpenBlock {
 const OPENERS = new Set<string>(['shader', 'function', 'if', 'for', 'while', 'repeat']);
 
 export function parseBlocks(lines: readonly Line[], parse: (text: string) => ParsedLine, complain: Complain): Tree {
-  const parsed = lines.map((line) => ({ line, content: parse(line.text) }));
-  let unclosed = 0;
-  for (const { content } of parsed) {
-    for (const { kind } of content.parts)
-      unclosed += OPENERS.has(kind) ? 1 : kind === 'end' || kind === 'until' ? -1 : 0;
-  }
-  const builder = new TreeBuilder(complain, unclosed > 0);
-  for (const { line, content } of parsed) {
-    const { parts, fault } = content;
+  const parsed = lines.map(({ text }) => parse(text));
+  let unclosed: number | undefined;
+  const builder = new TreeBuilder(complain, () => (unclosed ??= countUnclosed(parsed)) > 0);
+  lines.forEach((line, index) => {
+    const { parts = [], fault } = parsed[index] ?? {};
     if (fault !== undefined) complain(line, wholeOf(line), fault);
     for (const part of parts) builder.add(line, part);
-  }
+  });
   builder.closeAll();
   return builder;
+}
+
+function countUnclosed(lines: readonly ParsedLine[]): number {
+  const kinds = lines.flatMap(({ parts }) => parts.map(({ kind }) => kind));
+  return (
+    kinds.filter((kind) => OPENERS.has(kind)).length - kinds.filter((kind) => kind === 'end' || kind === 'until').length
+  );
 }
 
 class TreeBuilder implements Tree {
@@ -40,6 +43,7 @@ class TreeBuilder implements Tree {
   readonly shaders: Routine[] = [];
   readonly functions: Routine[] = [];
   readonly operations: Tree['operations'][number][] = [];
+  readonly ownNames = new Set<string>();
   isUnbalanced = false;
   private readonly outermost: OpenBlock = { block: this.top.body, marks: this.top.marks };
   private readonly open: OpenBlock[] = [];
@@ -49,7 +53,7 @@ class TreeBuilder implements Tree {
 
   constructor(
     private readonly complain: Complain,
-    private readonly lacksEnds: boolean,
+    private readonly lacksEnds: () => boolean,
   ) {}
 
   private get current(): OpenBlock {
@@ -57,6 +61,8 @@ class TreeBuilder implements Tree {
   }
 
   add(line: Line, part: Action | Header): void {
+    if (part.kind === 'instruction') return this.addAction(line, part);
+    for (const { name } of namesGivenBy(part)) this.ownNames.add(name.replace(/\..*/, ''));
     switch (part.kind) {
       case 'shader':
       case 'function':
@@ -97,7 +103,7 @@ class TreeBuilder implements Tree {
 
   private openRoutine(line: Line, header: Header & { kind: 'shader' | 'function' }): void {
     const { kind, name, parameters } = header;
-    if (kind === 'shader' || this.lacksEnds || this.open.length === 0) this.closeAll();
+    if (kind === 'shader' || this.open.length === 0 || this.lacksEnds()) this.closeAll();
     const known = kind === 'shader' ? this.shadersByName : this.current.block.functions;
     const open = { block: newBlock({ line, header }), marks: new Set<string>() };
     this.push(open);
@@ -127,7 +133,7 @@ class TreeBuilder implements Tree {
     const { block: previous, marks, branches } = this.current;
     if (branches === undefined || previous.opener?.header.kind === 'else') {
       // With an `end` missing above, that is the fault to report.
-      if (!this.lacksEnds)
+      if (!this.lacksEnds())
         this.refuse(opener, 'unmatched', branches ? `${kind} can't follow else` : `this ${kind} has no if`);
       return;
     }
@@ -163,6 +169,15 @@ class TreeBuilder implements Tree {
     this.isUnbalanced = true;
     this.complain(line, header, new SourceFault(`syntax/${code}`, message));
   }
+}
+
+function namesGivenBy(part: Action | Header | undefined): readonly Name[] {
+  if (part === undefined) return [];
+  if ('loop' in part) return [part.loop?.first, part.loop?.step].flatMap(namesGivenBy);
+  if ('declarators' in part) return part.declarators.map(({ name }) => name);
+  if (part.kind === 'mark') return part.label.kind === 'name' ? [part.label] : [];
+  const parameters = ('parameters' in part && part.parameters) || [];
+  return 'name' in part && part.name !== undefined ? [part.name, ...parameters] : [];
 }
 
 function newBlock(opener: PlacedHeader | undefined): Block {

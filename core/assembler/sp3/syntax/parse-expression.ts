@@ -96,7 +96,8 @@ function numberOf(token: Token): bigint | number {
   const { text } = token;
   if (INTEGER.test(text)) {
     const value = BigInt(text);
-    if (value >= 2n ** 64n) throw new SourceFault('syntax/range', 'an integer has at most 64 bits', token);
+    if (value !== BigInt.asUintN(64, value))
+      throw new SourceFault('syntax/range', 'an integer has at most 64 bits', token);
     return BigInt.asIntN(64, value);
   }
   if (FLOAT.test(text)) return Number(text);

@@ -183,7 +183,14 @@ function parseOperation(reader: TokenReader, name: Name): Action {
   if (reader.accept('(')) {
     const call = parseCall(reader, name);
     const span = { start, end: reader.end };
-    const reading = { mnemonic: name, operands: call.arguments, modifiers: [], dual: undefined, ...span };
+    const reading = {
+      mnemonic: name,
+      operands: call.arguments,
+      modifiers: [],
+      dual: undefined,
+      names: reader.namesSince(position),
+      ...span,
+    };
     if (reader.isAtEnd) return { kind: 'call', call, instruction: { kind: 'instruction', ...reading }, ...span };
   } else if (reader.accept('[')) {
     const label = parseIndex(reader, name);
@@ -196,6 +203,7 @@ function parseOperation(reader: TokenReader, name: Name): Action {
 }
 
 function parseInstruction(reader: TokenReader, mnemonic: Name, mayHaveDual: boolean): InstructionSyntax {
+  const { position } = reader;
   const isFinished = (): boolean => reader.isAtEnd || reader.peek().text === '::';
   const operands: Expression[] = [];
   const modifiers: Modifier[] = [];
@@ -211,5 +219,6 @@ function parseInstruction(reader: TokenReader, mnemonic: Name, mayHaveDual: bool
   }
   const isPair = mayHaveDual && reader.accept('::');
   const dual = isPair ? parseInstruction(reader, reader.name('an instruction'), false) : undefined;
-  return { kind: 'instruction', mnemonic, operands, modifiers, dual, start: mnemonic.start, end: reader.end };
+  const names = reader.namesSince(position);
+  return { kind: 'instruction', mnemonic, operands, modifiers, dual, names, start: mnemonic.start, end: reader.end };
 }

@@ -51,6 +51,12 @@ export class TokenReader {
     return this.tokens[this.position++] ?? this.last;
   }
 
+  /** The names among the tokens taken since `position`, each up to its first dot. */
+  namesSince(position: number): string[] {
+    const names = this.tokens.slice(position, this.position).filter(({ kind }) => kind === 'name');
+    return names.map(({ text }) => (text.includes('.') ? text.slice(0, text.indexOf('.')) : text));
+  }
+
   skipRest(): void {
     this.position = this.tokens.length;
   }

@@ -61,6 +61,8 @@ export interface InstructionSyntax extends Span {
   readonly operands: readonly Expression[];
   readonly modifiers: readonly Modifier[];
   readonly dual: InstructionSyntax | undefined;
+  /** Every name after the mnemonic, without what follows a dot. */
+  readonly names: readonly string[];
 }
 
 export interface Declarator {
@@ -141,6 +143,8 @@ export interface Tree {
   readonly functions: readonly Routine[];
   /** Every instruction and every call that is a statement, whether or not it will run. */
   readonly operations: readonly (Action & { readonly kind: 'instruction' | 'call' })[];
+  /** Every name that some line declares, sets or marks, in whatever scope. */
+  readonly ownNames: ReadonlySet<string>;
   /** Some block has too few or too many `end`s, so statements may be in the wrong one. */
   readonly isUnbalanced: boolean;
 }

@@ -1,0 +1,46 @@
+/** Finds what an edit changed, so that only those lines are read again. */
+
+/** The old lines from `first` up to, but not including, `oldEnd` became `replacement`. Lines end in line feeds. */
+export interface ChangedLines {
+  readonly first: number;
+  readonly oldEnd: number;
+  readonly replacement: string;
+}
+
+/** Strings are compared in pieces of this size, which is far quicker than by character. */
+const COMPARISON_STEP = 4096;
+
+export function changedLines(old: string, text: string): ChangedLines {
+  const prefix = commonPrefix(old, text);
+  const start = prefix === 0 ? 0 : text.lastIndexOf('\n', prefix - 1) + 1;
+  const suffix = commonSuffix(old, text, Math.min(old.length, text.length) - prefix);
+  const newline = text.indexOf('\n', text.length - suffix);
+  const kept = newline < 0 ? 0 : text.length - newline;
+
+  const first = countNewlines(text, 0, start);
+  const oldEnd = first + countNewlines(old, start, old.length - kept) + 1;
+  return { first, oldEnd, replacement: text.slice(start, text.length - kept) };
+}
+
+function commonPrefix(a: string, b: string): number {
+  const limit = Math.min(a.length, b.length);
+  let length = 0;
+  const piece = (text: string): string => text.slice(length, length + COMPARISON_STEP);
+  while (length + COMPARISON_STEP <= limit && piece(a) === piece(b)) length += COMPARISON_STEP;
+  while (length < limit && a[length] === b[length]) length++;
+  return length;
+}
+
+function commonSuffix(a: string, b: string, limit: number): number {
+  let length = 0;
+  const piece = (text: string): string => text.slice(text.length - length - COMPARISON_STEP, text.length - length);
+  while (length + COMPARISON_STEP <= limit && piece(a) === piece(b)) length += COMPARISON_STEP;
+  while (length < limit && a[a.length - length - 1] === b[b.length - length - 1]) length++;
+  return length;
+}
+
+function countNewlines(text: string, start: number, end: number): number {
+  let count = 0;
+  for (let at = text.indexOf('\n', start); at >= 0 && at < end; at = text.indexOf('\n', at + 1)) count++;
+  return count;
+}
