@@ -56,7 +56,9 @@ describe('the command line', () => {
 
   test('run warns of a missing wait, and goes on', () => {
     const { stderr, status } = lanewise('run', savedFile('k.s', program('', '')));
-    expect(`${stderr}`).toMatch(/^\S*k\.s:3:3: warning: v1 is read while ds_read_b32 on line 2 .*\[wait\/missing\]/);
+    expect(stderr.toString()).toMatch(
+      /^\S*k\.s:3:3: warning: v1 is read while ds_read_b32 on line 2 .*\[wait\/missing\]/,
+    );
     expect(status).toBe(0);
   });
 });
