@@ -52,7 +52,8 @@ export function undefinedName(pass: Pass, span: Name): SourceFault {
   ];
   const axis = /^s_tgid_([xyz])$/.exec(name)?.[1];
   const owner = [...tree.shaders, ...tree.functions].find(({ marks }) => marks.has(name));
-  let message = `${name} is not defined${suggestionFor(pass, name, visible)}`;
+  const hint = /^[A-Z][A-Z\d_]+$/.test(name) ? ': declare it with var, or give it with -D or lanewise.defines' : '';
+  let message = `${name} is not defined${suggestionFor(pass, name, visible) || hint}`;
   if (axis !== undefined) message = `${name} exists only after tgid_${axis}_en(1)`;
   if (axis !== undefined && axis !== 'x' && pass.target.features.has('architectedSgprs'))
     message = `on ${pass.target.name} the workgroup's y and z are the low and high half of ttmp7, so there is no ${name}`;

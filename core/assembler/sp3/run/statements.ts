@@ -80,6 +80,8 @@ function recover(pass: Pass, statement: Statement, fault: unknown): void {
   // It goes up through the loops, to find the one to blame.
   if (fault instanceof StepLimitFault) throw fault.blame(pass.place(spanOf(pass, statement)), 0);
   const { reporter } = pass.builder;
+  // What failed before it, such as a register of that family, failed for the same reason.
+  if (fault instanceof UnknownFamily) reporter.diagnostics.length = 0;
   const place = pass.place(fault.span ?? spanOf(pass, statement));
   // What a missing include would have defined is not reported again wherever it is used.
   const isFollowUp =
