@@ -4,12 +4,12 @@ import { ProtocolServer } from '@vscode/debugadapter/lib/protocol';
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import * as v from 'valibot';
 import { describeError } from '../core/debugger/describe-error';
-import type { DebuggerEvent, LaunchRequest } from '../core/debugger/model';
+import { type DebuggerEvent, HOST_THREAD, type LaunchRequest } from '../core/debugger/model';
 import { UserError } from '../core/support/errors';
 import { BreakpointRequests } from './breakpoint-requests';
 import { EXCEPTION_FILTERS } from './exception-filters';
 import { type DebuggerThread, RemoteDebugger } from './channel';
-import { type Origin, toPosition, toStopped } from './convert';
+import { type Origin, toBreakpoint, toPosition, toStopped } from './convert';
 import { count, type Handler, type Handlers, handler, optional } from './handler';
 import { CURSOR_LINE_KEY, CustomEvent, LISTING_KEY, TEXT_KEY } from './protocol';
 import { completionRequests, memoryRequests, motionRequests, stackRequests, valueRequests } from './stopped-requests';
@@ -166,8 +166,7 @@ export class Adapter extends ProtocolServer {
   private async load(request: LaunchRequest): Promise<void> {
     const { remote, isConfigured } = this;
     const loading = remote.call('launch', request).then(async () => {
-      const breakpoints = request.noDebug ? [] : await this.breakpoints.bindAll(remote);
-      for (const breakpoint of breakpoints) this.sendEvent(new Event('breakpoint', { reason: 'changed', breakpoint }));
+      if (!request.noDebug) this.announce(await this.breakpoints.bindAll(remote));
     });
     this.launch = {
       request,
@@ -182,7 +181,7 @@ export class Adapter extends ProtocolServer {
 
   private async restart(request: LaunchRequest | undefined = this.launch?.request): Promise<void> {
     if (!request) throw new UserError('nothing has been launched');
-    this.remote.close();
+    void this.remote.close();
     const remote = this.connect();
     this.remote = remote;
     this.hasEnded = false;
@@ -216,6 +215,12 @@ export class Adapter extends ProtocolServer {
       case 'stopped':
         this.sendEvent(new Event(CustomEvent.focus, event.focus));
         return this.sendEvent(new Event('stopped', toStopped(event.stop, event.focus.threadId)));
+      case 'hostPaused':
+        return this.sendEvent(new Event('stopped', toStopped({ reason: 'pause' }, HOST_THREAD.id)));
+      case 'compiled':
+        return this.sendEvent(new Event(CustomEvent.compiled, { messages: event.messages }));
+      case 'breakpoints':
+        return this.announce(event.changed.map((status) => toBreakpoint(status, this.origin)));
       case 'running':
         return this.sendEvent(new Event('continued', { threadId: event.threadId, allThreadsContinued: true }));
       case 'output':
@@ -231,6 +236,10 @@ export class Adapter extends ProtocolServer {
     }
   }
 
+  private announce(breakpoints: readonly DebugProtocol.Breakpoint[]): void {
+    for (const breakpoint of breakpoints) this.sendEvent(new Event('breakpoint', { reason: 'changed', breakpoint }));
+  }
+
   private print(category: string, output: string, position?: object): void {
     this.sendEvent(new Event('output', { category, output, ...position }));
   }
@@ -238,14 +247,13 @@ export class Adapter extends ProtocolServer {
   private end(exitCode?: number): void {
     if (this.hasEnded) return;
     this.hasEnded = true;
-    this.remote.close();
+    void this.remote.close();
     if (exitCode !== undefined) this.sendEvent(new Event('exited', { exitCode }));
     this.sendEvent(new Event('terminated'));
   }
 
   private disconnect(): void {
     this.hasEnded = true;
-    this.remote.close();
-    this.exit();
+    void this.remote.close().then(this.exit);
   }
 }

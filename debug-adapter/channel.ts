@@ -1,4 +1,5 @@
 /** Calls from the protocol's thread to the debugger on its own thread, and events back. */
+import { setTimeout } from 'node:timers/promises';
 import type { Debugger } from '../core/debugger/debugger';
 import { describeError } from '../core/debugger/describe-error';
 import type { DebuggerEvent } from '../core/debugger/model';
@@ -27,6 +28,8 @@ export type Reply =
   | { readonly id: number; readonly error: string }
   | { readonly event: DebuggerEvent };
 
+const CLOSING_MILLISECONDS = 200;
+
 export function serve(port: Port<Reply, Call>, create: (emit: (event: DebuggerEvent) => void) => Debugger): void {
   const target = create((event) => port.postMessage({ event }));
   const answer = async ({ id, method, parameters }: Call): Promise<void> => {
@@ -42,7 +45,7 @@ export function serve(port: Port<Reply, Call>, create: (emit: (event: DebuggerEv
 export class RemoteDebugger {
   private readonly waiting = new Map<number, { resolve(result: unknown): void; reject(error: Error): void }>();
   private lastId = 0;
-  private isClosed = false;
+  private closed: Promise<void> | undefined;
 
   constructor(
     private readonly thread: DebuggerThread,
@@ -52,7 +55,7 @@ export class RemoteDebugger {
     thread.on('error', (error) => {
       onEvent({ kind: 'output', category: 'stderr', text: `${describeError(error)}\n` });
       onEvent({ kind: 'exited', exitCode: 1 });
-      this.close();
+      void this.close();
     });
   }
 
@@ -61,24 +64,31 @@ export class RemoteDebugger {
     ...parameters: Parameters<Debugger[Method]>
   ): Promise<Awaited<ReturnType<Debugger[Method]>>> {
     return new Promise((resolve, reject) => {
-      if (this.isClosed) throw new UserError('the run has ended');
+      if (this.closed) throw new UserError('the run has ended');
       this.waiting.set(++this.lastId, { resolve, reject });
       this.thread.postMessage({ id: this.lastId, method, parameters });
     });
   }
 
-  /** Ends the thread, whatever it is doing. */
-  close(): void {
-    this.isClosed = true;
-    this.thread.terminate();
+  /** Ends the thread, whatever it is doing. It gets a moment to end its processes first. */
+  close(): Promise<void> {
+    this.closed ??= this.shutDown();
+    return this.closed;
+  }
+
+  private async shutDown(): Promise<void> {
     for (const call of this.waiting.values()) call.reject(new UserError('the run has ended'));
     this.waiting.clear();
+    await Promise.race([
+      this.call('close').catch(() => {}),
+      setTimeout(CLOSING_MILLISECONDS, undefined, { ref: false }),
+    ]);
+    this.thread.terminate();
   }
 
   private receive(reply: Reply): void {
-    if (this.isClosed) return;
     if ('event' in reply) {
-      this.onEvent(reply.event);
+      if (!this.closed) this.onEvent(reply.event);
       return;
     }
     const call = this.waiting.get(reply.id);

@@ -1,11 +1,14 @@
 /** What the debug adapter adds to DAP. It imports no library, so that the client can share it. */
 import type { FocusDescription, FocusMove } from '../core/debugger/model';
+import type { CompilerMessage } from '../core/toolchain/messages';
 
 export const CustomEvent = {
   /** Sent with every stop. Its body is a `Focus`. */
   focus: 'lanewise/focus',
   /** Sent when the launch named only a program and the rest was made up. Its body is a `Draft`. */
   draft: 'lanewise/draft',
+  /** Sent when clang has compiled the launch's source, or has failed to. Its body is a `Compiled`. */
+  compiled: 'lanewise/compiled',
 } as const;
 
 export const CustomRequest = {
@@ -18,6 +21,10 @@ export const CustomRequest = {
 export type Focus = FocusDescription;
 
 export type MoveFocusArguments = FocusMove;
+
+export interface Compiled {
+  readonly messages: readonly CompilerMessage[];
+}
 
 export interface Draft {
   /** The launch keys that were made up, such as `kernel`, `grid`, `buffers` and `args`. */

@@ -49,13 +49,8 @@ export class DapClient {
 export function connectInProcess() {
   const startThread = () => {
     const { port1, port2 } = new MessageChannel();
-    let target: Debugger;
-    serve(port2, (emit) => (target = new Debugger(emit)));
-    const terminate = () => {
-      port1.close();
-      target.pause();
-    };
-    return Object.assign(port1, { terminate });
+    serve(port2, (emit) => new Debugger(emit));
+    return Object.assign(port1, { terminate: () => port1.close() });
   };
   const adapter = new Adapter(startThread, () => {});
   const client = new DapClient((message) => adapter.handleMessage(message));

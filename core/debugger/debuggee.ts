@@ -1,8 +1,8 @@
-/** A launch on a fresh device, with all the parts that debugging it takes. */
+/** A dispatch, with all the parts that debugging it takes. */
 import { basename } from 'node:path';
 import { describeExport, SHOWN_EXPORTS } from '../launch/exports';
 import { finishLaunch } from '../launch/finish';
-import { type PrepareOptions, prepareLaunch } from '../launch/prepare';
+import { type PreparedDispatch, type PrepareOptions, prepareLaunch } from '../launch/prepare';
 import type { Program } from '../launch/program';
 import type { Launch } from '../launch/schema';
 import { deviceAddress } from '../simulator/device-memory';
@@ -21,41 +21,47 @@ import type { Output } from './output';
 import { AssemblyMap } from './program/assembly-map';
 import { Code } from './program/code';
 import { referenceOfPc } from './program/disassembly';
-import { programTextOf } from './program/program-text';
+import { type Placement, programTextOf } from './program/program-text';
 import type { SourceMap } from './program/source-map';
 
-export interface Debuggee {
+/** What all dispatches of a program on a device have in common. */
+export interface ProgramView {
+  readonly code: Code;
+  readonly sourceMap: SourceMap;
+}
+
+export interface Debuggee extends ProgramView {
   readonly kernelName: string;
   /** Bare code has none, and so may use any register. */
   readonly hasDescriptor: boolean;
   readonly dispatch: Dispatch;
   readonly grid: Grid;
   readonly buffers: ReadonlyMap<string, ArrayValue>;
-  readonly code: Code;
-  readonly sourceMap: SourceMap;
   readonly pacer: Pacer;
   readonly executor: Executor;
   readonly timeline: Timeline;
   readonly findings: FindingFilter;
   /** Names an instruction in a message. */
   describePlace(pc: number): string;
+}
+
+/** The one dispatch of a launch that has no host part. */
+export interface SingleDebuggee extends Debuggee {
   /** Saves the buffers and returns their summary. */
   finish(): Promise<string>;
 }
 
-export function createDebuggee(launch: Launch, program: Program, request: LaunchRequest, output: Output): Debuggee {
+export function createDebuggee(
+  launch: Launch,
+  program: Program,
+  request: LaunchRequest,
+  output: Output,
+): SingleDebuggee {
   const findings = new FindingFilter();
-  const sanitizer = launch.sanitize === false ? undefined : findings;
-  const listener = listenerOf(output, (wave): Track => executor.trackOf(wave));
-  const prepared = prepareLaunch(launch, program, { mode: 'debug', listener, sanitizer });
-  const { dispatch, entryPoint, imageStart } = prepared;
-  const { machine } = dispatch.plan;
-  const grid = new Grid(dispatch.plan.grid, dispatch.plan.block, machine.waveSize);
-  const text = programTextOf(program, { machine, imageStart }, request);
-  const code = new Code(text.lines, machine);
-  const sourceMap = new AssemblyMap(code, text);
-  const pacer = new Pacer();
-  const executor = new Executor(dispatch, grid, code);
+  const options = debuggingOptions(launch, findings, output, (): Executor => debuggee.executor);
+  const prepared = prepareLaunch(launch, program, options);
+  const { dispatch, imageStart } = prepared;
+  const view = viewOf(program, { machine: dispatch.plan.machine, imageStart }, request);
   const buffers = new Map<string, ArrayValue>();
   for (const [name, { type, count, start }] of prepared.buffers) {
     buffers.set(name, {
@@ -65,20 +71,42 @@ export function createDebuggee(launch: Launch, program: Program, request: Launch
       location: { space: 'global', address: deviceAddress(start) },
     });
   }
+  const debuggee = debuggeeOf(prepared, view, { number: 1, findings, timeout: launch.timeout });
+  return { ...debuggee, buffers, finish: () => finishLaunch(prepared) };
+}
+
+/** The executor is made later, and asked for only when waves run. */
+export function debuggingOptions(launch: Launch, findings: FindingFilter, output: Output, executor: () => Executor): PrepareOptions {
+  const listener = listenerOf(output, (wave) => executor().trackOf(wave));
+  return { mode: 'debug', listener, sanitizer: launch.sanitize === false ? undefined : findings };
+}
+
+export function viewOf(program: Program, placement: Placement, request: LaunchRequest): ProgramView {
+  const text = programTextOf(program, placement, request);
+  const code = new Code(text.lines, placement.machine);
+  return { code, sourceMap: new AssemblyMap(code, text) };
+}
+
+export function debuggeeOf(
+  { dispatch, entryPoint }: PreparedDispatch,
+  view: ProgramView,
+  { number, findings, timeout }: { number: number; findings: FindingFilter; timeout: number | undefined },
+): Debuggee {
+  const grid = new Grid(dispatch.plan.grid, dispatch.plan.block, dispatch.plan.machine.waveSize, number);
+  const pacer = new Pacer();
+  const executor = new Executor(dispatch, grid, view.code);
   return {
+    ...view,
     kernelName: entryPoint.plainName,
     hasDescriptor: entryPoint.kernel !== undefined,
     dispatch,
     grid,
-    buffers,
-    code,
-    sourceMap,
+    buffers: new Map(),
     pacer,
     executor,
-    timeline: new Timeline(dispatch, grid, executor, pacer, findings, launch.timeout),
+    timeline: new Timeline(dispatch, grid, executor, pacer, findings, timeout),
     findings,
-    describePlace: (pc) => describeBriefly(sourceMap.framesAt(pc).at(-1)?.place, pc),
-    finish: () => finishLaunch(prepared),
+    describePlace: (pc) => describeBriefly(view.sourceMap.framesAt(pc).at(-1)?.place, pc),
   };
 }
 

@@ -1,18 +1,22 @@
 /** All that a front end can ask of the debugger. Everything that goes in or out is plain data. */
 import { resolve } from 'node:path';
 import { needsDraft } from '../launch/draft';
+import { isWholeProgram } from '../launch/hip/recognise';
 import { loadProgram, type Program } from '../launch/program';
 import { type Launch, parseLaunch } from '../launch/schema';
 import { UserError } from '../support/errors';
+import { CompileError, parseCompilerMessages } from '../toolchain/messages';
 import { Breakpoints } from './breakpoints/breakpoints';
-import { createDebuggee } from './debuggee';
+import { createDebuggee, type Debuggee } from './debuggee';
 import { completeLaunch, describeDraft, guessKernel, type KernelChoice } from './drafting';
 import type { Style } from './expression/format';
 import { Inspector } from './inspector';
 import type * as model from './model';
+import { HOST_THREAD } from './model';
 import { Output } from './output';
 import { listInstructions, pcOfReference } from './program/disassembly';
-import { Session } from './session';
+import { Session, type SessionListener } from './session';
+import type { WholeProgram } from './whole-program';
 
 interface Loaded {
   readonly request: model.LaunchRequest;
@@ -22,11 +26,16 @@ interface Loaded {
 }
 
 interface Active {
-  /** With whatever was drafted. */
-  readonly launch: Launch;
   readonly session: Session;
   readonly inspector: Inspector;
 }
+
+const HOST_FRAME: model.FrameView = {
+  id: HOST_THREAD.id,
+  name: 'host code, which runs natively',
+  place: undefined,
+  address: undefined,
+};
 
 const EXIT_SUCCESS = 0;
 const EXIT_FAULT = 1;
@@ -37,8 +46,16 @@ const PATIENCE_MILLISECONDS = 250;
 export class Debugger {
   private readonly output: Output;
   private loaded: Loaded | undefined;
+  /** The launch of one kernel, with whatever was drafted. */
+  private single: Launch | undefined;
+  private whole: WholeProgram | undefined;
+  /** Runs a whole program, and gives its exit status. */
+  private startProgram: (() => Promise<number>) | undefined;
+  private readonly closing = new AbortController();
+  private processes: Promise<unknown> | undefined;
   private active: Active | undefined;
-  /** Kept to set them again if they turn out to call for another kernel. */
+  private readonly hitCounts = new Map<number, number>();
+  /** Kept to set them again for another kernel. */
   private readonly wanted = new Map<string, readonly model.BreakpointRequest[]>();
   private filters: model.StopFilters = { comments: false, findings: [] };
 
@@ -47,25 +64,38 @@ export class Debugger {
   }
 
   /** Loads and checks everything. Breakpoints can be set from here on, and nothing runs before `start`. */
-  launch(request: model.LaunchRequest): void {
+  async launch(request: model.LaunchRequest): Promise<void> {
     const given = parseLaunch(request.configuration);
     const launch = { ...given, cwd: resolve(given.cwd ?? '.') };
-    const loaded = { request, launch, program: loadProgram(launch, request.text, request.noDebug ? 'run' : 'debug') };
-    this.loaded = loaded;
-    if (request.noDebug) return;
-    for (const warning of loaded.program.warnings) this.output.print('stderr', warning);
-    this.activate(loaded, this.chooseKernel(loaded));
+    try {
+      const isWhole = isWholeProgram(launch, request.text);
+      const programs = isWhole ? await this.track(this.loadWhole(request, launch)) : [this.loadKernel(request, launch)];
+      const warnings = programs.flatMap((program) => (program.compilation ? program.warnings : []));
+      if (programs[0]?.compilation) this.reportCompilation(warnings.join('\n'));
+    } catch (error) {
+      if (error instanceof CompileError) this.reportCompilation(error.message);
+      throw error;
+    }
+  }
+
+  /** Ends every process that the launch has started. */
+  async close(): Promise<void> {
+    this.closing.abort();
+    this.active?.session.pause();
+    await this.processes;
   }
 
   async start(): Promise<void> {
-    const { loaded } = this;
+    const { loaded, startProgram } = this;
+    if (startProgram) return this.output.emit({ kind: 'exited', exitCode: await this.track(startProgram()) });
     if (!loaded) throw new UserError('nothing has been launched');
     const choice = this.chooseKernel(loaded);
     if (choice) this.output.print('console', choice.explanation);
     if (loaded.request.noDebug) return this.runFreely(loaded, choice);
-    if (choice && choice.name !== this.current.launch.kernel) this.activate(loaded, choice);
+    if (choice && choice.name !== this.single?.kernel) this.activate(loaded, choice);
 
-    const { launch, session } = this.current;
+    const { session } = this.current;
+    const launch = this.single ?? loaded.launch;
     const isDraft = needsDraft(loaded.launch);
     if (isDraft) this.announceDraft(loaded.launch, launch);
     return session.start(launch.stopOnEntry ?? (isDraft && !session.run.breakpoints.canStop));
@@ -73,24 +103,33 @@ export class Debugger {
 
   /** Replaces a group, such as those of one file. */
   setBreakpoints(group: string, requests: readonly model.BreakpointRequest[]): model.BreakpointStatus[] {
+    const { whole } = this;
     this.wanted.set(group, requests);
-    return this.current.session.run.breakpoints.set(group, requests);
+    if (!whole) return this.current.session.run.breakpoints.set(group, requests);
+    // A breakpoint may lie in other code than the running kernel's.
+    const inKernel = this.active?.session.run.breakpoints.set(group, requests);
+    return requests.map((request, index) => (request.kind === 'data' && inKernel?.[index]) || whole.statusOf(request));
   }
 
   setFilters(filters: model.StopFilters): void {
-    const { breakpoints, findings } = this.current.session.run;
     this.filters = filters;
+    if (!this.active) return;
+    const { breakpoints, findings } = this.active.session.run;
     breakpoints.honourComments(filters.comments);
     findings.kinds = filters.findings;
   }
 
   /** Returns at once; an event tells where the motion ends. */
   move(motion: model.Motion, threadId: number, granularity: model.Granularity): void {
-    void this.current.session.move(motion, threadId, granularity);
+    if (this.whole && !this.active) return this.whole.resumeHost(motion);
+    const { session } = this.current;
+    this.whole?.noteMotion(motion, session.describeFocus(threadId));
+    void session.move(motion, threadId, granularity);
   }
 
   pause(): void {
-    this.active?.session.pause();
+    if (this.active) this.active.session.pause();
+    else this.whole?.pauseHost();
   }
 
   moveFocus(move: model.FocusMove): Promise<void> {
@@ -108,15 +147,15 @@ export class Debugger {
   }
 
   threads(): model.ThreadView[] {
-    return this.current.inspector.threads();
+    return this.isInHost ? [HOST_THREAD] : this.current.inspector.threads();
   }
 
   frames(threadId: number): model.FrameView[] {
-    return this.current.inspector.frames(threadId);
+    return this.isInHost ? [HOST_FRAME] : this.current.inspector.frames(threadId);
   }
 
   scopes(frameId: number): model.ScopeView[] {
-    return this.current.inspector.scopes(frameId);
+    return this.isInHost ? [] : this.current.inspector.scopes(frameId);
   }
 
   variables(reference: number, page: model.Page, style: Style): model.VariableView[] {
@@ -161,7 +200,12 @@ export class Debugger {
     return listing;
   }
 
+  private get isInHost(): boolean {
+    return this.whole !== undefined && !this.active;
+  }
+
   private get current(): Active {
+    if (this.isInHost) throw new UserError('the program is in host code, and only kernels can be inspected');
     if (!this.active) throw new UserError('no kernel is being debugged');
     return this.active;
   }
@@ -173,30 +217,102 @@ export class Debugger {
     return guessKernel(program, addresses, request.cursorLine);
   }
 
+  private loadKernel(request: model.LaunchRequest, launch: Launch): Program {
+    const loaded = { request, launch, program: loadProgram(launch, request.text, request.noDebug ? 'run' : 'debug') };
+    this.loaded = loaded;
+    if (request.noDebug) return loaded.program;
+    for (const warning of loaded.program.warnings) this.output.print('stderr', warning);
+    this.activate(loaded, this.chooseKernel(loaded));
+    return loaded.program;
+  }
+
+  private async loadWhole(request: model.LaunchRequest, launch: Launch): Promise<readonly Program[]> {
+    const { output } = this;
+    const { signal } = this.closing;
+    const { buildProgram } = await import('../launch/hip/build');
+    const built = await buildProgram(launch, {
+      purpose: request.noDebug ? 'run' : 'debug',
+      text: request.text,
+      signal,
+    });
+    if (request.noDebug) {
+      const { runProgram } = await import('../launch/hip/run');
+      this.startProgram = () =>
+        runProgram(built, {
+          signal,
+          output: (category, text) => output.emit({ kind: 'output', category, text }),
+          message: (text) => output.print('stderr', text),
+        });
+      return built.units;
+    }
+    for (const warning of built.units.flatMap(({ warnings }) => warnings)) output.print('stderr', warning);
+    const { WholeProgram } = await import('./whole-program');
+    const whole = new WholeProgram(built, request, output, {
+      enter: (debuggee, ending) => this.enter(debuggee, ending),
+      leave: () => this.leave(),
+      codeChanged: () => {
+        const requests = [...this.wanted.values()].flat().filter(({ kind }) => kind !== 'data');
+        output.emit({ kind: 'breakpoints', changed: requests.map((wanted) => whole.statusOf(wanted)) });
+      },
+    });
+    this.whole = whole;
+    this.startProgram = () => whole.start(signal);
+    return built.units;
+  }
+
+  /** For work that has processes of its own. */
+  private track<Result>(work: Promise<Result>): Promise<Result> {
+    this.processes = work.catch(() => {});
+    return work;
+  }
+
+  private reportCompilation(text: string): void {
+    this.output.emit({ kind: 'compiled', messages: parseCompilerMessages(text) });
+  }
+
   private activate(loaded: Loaded, choice: KernelChoice | undefined): void {
     const { output } = this;
-    const launch = completeLaunch(loaded.launch, loaded.program, choice);
-    const debuggee = createDebuggee(launch, loaded.program, loaded.request, output);
-    const breakpoints = new Breakpoints(debuggee, (text, place) => output.print('console', text, place));
+    this.single = completeLaunch(loaded.launch, loaded.program, choice);
+    const debuggee = createDebuggee(this.single, loaded.program, loaded.request, output);
+    this.enter(debuggee, {
+      failed: () => output.emit({ kind: 'exited', exitCode: EXIT_FAULT }),
+      async finished() {
+        output.print('stdout', await debuggee.finish());
+        output.emit({ kind: 'exited', exitCode: EXIT_SUCCESS });
+      },
+    });
+  }
+
+  private enter(debuggee: Debuggee, ending: Pick<SessionListener, 'failed' | 'finished'>): Session {
+    const { output } = this;
+    const breakpoints = new Breakpoints(
+      debuggee,
+      (text, place) => output.print('console', text, place),
+      this.hitCounts,
+    );
     const session = new Session(
       { ...debuggee, breakpoints },
       {
-        stopped(stop, focus) {
+        ...ending,
+        stopped: (stop, focus) => {
+          // The program has ended under its kernel.
+          if (this.active?.session !== session) return;
           inspector.variables.clear();
           output.emit({ kind: 'stopped', stop, focus });
         },
         print: (category, text) => output.print(category, text),
-        failed: () => output.emit({ kind: 'exited', exitCode: EXIT_FAULT }),
-        async finished() {
-          output.print('stdout', await debuggee.finish());
-          output.emit({ kind: 'exited', exitCode: EXIT_SUCCESS });
-        },
       },
     );
     const inspector = new Inspector(session, () => output.emit({ kind: 'edited' }));
-    this.active = { launch, session, inspector };
+    this.active = { session, inspector };
     for (const [group, requests] of this.wanted) breakpoints.set(group, requests);
     this.setFilters(this.filters);
+    return session;
+  }
+
+  private leave(): void {
+    for (const [id, hits] of this.active?.session.run.breakpoints.hitCounts ?? []) this.hitCounts.set(id, hits);
+    this.active = undefined;
   }
 
   private announceDraft(given: Launch, drafted: Launch): void {
@@ -210,6 +326,7 @@ export class Debugger {
     const launch = completeLaunch(loaded.launch, loaded.program, choice);
     if (needsDraft(loaded.launch)) this.announceDraft(loaded.launch, launch);
     await runLaunch(launch, loaded.program, {
+      signal: this.closing.signal,
       output: (text) => this.output.print('stdout', text),
       message: (text) => this.output.print('stderr', text),
     });

@@ -2,7 +2,7 @@
 import type { Wave } from '../simulator/wave';
 import { UserError } from '../support/errors';
 import type { FocusTarget } from './commands';
-import type { Point } from './model';
+import { HOST_THREAD, type Point } from './model';
 
 export interface Lane {
   /** Waves are numbered from 1 through the whole grid, so an id never changes. */
@@ -10,11 +10,7 @@ export interface Lane {
   readonly lane: number;
 }
 
-/** ROCgdb's agent, queue and dispatch numbers. */
-export const DISPATCH_ID = '1:1:1';
-
-/** Front ends keep thread ids in 32 signed bits. */
-const MAX_WAVES = 2 ** 31 - 1;
+const MAX_WAVES = HOST_THREAD.id - 1;
 
 export class Grid {
   readonly workgroupCount: number;
@@ -25,6 +21,8 @@ export class Grid {
     readonly size: Point,
     readonly block: Point,
     readonly waveSize: number,
+    /** Counted from 1 through a program's launches. */
+    readonly dispatchNumber = 1,
   ) {
     this.workgroupCount = volume(size);
     this.wavesPerGroup = Math.ceil(volume(block) / waveSize);
@@ -32,6 +30,11 @@ export class Grid {
     if (this.waveCount > MAX_WAVES) {
       throw new UserError(`the grid has ${this.waveCount} waves, and at most ${MAX_WAVES} can be debugged`);
     }
+  }
+
+  /** ROCgdb's agent, queue and dispatch numbers. */
+  get dispatchId(): string {
+    return `1:1:${this.dispatchNumber}`;
   }
 
   idOf(wave: Wave): number {
@@ -65,12 +68,12 @@ export class Grid {
   }
 
   waveName(waveId: number): string {
-    return `AMDGPU Wave ${DISPATCH_ID}:${waveId} ${this.positionOf(waveId)}`;
+    return `AMDGPU Wave ${this.dispatchId}:${waveId} ${this.positionOf(waveId)}`;
   }
 
   laneName(lane: Lane): string {
     const workgroup = formatPoint(this.workgroupOf(lane.waveId));
-    return `AMDGPU Lane ${DISPATCH_ID}:${lane.waveId}/${lane.lane} ${workgroup}[${this.workItemOf(lane).join(',')}]`;
+    return `AMDGPU Lane ${this.dispatchId}:${lane.waveId}/${lane.lane} ${workgroup}[${this.workItemOf(lane).join(',')}]`;
   }
 
   checkLane(lane: number): number {

@@ -1,5 +1,9 @@
 /** What the debugger and its front end say to each other. It is all plain data, since it crosses threads. */
 import type { FindingKind } from '../simulator/sanitizer/finding';
+import type { CompilerMessage } from '../toolchain/messages';
+
+/** Stands for a whole program's native code while no kernel runs. Front ends keep thread ids in 32 signed bits. */
+export const HOST_THREAD: ThreadView = { id: 2 ** 31 - 1, name: 'Host' };
 
 export type Point = readonly [x: number, y: number, z: number];
 
@@ -43,6 +47,10 @@ export type DebuggerEvent =
   | { readonly kind: 'running'; readonly threadId: number }
   | { readonly kind: 'output'; readonly category: OutputCategory; readonly text: string; readonly place?: Place }
   | { readonly kind: 'draft'; readonly configuration: Readonly<Record<string, unknown>> }
+  | { readonly kind: 'hostPaused' }
+  /** The errors and warnings of the launch's compilation, if it had one. */
+  | { readonly kind: 'compiled'; readonly messages: readonly CompilerMessage[] }
+  | { readonly kind: 'breakpoints'; readonly changed: readonly BreakpointStatus[] }
   | { readonly kind: 'edited' }
   | { readonly kind: 'exited'; readonly exitCode: number };
 
@@ -113,7 +121,7 @@ export interface FrameView {
   readonly id: number;
   readonly name: string;
   readonly place: Place | undefined;
-  readonly address: string;
+  readonly address: string | undefined;
 }
 
 export interface ScopeView {

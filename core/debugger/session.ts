@@ -116,8 +116,13 @@ export class Session {
     };
   }
 
-  start(stopOnEntry: boolean): Promise<void> {
-    return this.perform(() => (stopOnEntry ? haltAtNextWave(this.run, 'entry') : resume(this.run, undefined)));
+  /** With a `focus`, that wave's hit of a breakpoint comes first. */
+  start(stopOnEntry: boolean, focus?: Lane): Promise<void> {
+    const { run } = this;
+    if (focus) this.lanes.set(focus.waveId, focus.lane);
+    if (stopOnEntry) return this.perform(() => haltAtNextWave(run, 'entry'));
+    if (focus) run.timeline.admit(run.grid.groupIndexOf(focus.waveId));
+    return this.perform(() => resume(run, focus?.waveId));
   }
 
   /** Throws at once if the wave can't move; the promise is kept when it has stopped again. */

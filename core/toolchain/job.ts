@@ -6,6 +6,7 @@ import { resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { UserError } from '../support/errors';
 import { describeSystemError } from '../support/files';
+import { signalGroup } from '../support/process-group';
 import { CacheEntry, type Product } from './cache';
 import { CompileError } from './messages';
 
@@ -38,17 +39,25 @@ export function runJob(job: Job): Product {
   return attempt.conclude(status, stderr);
 }
 
-/** Like `runJob`, but others may run meanwhile. */
+/** Like `runJob`, but others may run meanwhile. For POSIX systems. */
 export async function startJob(job: Job, signal?: AbortSignal): Promise<Product> {
   const entry = entryOf(job);
   const cached = entry.find();
   if (cached !== undefined) return cached;
+  if (signal?.aborted) throw new UserError('interrupted');
   const attempt = new Attempt(job, entry);
-  const child = spawn(job.clang, attempt.args, { stdio: ['ignore', 'ignore', 'pipe'], windowsHide: true, signal });
-  const [messages] = await Promise.all([text(child.stderr), once(child, 'close')]).catch((error: unknown) => {
-    throw signal?.aborted ? new UserError('interrupted') : cannotRun(job, error);
-  });
-  return attempt.conclude(child.exitCode, messages);
+  // Clang starts other programs, which must end with it.
+  const child = spawn(job.clang, attempt.args, { stdio: ['ignore', 'ignore', 'pipe'], detached: true });
+  const interrupt = (): void => signalGroup(child.pid, 'SIGTERM');
+  signal?.addEventListener('abort', interrupt);
+  try {
+    const [messages] = await Promise.all([text(child.stderr), once(child, 'close')]).catch((error: unknown) => {
+      throw cannotRun(job, error);
+    });
+    return attempt.conclude(child.exitCode, child.signalCode !== null && signal?.aborted ? 'interrupted' : messages);
+  } finally {
+    signal?.removeEventListener('abort', interrupt);
+  }
 }
 
 /** The prerequisites of the rule that clang writes for make. */

@@ -1,7 +1,7 @@
 /** All breakpoints of a session, and what happens when a wave comes to one. */
 import type { Wave } from '../../simulator/wave';
 import { UserError } from '../../support/errors';
-import type { Debuggee } from '../debuggee';
+import type { Debuggee, ProgramView } from '../debuggee';
 import { FREELY, type Observer, type Track } from '../execution/executor';
 import { bytesFrom } from '../execution/storage';
 import { WaveTable } from '../execution/wave-table';
@@ -51,10 +51,16 @@ export class Breakpoints {
   constructor(
     private readonly debuggee: Debuggee,
     private readonly print: (text: string, place: Place | undefined) => void,
+    /** By id, from a program's earlier dispatches. */
+    private readonly earlierHits: ReadonlyMap<number, number> = new Map(),
   ) {}
 
   get canStop(): boolean {
     return [...this.groups.values()].flat().some(({ rules }) => !rules.isLogpoint);
+  }
+
+  get hitCounts(): [id: number, hits: number][] {
+    return [...this.groups.values()].flat().flatMap(({ id, rules }) => (id === undefined ? [] : [[id, rules.hits]]));
   }
 
   get addresses(): number[] {
@@ -175,23 +181,10 @@ export class Breakpoints {
   }
 
   private bind(request: BreakpointRequest): Breakpoint {
-    const { sourceMap, code } = this.debuggee;
-    const common = { id: request.id, rules: new Rules(request) };
-    switch (request.kind) {
-      case 'line':
-        return { ...common, reason: 'breakpoint', ...sourceMap.bindLine(request.file, request.line) };
-      case 'function':
-        return { ...common, reason: 'function breakpoint', ...sourceMap.bindName(request.name.trim()) };
-      case 'instruction': {
-        const pc = pcOfReference(request.reference) + request.offset;
-        if (!code.lineAt(pc)) throw new UserError('no instruction starts at this address');
-        const frames = sourceMap.framesAt(pc);
-        const sites = [{ pc, depth: frames.length }];
-        return { ...common, reason: 'instruction breakpoint', place: frames.at(-1)?.place, sites };
-      }
-      case 'data':
-        return { ...common, reason: 'data breakpoint', sites: [], watch: this.watchOf(request.dataId) };
-    }
+    const hits = this.earlierHits.get(request.id) ?? 0;
+    if (request.kind !== 'data') return bindToCode(this.debuggee, request, hits);
+    const rules = new Rules(request, hits);
+    return { id: request.id, rules, reason: 'data breakpoint', sites: [], watch: this.watchOf(request.dataId) };
   }
 
   private watchOf(dataId: string): Watch {
@@ -215,5 +208,26 @@ export class Breakpoints {
     const watchMarks = this.watching.flatMap(({ watch }) => watch?.marks ?? []);
     this.unmark = this.debuggee.executor.mark([...this.candidates.keys(), ...watchMarks]);
     unmarkEarlier();
+  }
+}
+
+/** Throws with the reason if the breakpoint has no place in the code, or its rules make no sense. */
+export function bindToCode(
+  { sourceMap, code }: ProgramView,
+  request: Exclude<BreakpointRequest, { kind: 'data' }>,
+  hits: number,
+): Breakpoint {
+  const common = { id: request.id, rules: new Rules(request, hits) };
+  switch (request.kind) {
+    case 'line':
+      return { ...common, reason: 'breakpoint', ...sourceMap.bindLine(request.file, request.line) };
+    case 'function':
+      return { ...common, reason: 'function breakpoint', ...sourceMap.bindName(request.name.trim()) };
+    case 'instruction': {
+      const pc = pcOfReference(request.reference) + request.offset;
+      if (!code.lineAt(pc)) throw new UserError('no instruction starts at this address');
+      const frames = sourceMap.framesAt(pc);
+      return { ...common, reason: 'instruction breakpoint', place: frames.at(-1)?.place, sites: [{ pc, depth: frames.length }] };
+    }
   }
 }

@@ -37,14 +37,17 @@ export class Rules {
   private readonly hitTest: HitTest | undefined;
   private readonly message: readonly (string | Expression)[] | undefined;
   private readonly quickTests = new Map<number, QuickTest>();
-  private hits = 0;
   /** How far each wave had come at its latest hit. When it is run again, its hits up to there don't count again. */
   private readonly counted = new WaveTable();
   /** The hits that met the hit count, which stop again when they are run again. */
   private readonly chosen = new Set<string>();
 
   /** Throws if one of the texts makes no sense. */
-  constructor(private readonly written: BreakpointRules) {
+  constructor(
+    private readonly written: BreakpointRules,
+    /** So far, in earlier dispatches too. */
+    public hits = 0,
+  ) {
     const { condition, hitCondition, logMessage } = written;
     this.condition = condition?.trim() ? parseExpression(condition) : undefined;
     this.hitTest = hitCondition?.trim() ? parseHitTest(hitCondition) : undefined;

@@ -6,6 +6,7 @@ export class FindingFilter implements SanitizerOptions {
   kinds: readonly FindingKind[] = [];
   /** A replay must go exactly where the run went. */
   isReplaying = false;
+  readonly dismissed = new Set<string>();
   private latest: SanitizerFault | undefined;
 
   wants(kind: FindingKind): boolean {

@@ -47,12 +47,13 @@ export class Timeline {
   readonly snapshots: Snapshots;
   /** When each wave executed its first instruction. */
   readonly startTimes = new WaveTable();
+  /** Counts towards the timeout. */
+  runningMilliseconds = 0;
   private readonly actions: Action[] = [];
   /** How many actions are wholly done. Any others are the future, which stays until something else is done. */
   private done = 0;
   /** Edits from a future that was dropped. Each is made again when its wave has come as far. */
   private undoneEdits: Edit[] = [];
-  private runningMilliseconds = 0;
 
   constructor(
     private readonly dispatch: Dispatch,

@@ -4,7 +4,7 @@ import type { InfoTopic } from '../commands';
 import { isActive } from '../execution/exec-mask';
 import { evaluate } from '../expression/evaluate';
 import { formatValue } from '../expression/format';
-import { DISPATCH_ID, formatPoint } from '../grid';
+import { formatPoint } from '../grid';
 import type { ItemGroup } from './items';
 import type { WaveScope } from './wave-scope';
 
@@ -60,8 +60,8 @@ function describeDispatch({ debuggee: { grid, timeline, kernelName } }: WaveScop
     [
       [
         '*',
-        '1',
-        `AMDGPU Dispatch ${DISPATCH_ID}`,
+        String(grid.dispatchNumber),
+        `AMDGPU Dispatch ${grid.dispatchId}`,
         formatPoint(grid.size),
         formatPoint(grid.block),
         kernelName,

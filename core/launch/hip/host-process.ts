@@ -5,6 +5,7 @@ import { Duplex, type Readable } from 'node:stream';
 import { integerBytes, viewOf } from '../../object/bytes';
 import { UserError } from '../../support/errors';
 import { decodeText, describeSystemError } from '../../support/files';
+import { signalGroup } from '../../support/process-group';
 import { HipError, Status } from './calls';
 
 export interface HostOptions {
@@ -78,7 +79,7 @@ export class HostProcess {
   /** Signals the program and its children. */
   signal(signal: NodeJS.Signals): void {
     const { pid, exitCode, signalCode } = this.child;
-    if (pid !== undefined && exitCode === null && signalCode === null) signalGroup(pid, signal);
+    if (exitCode === null && signalCode === null) signalGroup(pid, signal);
   }
 
   async nextCall(): Promise<Call> {
@@ -183,7 +184,7 @@ export class HostProcess {
     } catch (error) {
       throw new UserError(`cannot start the program: ${describeSystemError(error)}`);
     } finally {
-      if (child.pid !== undefined) signalGroup(child.pid, 'SIGKILL');
+      signalGroup(child.pid, 'SIGKILL');
       await Promise.all([child.stdout, child.stderr].map(drained));
       for (const stream of child.stdio) stream?.destroy();
     }
@@ -197,14 +198,6 @@ export function wordsIn(bytes: Uint8Array): number[] {
   return Array.from({ length: bytes.length / WORD_BYTES }, (_, index) =>
     Number(view.getBigUint64(index * WORD_BYTES, true)),
   );
-}
-
-function signalGroup(leader: number, signal: NodeJS.Signals): void {
-  try {
-    process.kill(-leader, signal);
-  } catch {
-    // Nobody is left in it.
-  }
 }
 
 async function drained(stream: Readable | null): Promise<void> {

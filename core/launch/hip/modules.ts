@@ -26,6 +26,11 @@ export interface DeviceFunction {
   readonly entryPoint: EntryPoint;
 }
 
+export interface ModuleListener {
+  loaded?(module: Module): void;
+  unloaded?(module: Module): void;
+}
+
 interface Variable {
   readonly name: string;
   readonly address: number;
@@ -48,7 +53,7 @@ export class Modules {
     private readonly own: readonly Module[],
     private readonly heap: Heap,
     private readonly host: HostProcess,
-    private readonly onLoad: (module: Module) => void,
+    private readonly listener: ModuleListener,
   ) {}
 
   functionAt(key: number): DeviceFunction {
@@ -117,6 +122,7 @@ export class Modules {
       hipModuleUnload: (handle) => {
         const module = modules.remove(handle);
         for (const [key, found] of this.functions) if (found.module === module) this.functions.delete(key);
+        this.listener.unloaded?.(module);
         module.engines.clear();
         module.memory.release(module.image.start);
       },
@@ -151,7 +157,7 @@ export class Modules {
     try {
       const module = placeModule(this.heap.memory, read());
       this.host.writeWord(result, this.modules.add(module));
-      this.onLoad(module);
+      this.listener.loaded?.(module);
     } catch (error) {
       throw error instanceof UserError ? new HipError(Status.invalidImage, error.message) : error;
     }

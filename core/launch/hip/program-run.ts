@@ -12,18 +12,17 @@ import { type Calls, HipError, Status } from './calls';
 import { Heap } from './heap';
 import { Disconnection, HostProcess, type HostOptions } from './host-process';
 import { type KernelLaunch, launchCalls } from './kernel-launch';
-import { type Module, Modules, placeModule } from './modules';
+import { type Module, type ModuleListener, Modules, placeModule } from './modules';
 import { propertyCalls } from './properties';
 import { Stopwatch } from './stopwatch';
 import { Streams } from './streams';
 import { transferCalls } from './transfers';
 
 /** Whoever runs a program decides how its kernels run. */
-export interface Supervisor extends Pick<HostOptions, 'output'> {
+export interface Supervisor extends Pick<HostOptions, 'output'>, ModuleListener {
   /** Runs a kernel to its end or throws, and adds the time that counts to the stopwatch. `signal` asks it to give up. */
   execute(kernel: KernelLaunch, signal: AbortSignal): Promise<void>;
   message(text: string): void;
-  loaded?(module: Module): void;
 }
 
 const TIMEOUT_CHECK_MILLISECONDS = 20;
@@ -43,6 +42,7 @@ export class ProgramRun {
   private readonly warnings = new Set<string>();
   private host: HostProcess | undefined;
   private isInKernel = false;
+  private isHostPaused = false;
   private stopReason: string | undefined;
 
   constructor(
@@ -53,7 +53,9 @@ export class ProgramRun {
   }
 
   /** Gives the program's exit status. Whatever happens, no process is left. */
-  async run(): Promise<number> {
+  async run(signal: AbortSignal | undefined): Promise<number> {
+    if (signal?.aborted) throw new UserError('interrupted');
+    signal?.addEventListener('abort', () => this.stop('interrupted'));
     const host = this.startHost();
     const watch = setInterval(() => this.checkTimeout(), TIMEOUT_CHECK_MILLISECONDS);
     let hasEnded = false;
@@ -80,7 +82,7 @@ export class ProgramRun {
   }
 
   /** Makes `run` throw. A kernel at work gets to say where it stands. */
-  stop(reason: string): void {
+  private stop(reason: string): void {
     this.stopReason ??= reason;
     this.stopping.abort();
     if (!this.isInKernel) this.host?.signal('SIGKILL');
@@ -88,6 +90,7 @@ export class ProgramRun {
 
   /** For the time between kernels. */
   setHostPaused(isPaused: boolean): void {
+    this.isHostPaused = isPaused;
     this.host?.signal(isPaused ? 'SIGSTOP' : 'SIGCONT');
     if (isPaused) this.stopwatch.stop();
     else if (!this.isInKernel) this.stopwatch.start();
@@ -118,7 +121,7 @@ export class ProgramRun {
     const { built, supervisor } = this;
     const heap = new Heap(this.memory, host);
     const streams = new Streams(host);
-    const modules = new Modules(built, this.modules, heap, host, (module) => supervisor.loaded?.(module));
+    const modules = new Modules(built, this.modules, heap, host, supervisor);
     const execute = (kernel: KernelLaunch): Promise<void> => this.execute(kernel);
     return {
       ...heap.calls(),
@@ -158,7 +161,7 @@ export class ProgramRun {
       await this.supervisor.execute(kernel, this.stopping.signal);
     } finally {
       this.isInKernel = false;
-      this.stopwatch.start();
+      if (!this.isHostPaused) this.stopwatch.start();
     }
     if (this.stopReason !== undefined) throw new UserError(this.stopReason);
   }
@@ -171,7 +174,8 @@ export class ProgramRun {
 
   /** The program is in the middle of a call, and may not have shown yet what the kernel printed last. */
   private async flushAndKill(host: HostProcess): Promise<void> {
-    await Promise.race([host.flush().catch(() => {}), delay(LAST_FLUSH_MILLISECONDS, undefined, { ref: false })]);
+    const patience = delay(this.isHostPaused ? 0 : LAST_FLUSH_MILLISECONDS, undefined, { ref: false });
+    await Promise.race([host.flush().catch(() => {}), patience]);
     host.signal('SIGKILL');
     await host.ended;
   }

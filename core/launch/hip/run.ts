@@ -22,8 +22,7 @@ export async function runProgram(built: BuiltProgram, options: RunProgramOptions
       options.kernelEnded?.();
     },
   });
-  options.signal?.addEventListener('abort', () => run.stop('interrupted'));
-  const status = await run.run();
+  const status = await run.run(options.signal);
   fullSpeed.conclude();
   return status;
 }
