@@ -76,7 +76,12 @@ export function createDebuggee(
 }
 
 /** The executor is made later, and asked for only when waves run. */
-export function debuggingOptions(launch: Launch, findings: FindingFilter, output: Output, executor: () => Executor): PrepareOptions {
+export function debuggingOptions(
+  launch: Launch,
+  findings: FindingFilter,
+  output: Output,
+  executor: () => Executor,
+): PrepareOptions {
   const listener = listenerOf(output, (wave) => executor().trackOf(wave));
   return { mode: 'debug', listener, sanitizer: launch.sanitize === false ? undefined : findings };
 }

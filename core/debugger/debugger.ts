@@ -240,7 +240,7 @@ export class Debugger {
       this.startProgram = () =>
         runProgram(built, {
           signal,
-          output: (category, text) => output.emit({ kind: 'output', category, text }),
+          output: (category, text) => output.write(category, text),
           message: (text) => output.print('stderr', text),
         });
       return built.units;

@@ -41,7 +41,7 @@ export class WholeProgram {
   ) {
     this.stopsAtNextKernel = built.launch.stopOnEntry ?? false;
     this.run = new ProgramRun(built, {
-      output: (category, text) => output.emit({ kind: 'output', category, text }),
+      output: (category, text) => output.write(category, text),
       message: (text) => output.print('stderr', text),
       execute: (kernel, signal) => this.execute(kernel, signal),
       loaded: (module) => {
@@ -115,7 +115,9 @@ export class WholeProgram {
 
   private async debug(kernel: KernelLaunch, abandoned: Promise<never>): Promise<void> {
     const { built, run, findings, output, stage } = this;
-    const prepared = kernel.prepare(debuggingOptions(built.launch, findings, output, (): Executor => debuggee.executor));
+    const prepared = kernel.prepare(
+      debuggingOptions(built.launch, findings, output, (): Executor => debuggee.executor),
+    );
     const number = ++this.dispatchCount;
     const debuggee = debuggeeOf(prepared, this.viewOf(kernel.module), {
       number,

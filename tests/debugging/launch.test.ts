@@ -159,7 +159,7 @@ test.each([
   [() => scale({ gird: [1] }), /gird.*did you mean grid/],
   [() => ({ program: join(scratchFolder(), 'absent.s') }), /cannot read .*absent\.s/],
   [() => ({ program: programOf('') }), /holds no code/],
-  [() => bare('s_endpgm', { grid: [65536, 65536] }), /at most 2147483647 can be debugged/],
+  [() => bare('s_endpgm', { grid: [65536, 65536] }), /at most 2147483646 can be debugged/],
 ])('a launch that cannot run fails with the cause (%#)', async (launch, message) => {
   await expect(check(launch(), '')).rejects.toThrow(message);
 });

@@ -227,7 +227,12 @@ export function bindToCode(
       const pc = pcOfReference(request.reference) + request.offset;
       if (!code.lineAt(pc)) throw new UserError('no instruction starts at this address');
       const frames = sourceMap.framesAt(pc);
-      return { ...common, reason: 'instruction breakpoint', place: frames.at(-1)?.place, sites: [{ pc, depth: frames.length }] };
+      return {
+        ...common,
+        reason: 'instruction breakpoint',
+        place: frames.at(-1)?.place,
+        sites: [{ pc, depth: frames.length }],
+      };
     }
   }
 }

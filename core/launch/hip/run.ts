@@ -3,7 +3,7 @@ import { FullSpeed, type RunLaunchOptions } from '../full-speed';
 import type { BuiltProgram } from './build';
 import { ProgramRun, type Supervisor } from './program-run';
 
-export interface RunProgramOptions extends Omit<RunLaunchOptions, 'output'>, Pick<Supervisor, 'output'> {
+export interface RunProgramOptions extends Omit<RunLaunchOptions, 'output' | 'print'>, Pick<Supervisor, 'output'> {
   /** Called after each kernel. */
   readonly kernelEnded?: () => void;
 }
@@ -11,7 +11,11 @@ export interface RunProgramOptions extends Omit<RunLaunchOptions, 'output'>, Pic
 /** Gives the program's exit status. Throws a `UserError` for a fault, a finding, a timeout or an interruption. */
 export async function runProgram(built: BuiltProgram, options: RunProgramOptions): Promise<number> {
   for (const warning of built.units.flatMap(({ warnings }) => warnings)) options.message(warning);
-  const fullSpeed = new FullSpeed(built.launch, { ...options, output: (text) => run.print(`${text}\n`) });
+  const fullSpeed = new FullSpeed(built.launch, {
+    ...options,
+    output: (text) => run.print(`${text}\n`),
+    print: (text) => run.print(text),
+  });
   const run: ProgramRun = new ProgramRun(built, {
     output: options.output,
     message: (text) => options.message(text),
