@@ -6,7 +6,7 @@
 import { argument, isRareSelect, type Node } from '../graph/node';
 
 /** Roughly, in cycles. */
-const LATENCIES: Partial<Record<Node['op'], number>> = { div: 14, sqrt: 18, fma: 4, mul: 4, bitcast: 0 };
+const LATENCIES = new Map(Object.entries({ div: 14, sqrt: 18, fma: 4, mul: 4, bitcast: 0 }));
 const USUAL_LATENCY = 2;
 
 /** The longest chain that one pass should hold. */
@@ -19,12 +19,17 @@ export function chainCuts(roots: readonly Node[], isPending: (node: Node) => boo
     if (!isPending(node)) return 0;
     let depth = depths.get(node);
     if (depth === undefined) {
-      depth = (LATENCIES[node.op] ?? USUAL_LATENCY) + Math.max(0, ...usualArguments(node).map(depthOf));
+      depth = (LATENCIES.get(node.op) ?? USUAL_LATENCY) + deepest(usualArguments(node));
       depths.set(node, depth);
     }
     return depth;
   };
-  const longest = roots.reduce((depth, root) => Math.max(depth, depthOf(root)), 0);
+  const deepest = (nodes: readonly Node[]): number => {
+    let depth = 0;
+    for (const node of nodes) depth = Math.max(depth, depthOf(node));
+    return depth;
+  };
+  const longest = deepest(roots);
   if (longest < 1.5 * CHAIN_CYCLES) return [];
 
   // Cutting in the middle gives passes of even length.
