@@ -20,8 +20,8 @@ describe('in the LDS', () => {
 
   test('a write after another wave has read names both lines and lanes', () => {
     expect(findings(exchange(''))[0]).toBe(
-      'test.s:6: fault: race: lane 0 of wave (0,0,0)/1 reads 4 bytes at LDS offset 0, ' +
-        'which lane 0 of wave (0,0,0)/0 wrote at test.s:9; no barrier lies between them',
+      'test.s:9: fault: race: lane 0 of wave (0,0,0)/0 writes 4 bytes at LDS offset 0, ' +
+        'which lane 0 of wave (0,0,0)/1 read at test.s:6; no barrier lies between them',
     );
   });
 

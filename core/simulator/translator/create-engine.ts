@@ -1,13 +1,16 @@
 import { decode } from '../../isa/decode';
 import { sizeInBytes } from '../../isa/instruction';
+import type { Effect } from '../../isa/semantics/effect';
 import { effectsOf } from '../../isa/semantics/effects';
 import { deviceAddress } from '../device-memory';
 import { effectOfService } from '../services/services';
+import { courtesiesOf } from './courtesies';
 import type { Engine, EngineOptions } from './engine';
 import { TranslatingEngine } from './translating-engine';
 
 export function createEngine(options: EngineOptions): Engine {
   const { target, waveSize } = options.machine;
+  const givesWayAt = courtesiesOf(options);
   return new TranslatingEngine(options, (words, pc, mode) => {
     const instruction = decode(options.machine, words, 0);
     if (!instruction) {
@@ -19,6 +22,13 @@ export function createEngine(options: EngineOptions): Engine {
     const effects = service
       ? [effectOfService(service, waveSize)]
       : effectsOf(instruction, { target, waveSize, address: deviceAddress(pc), mode });
-    return { pc, nextPc: pc + sizeInBytes(instruction), effects };
+    const nextPc = pc + sizeInBytes(instruction);
+    const givesWay = givesWayAt(nextPc) && effects.every(isPlain);
+    return { pc, nextPc, effects: givesWay ? [...effects, { kind: 'sleep' }] : effects };
   });
+}
+
+/** Whether the wave simply goes on to the next instruction. */
+function isPlain({ kind }: Effect): boolean {
+  return ['writeScalar', 'writeVector', 'load', 'store', 'atomic'].includes(kind);
 }
