@@ -1,7 +1,7 @@
 /** The options of `lanewise check`, `info`, `waits` and `lsp`. */
 import { Argument, type Command } from 'commander';
 import type { Rewrite } from '../core/analysis/waits/rewrite';
-import { type SourceFlags, withSourceOptions } from './source-options';
+import { addSilencedCodes, type SourceFlags, withSourceOptions } from './source-options';
 
 export interface ReportFlags extends SourceFlags {
   readonly json?: boolean;
@@ -12,6 +12,7 @@ export function addAnalysisCommands(program: Command): void {
     .description("print the editor's diagnostics; exit with 1 on any error or warning")
     .argument('<files...>', 'assembly or code objects')
     .option('--json', 'print one array of diagnostics')
+    .option('--silence <codes>', 'leave out these codes or kinds, such as hazard/dpp,style', addSilencedCodes)
     .action(async (files: string[], flags: ReportFlags) => (await import('./check')).check(files, flags));
 
   withSourceOptions(program.command('info'))

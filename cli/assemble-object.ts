@@ -11,5 +11,5 @@ export function assembleSourceOrObject(path: string, flags: SourceFlags): Assemb
   const bytes = readBytes(path);
   if (!isElf(bytes)) return assembleBytes(path, bytes, flags);
   const object = readCodeObject(bytes, flags);
-  return assemble({ path, text: disassemble(object) }, { waveSize: object.machine.waveSize });
+  return assemble({ path, text: disassemble(object) }, { waveSize: object.machine.waveSize, silence: flags.silence });
 }

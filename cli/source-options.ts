@@ -1,6 +1,7 @@
 /** The options of every command that reads source files. */
 import { type Command, InvalidArgumentError } from 'commander';
 import type { SourceOptions } from '../core/assembler/assembly';
+import { isCodeOrKind } from '../core/assembler/silencing';
 import type { WaveSize } from '../core/isa/target';
 import { parseTargetId } from '../core/isa/targets';
 
@@ -9,6 +10,7 @@ export interface SourceFlags {
   readonly waveSize?: WaveSize;
   readonly includePath?: readonly string[];
   readonly define?: Readonly<Record<string, string>>;
+  readonly silence?: readonly string[];
 }
 
 export function withMachineOptions(command: Command): Command {
@@ -24,7 +26,15 @@ export function withSourceOptions(command: Command): Command {
 }
 
 export function sourceOptionsOf(flags: SourceFlags): SourceOptions {
-  return { target: flags.target, waveSize: flags.waveSize, includePaths: flags.includePath, defines: flags.define };
+  const { target, waveSize, includePath, define, silence } = flags;
+  return { target, waveSize, includePaths: includePath, defines: define, silence };
+}
+
+export function addSilencedCodes(text: string, earlier: readonly string[] = []): string[] {
+  const codes = text.split(',').map((code) => code.trim());
+  if (!codes.every(isCodeOrKind))
+    throw new InvalidArgumentError('give a code such as hazard/dpp, or a kind such as style');
+  return [...earlier, ...codes];
 }
 
 function parseTarget(text: string): string {

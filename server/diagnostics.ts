@@ -3,6 +3,7 @@ import {
   CodeActionKind,
   type Diagnostic as ProtocolDiagnostic,
   DiagnosticSeverity,
+  DiagnosticTag,
   type Range,
 } from 'vscode-languageserver';
 import type { Include } from '../core/assembler/assembly';
@@ -72,13 +73,14 @@ function directiveLeadingTo(path: string, from: string, includes: readonly Inclu
   return undefined;
 }
 
-function convert(view: View, { range, severity, code, message, related }: Diagnostic): ProtocolDiagnostic {
+function convert(view: View, { range, severity, code, message, related, faded }: Diagnostic): ProtocolDiagnostic {
   return {
     range: rangeOf(range),
     severity: SEVERITIES[severity],
     code,
     source: 'lanewise',
     message,
+    tags: faded ? [DiagnosticTag.Unnecessary] : undefined,
     relatedInformation: related?.map((each) => ({ location: view.locate(each.range), message: each.message })),
   };
 }

@@ -8,6 +8,8 @@ export interface Settings {
   /** Relative paths start at the workspace folder. */
   readonly includePaths: readonly string[];
   readonly defines: Readonly<Record<string, string | number>>;
+  /** Codes such as `hazard/dpp`, or whole kinds such as `style`, that are not reported. */
+  readonly silence: readonly string[];
   /** Which lines show their live registers: all, those where the counts change, only the peak, or none. */
   readonly pressureHints: 'all' | 'changes' | 'peak' | 'off';
   readonly codeLens: boolean;
@@ -18,6 +20,7 @@ export const DEFAULT_SETTINGS: Settings = {
   waveSize: 'auto',
   includePaths: [],
   defines: {},
+  silence: [],
   pressureHints: 'changes',
   codeLens: true,
 };

@@ -10,6 +10,7 @@ const settingsSchema = v.object({
   waveSize: v.fallback(v.picklist(['auto', 32, 64]), DEFAULT_SETTINGS.waveSize),
   includePaths: v.fallback(v.array(v.string()), []),
   defines: v.fallback(v.record(v.string(), v.union([v.string(), v.number()])), {}),
+  silence: v.fallback(v.array(v.string()), []),
   pressureHints: v.fallback(v.picklist(['all', 'changes', 'peak', 'off']), DEFAULT_SETTINGS.pressureHints),
   codeLens: v.fallback(v.boolean(), DEFAULT_SETTINGS.codeLens),
 });
@@ -28,5 +29,6 @@ export function sourceOptionsOf(settings: Settings, folder: string): SourceOptio
     fallbackWaveSize: settings.waveSize === 'auto' ? undefined : settings.waveSize,
     includePaths: settings.includePaths.map((path) => resolve(folder, expand(path))),
     defines: settings.defines,
+    silence: settings.silence,
   };
 }

@@ -1,4 +1,8 @@
 import type { Diagnostic } from '../support/diagnostic';
+import { checkStyle } from './data-flow/hints';
+import { checkUninitialized } from './data-flow/uninitialized';
+import { checkDescriptor } from './descriptors/check';
+import { checkHazards } from './hazards/check';
 import type { Program } from './program';
 import type { Routine } from './routine';
 import { checkWaits } from './waits/check';
@@ -7,10 +11,11 @@ import { checkWaits } from './waits/check';
 type Check = (routine: Routine) => readonly Diagnostic[];
 
 /** Every check on machine code is listed here, and so reaches both the editor and `lanewise check`. */
-const CHECKS: readonly Check[] = [];
+const CHECKS: readonly Check[] = [checkHazards, checkDescriptor, checkUninitialized, checkStyle];
 
 /** Everything to report on a file: what the assembler found, then what the checks find. */
 export function findings(program: Program): Diagnostic[] {
   const checked = program.routines.flatMap((routine) => CHECKS.flatMap((check) => check(routine)));
-  return [...program.assembly.diagnostics, ...checkWaits(program), ...checked];
+  const { diagnostics, isSilenced } = program.assembly;
+  return [...diagnostics, ...checkWaits(program), ...checked].filter((diagnostic) => !isSilenced?.(diagnostic));
 }

@@ -15,17 +15,26 @@ export interface LoadedArgument {
 /** How many times the kernarg pointer may have been copied. */
 const LONGEST_COPY_CHAIN = 3;
 
+/** Where in the kernarg segment instruction `index` loads from, if it is known to load from there. */
+export function kernargOffsetOf(routine: Routine, index: number): number | undefined {
+  const instruction = routine.graph.instructions[index];
+  if (instruction === undefined || !instruction.mnemonic.startsWith('s_load_')) return undefined;
+  const base = registersIn(instruction, 'saddr');
+  if (base === undefined || registersIn(instruction, 'soffset') !== undefined) return undefined;
+  return holdsKernargPointer(routine, index, base, LONGEST_COPY_CHAIN)
+    ? (instruction.modifiers.offset ?? 0)
+    : undefined;
+}
+
 export function argumentsLoadedBy(routine: Routine, index: number): LoadedArgument[] {
   const instruction = routine.graph.instructions[index];
-  if (instruction === undefined || !instruction.mnemonic.startsWith('s_load_')) return [];
-  const destination = registersIn(instruction, 'sdst');
-  const base = registersIn(instruction, 'saddr');
-  if (destination === undefined || base === undefined || registersIn(instruction, 'soffset') !== undefined) return [];
-  if (!holdsKernargPointer(routine, index, base, LONGEST_COPY_CHAIN)) return [];
+  const destination = instruction && registersIn(instruction, 'sdst');
+  const offset = kernargOffsetOf(routine, index);
+  if (instruction === undefined || destination === undefined || offset === undefined) return [];
 
   const narrowBits = /_[iu](8|16)$/.exec(instruction.mnemonic)?.[1];
   const bytes = narrowBits === undefined ? destination.count * 4 : Number(narrowBits) / 8;
-  return argumentsIn(routine, instruction.modifiers.offset ?? 0, bytes, destination);
+  return argumentsIn(routine, offset, bytes, destination);
 }
 
 /** The arguments among some bytes of the kernarg segment, which lie in `destination`. */

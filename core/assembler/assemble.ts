@@ -6,6 +6,8 @@ import { ProgramBuilder } from './builder/program-builder';
 import { AssemblyCache } from './cache';
 import { recogniseDialect } from './dialect';
 import { assembleGas } from './gas/assemble-gas';
+import { readIncludedText } from './includes';
+import { silenceTest } from './silencing';
 import { assembleSp3 } from './sp3/assemble-sp3';
 import { DEFAULT_TARGET } from './target-choice';
 
@@ -14,7 +16,14 @@ export function assemble(source: Source, options: SourceOptions = {}, cache = ne
   const dialect = recogniseDialect(source.text);
   if (dialect === 'foreign') return foreignAssembly(cache);
   const isSp3 = dialect === 'sp3' || /\.sp3$/i.test(source.path);
-  return isSp3 ? assembleSp3(source, options, cache) : assembleGas(source, options, cache);
+  const texts = new Map([[source.path, source.text]]);
+  const readFile = (path: string): string | undefined => {
+    const text = readIncludedText(path, options);
+    if (text !== undefined) texts.set(path, text);
+    return text;
+  };
+  const assembly = (isSp3 ? assembleSp3 : assembleGas)(source, { ...options, readFile }, cache);
+  return Object.assign(assembly, { isSilenced: silenceTest(texts, options.silence) });
 }
 
 function foreignAssembly(cache: AssemblyCache): Assembly {

@@ -20,6 +20,8 @@ export interface SourceOptions {
   readonly fallbackWaveSize?: WaveSize;
   readonly includePaths?: readonly string[];
   readonly defines?: Readonly<Record<string, string | number>>;
+  /** Codes such as `hazard/dpp`, or whole kinds such as `style`, that are not to be reported. */
+  readonly silence?: readonly string[];
   /** The text of an included file, or `undefined` if there is none. By default it is read from disk. */
   readonly readFile?: (path: string) => string | undefined;
 }
@@ -33,6 +35,8 @@ export interface Assembly {
   readonly abi: Abi;
   /** An error inside a macro stands at the outermost call, and `related` leads to the line in the body. */
   readonly diagnostics: readonly Diagnostic[];
+  /** Whether a comment or an option turns a diagnostic off. */
+  readonly isSilenced?: (diagnostic: Diagnostic) => boolean;
   /** In address order. Alignment padding is left out. */
   readonly instructions: readonly PlacedInstruction[];
   /** In address order. Every instruction belongs to exactly one. */

@@ -1,6 +1,9 @@
 /** Families of encodings. Tables are keyed by these; other code asks for a feature. */
 export type Generation = 'gfx9' | 'gfx10' | 'gfx11' | 'gfx12';
 
+/** Targets with the same pipeline have the same hazards. */
+export type Pipeline = 'gcn5' | `cdna${1 | 2 | 3 | 4}` | `rdna${1 | 2 | 3 | 3.5 | 4}`;
+
 export type Feature =
   /** Waves may have 32 lanes as well as 64. */
   | 'wave32'
@@ -57,6 +60,7 @@ export interface Target {
   /** The processor as LLVM names it: `gfx1201`, `gfx11-generic`. */
   readonly name: string;
   readonly generation: Generation;
+  readonly pipeline: Pipeline;
   readonly features: ReadonlySet<Feature>;
   /** The low byte of `e_flags` in a code object. */
   readonly elfMachine: number;

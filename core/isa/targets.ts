@@ -1,15 +1,17 @@
 /** Every processor that Lanewise knows, and the ways to look one up. */
 import { didYouMean } from '../support/suggest';
-import type { Feature, Generation, Limits, Target, TargetId } from './target';
+import type { Feature, Generation, Limits, Pipeline, Target, TargetId } from './target';
 
 interface Family {
   readonly generation: Generation;
+  readonly pipeline: Pipeline;
   readonly features: readonly Feature[];
   readonly limits: Limits;
 }
 
 const GCN5: Family = {
   generation: 'gfx9',
+  pipeline: 'gcn5',
   features: ['xnack'],
   limits: {
     sgprs: 102,
@@ -24,8 +26,9 @@ const GCN5: Family = {
   },
 };
 const VEGA20 = extend(GCN5, ['sramecc']);
-const CDNA1 = extend(VEGA20, ['agprs']);
-const CDNA2 = extend(
+const CDNA1 = redesign('cdna1', VEGA20, ['agprs']);
+const CDNA2 = redesign(
+  'cdna2',
   CDNA1,
   ['unifiedVectorFile', 'alignedVectorTuples', 'wideDpp', 'packedWorkItemIds', 'flushingDots'],
   {
@@ -33,7 +36,7 @@ const CDNA2 = extend(
     wavesPerSimd: 8,
   },
 );
-const CDNA3 = extend(CDNA2, [
+const CDNA3 = redesign('cdna3', CDNA2, [
   'architectedFlatScratch',
   'denormalFloatAtomics',
   'scopeCacheBits',
@@ -43,10 +46,11 @@ const CDNA3 = extend(CDNA2, [
   'chiplets',
 ]);
 const CDNA3_FNUZ = extend(CDNA3, ['fnuzFloats']);
-const CDNA4 = extend(CDNA3, [], { ldsBytes: 160 * 1024, ldsGranuleBytes: 1280 });
+const CDNA4 = redesign('cdna4', CDNA3, [], { ldsBytes: 160 * 1024, ldsGranuleBytes: 1280 });
 
 const RDNA: Family = {
   generation: 'gfx10',
+  pipeline: 'rdna1',
   features: ['wave32', 'workgroupProcessors'],
   limits: {
     sgprs: 106,
@@ -64,7 +68,7 @@ const RDNA1 = extend(RDNA, ['xnack'], {
   vgprFile: { size: 512, granule: 4 },
   wavesPerSimd: 20,
 });
-const RDNA2 = extend(RDNA, ['scratchWithoutAddress', 'cycleRegister', 'holdCounter']);
+const RDNA2 = redesign('rdna2', RDNA, ['scratchWithoutAddress', 'cycleRegister', 'holdCounter']);
 const RDNA3_FEATURES: readonly Feature[] = [
   'scratchWithBothAddresses',
   'packedWorkItemIds',
@@ -72,9 +76,14 @@ const RDNA3_FEATURES: readonly Feature[] = [
   'registerHalves',
   'denormalFloatAtomics',
 ];
-const RDNA3: Family = { ...extend(RDNA2, RDNA3_FEATURES, { separateImageAddresses: 5 }), generation: 'gfx11' };
+const RDNA3: Family = {
+  ...redesign('rdna3', RDNA2, RDNA3_FEATURES, { separateImageAddresses: 5 }),
+  generation: 'gfx11',
+};
 const RDNA3_LARGE = extend(RDNA3, [], { vgprFile: { size: 768, granule: 12 } });
-const RDNA4: Family = { ...extend(RDNA3_LARGE, ['architectedSgprs']), generation: 'gfx12' };
+const RDNA3_5 = redesign('rdna3.5', RDNA3, []);
+const RDNA3_5_LARGE = redesign('rdna3.5', RDNA3_LARGE, []);
+const RDNA4: Family = { ...redesign('rdna4', RDNA3_LARGE, ['architectedSgprs']), generation: 'gfx12' };
 
 export const TARGETS: readonly Target[] = [
   processor('gfx900', 0x2c, GCN5),
@@ -104,10 +113,10 @@ export const TARGETS: readonly Target[] = [
   processor('gfx1101', 0x46, RDNA3_LARGE, 'gfx1100'),
   processor('gfx1102', 0x47, RDNA3, 'gfx1100'),
   processor('gfx1103', 0x44, RDNA3, 'gfx1100'),
-  processor('gfx1150', 0x43, RDNA3),
-  processor('gfx1151', 0x4a, RDNA3_LARGE, 'gfx1150'),
-  processor('gfx1152', 0x55, RDNA3, 'gfx1150'),
-  processor('gfx1153', 0x58, RDNA3, 'gfx1150'),
+  processor('gfx1150', 0x43, RDNA3_5),
+  processor('gfx1151', 0x4a, RDNA3_5_LARGE, 'gfx1150'),
+  processor('gfx1152', 0x55, RDNA3_5, 'gfx1150'),
+  processor('gfx1153', 0x58, RDNA3_5, 'gfx1150'),
   processor('gfx1200', 0x48, RDNA4, 'gfx1201'),
   processor('gfx1201', 0x4e, RDNA4),
   processor('gfx9-generic', 0x51, extend(GCN5, ['generic'])),
@@ -181,6 +190,10 @@ function describeUnknownTarget(name: string): string {
 
 function extend(base: Family, features: readonly Feature[], limits: Partial<Limits> = {}): Family {
   return { ...base, features: [...base.features, ...features], limits: { ...base.limits, ...limits } };
+}
+
+function redesign(pipeline: Pipeline, ...changes: Parameters<typeof extend>): Family {
+  return { ...extend(...changes), pipeline };
 }
 
 function processor(name: string, elfMachine: number, family: Family, instructionSet = name): Target {

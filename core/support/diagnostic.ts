@@ -20,6 +20,8 @@ export interface Diagnostic {
   /** Other places that explain it, such as the line inside a macro's body. */
   readonly related?: readonly { readonly range: SourceRange; readonly message: string }[];
   readonly fix?: Fix;
+  /** The code does nothing, so editors show it faintly. */
+  readonly faded?: boolean;
 }
 
 export interface Fix {

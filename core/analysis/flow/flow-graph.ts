@@ -47,9 +47,7 @@ export function buildFlowGraph(code: Code): FlowGraph {
   const blocks = splitIntoBlocks(footprints, code.destinations);
   const blockStartingAt = new Map(blocks.map((block) => [block.first, block]));
   for (const block of blocks) {
-    const flow = footprints[block.end - 1]?.flow;
-    const continues = flow === 'next' || flow === 'conditionalBranch' || flow === 'call';
-    const next = continues ? blocks[block.id + 1] : undefined;
+    const next = goesOn(footprints[block.end - 1]) ? blocks[block.id + 1] : undefined;
     const destination = blockStartingAt.get(code.destinations.get(block.end - 1) ?? -1);
     block.next = next;
     block.destination = destination;
@@ -77,12 +75,26 @@ export function blockAt({ blocks }: FlowGraph, index: number): Block | undefined
   return blocks[partitionPoint(blocks.length, (id) => (blocks[id]?.end ?? 0) <= index)];
 }
 
+/** Whether the block ends in a jump or call to somewhere unknown, or to another routine. */
+export function leavesRoutine({ footprints }: FlowGraph, block: Block): boolean {
+  const flow = footprints[block.end - 1]?.flow;
+  return flow !== 'next' && flow !== 'end' && block.destination === undefined;
+}
+
+export function runsOffEnd({ footprints }: FlowGraph, block: Block): boolean {
+  return block.end === footprints.length && goesOn(footprints[block.end - 1]);
+}
+
 /** Visits the blocks in turn until no visit reports a change. */
 export function iterateUntilStable(order: readonly Block[], visit: (block: Block) => boolean): void {
   for (let changed = true; changed; ) {
     changed = false;
     for (const block of order) changed = visit(block) || changed;
   }
+}
+
+function goesOn(footprint: Footprint | undefined): boolean {
+  return footprint?.flow === 'next' || footprint?.flow === 'conditionalBranch' || footprint?.flow === 'call';
 }
 
 function splitIntoBlocks(footprints: readonly Footprint[], destinations: Code['destinations']): GrowingBlock[] {

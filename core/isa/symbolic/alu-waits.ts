@@ -17,6 +17,12 @@ const DEPENDENCIES = namesInOrder(
    SALU_CYCLE_1 SALU_CYCLE_2 SALU_CYCLE_3`,
 );
 
+/** How many operations the operand lets remain on one counter, such as `va_vdst`. */
+export function dependencyCount(operand: number, counter: string): number | undefined {
+  const field = DEPENDENCY_COUNTERS.find(({ name }) => name === `depctr_${counter}`);
+  return field && readField(field, [operand]);
+}
+
 /** Nothing if the operand has bits outside the counters. */
 export function printDependencyCounters(operand: number, target: Target): string | undefined {
   const counters = dependencyCountersOf(target);

@@ -1,0 +1,143 @@
+/** Reads of registers that nothing can have written, on any path from a kernel's entry. */
+import { Scalar } from '../../isa/registers';
+import { accessesOf, type RegisterAccess } from '../../isa/semantics/accesses';
+import type { Diagnostic } from '../../support/diagnostic';
+import { nameOfRegisters } from '../explain/register-names';
+import { accumulate } from '../flow/accumulate';
+import { type Block, type FlowGraph, leavesRoutine } from '../flow/flow-graph';
+import {
+  ALL_REGISTERS,
+  FIRST_SCALAR_SLOT,
+  NO_REGISTERS,
+  type RegisterRange,
+  RegisterSet,
+  sgprSlots,
+  slotsOf,
+  SLOT_COUNT,
+} from '../registers/register-set';
+import { type Finding, oncePerGraph, report } from '../report';
+import type { Routine } from '../routine';
+import { affectsResult, isCopy, isCopyUsed } from './harmless-reads';
+
+interface Context {
+  readonly graph: FlowGraph;
+  readonly initialized: RegisterSet;
+  readonly hasScratch: boolean;
+}
+
+/** Each loop and each copy that is looked into costs a pass over the routine. */
+const MOST_CLOSER_LOOKS = 24;
+
+const resultsOf = oncePerGraph((): { context?: Context; found?: readonly Finding[] } => ({}));
+
+export function checkUninitialized(routine: Routine): Diagnostic[] {
+  const { entryValues, graph } = routine;
+  const descriptor = routine.source.kernel?.descriptor;
+  if (entryValues === undefined || descriptor === undefined) return [];
+
+  const initialized = RegisterSet.spanning({ first: sgprSlots(graph.machine.target).end, end: SLOT_COUNT });
+  for (const index of [Scalar.vccLo, Scalar.vccHi, Scalar.m0, Scalar.scc])
+    initialized.delete(FIRST_SCALAR_SLOT + index);
+  initialized.addAll(RegisterSet.of(entryValues.flatMap(slotsOf)));
+  const context = { graph, initialized, hasScratch: descriptor.enablePrivateSegment };
+
+  const results = resultsOf(graph);
+  if (!results.context?.initialized.equals(initialized) || results.context.hasScratch !== context.hasScratch) {
+    results.context = context;
+    results.found = new Finder(context).run();
+  }
+  return report(routine, results.found ?? []);
+}
+
+class Finder {
+  private readonly writtenBy: readonly RegisterSet[];
+  /** Each register is reported once. */
+  private readonly reported = NO_REGISTERS.copy();
+  private looksLeft = MOST_CLOSER_LOOKS;
+  private onAnyPath: readonly (RegisterSet | undefined)[] | undefined;
+
+  constructor(private readonly context: Context) {
+    this.writtenBy = context.graph.blocks.map((block) => writtenIn(context.graph, block));
+  }
+
+  run(): Finding[] {
+    const { graph } = this.context;
+    // Code that is jumped to may come back anywhere, with anything written.
+    const mayBeReentered = graph.blocks.some((block) => leavesRoutine(graph, block));
+    const rank = new Map(graph.order.map((block, position) => [block, position]));
+    const withoutLoops = accumulate(graph, this.writtenBy, (from, to) => (rank.get(from) ?? 0) < (rank.get(to) ?? 0));
+    return graph.blocks.slice(0, mayBeReentered ? 1 : undefined).flatMap((block) => {
+      const written = withoutLoops[block.id];
+      if (written === undefined || this.suspects(block, written).next().done) return [];
+      return [...this.suspects(block, this.writtenBeforeFirstVisit(block))].flatMap((suspect) => this.judge(suspect));
+    });
+  }
+
+  /** What a loop writes counts too, unless the loop can only get there through this block. */
+  private writtenBeforeFirstVisit(block: Block): RegisterSet {
+    const { graph } = this.context;
+    if (block.id === 0) return NO_REGISTERS;
+    this.onAnyPath ??= accumulate(graph, this.writtenBy);
+    const sets = this.looksLeft-- > 0 ? accumulate(graph, this.writtenBy, (from) => from !== block) : this.onAnyPath;
+    return sets[block.id] ?? ALL_REGISTERS;
+  }
+
+  private *suspects(block: Block, before: RegisterSet): Generator<Suspect> {
+    const { graph, initialized, hasScratch } = this.context;
+    const written = before.copy();
+    written.addAll(initialized);
+    const isWritten = (slot: number): boolean => written.has(slot);
+    for (let index = block.first; index < block.end; index++) {
+      const [footprint, instruction] = [graph.footprints[index], graph.instructions[index]];
+      if (footprint === undefined || instruction === undefined || footprint.isOpaque) return;
+      if (!footprint.reads.every(isWritten)) {
+        const accesses = accessesOf(instruction, graph.machine);
+        for (const access of accesses.reads) {
+          const unwritten = firstUnwritten(access, written);
+          if (unwritten === undefined || slotsOf(unwritten).some((slot) => this.reported.has(slot))) continue;
+          const isWhole = unwritten.count === access.count;
+          if (affectsResult({ instruction, accesses, access, isWhole, hasScratch })) yield { index, unwritten };
+        }
+      }
+      for (const slot of footprint.writes) written.add(slot);
+    }
+  }
+
+  private judge({ index, unwritten }: Suspect): Finding[] {
+    const { graph, hasScratch } = this.context;
+    const instruction = graph.instructions[index];
+    const slots = slotsOf(unwritten);
+    if (instruction === undefined || slots.some((slot) => this.reported.has(slot))) return [];
+    if (isCopy(instruction) && (this.looksLeft-- <= 0 || !isCopyUsed(graph, index, hasScratch))) return [];
+    for (const slot of slots) this.reported.add(slot);
+
+    const name = nameOfRegisters(unwritten, graph.machine);
+    const isAccumulator = slots.every((slot) => graph.footprints[index]?.writes.includes(slot));
+    const advice = isAccumulator ? ': give it a first value' : ', and the descriptor gives it no value';
+    const message = `${instruction.mnemonic} reads ${name} before anything has written it${advice}`;
+    return [{ index, severity: 'warning', code: 'uninitialized/register', message }];
+  }
+}
+
+interface Suspect {
+  readonly index: number;
+  readonly unwritten: RegisterRange;
+}
+
+function writtenIn(graph: FlowGraph, block: Block): RegisterSet {
+  const written = NO_REGISTERS.copy();
+  for (const { writes, isOpaque } of graph.footprints.slice(block.first, block.end)) {
+    if (isOpaque) return ALL_REGISTERS;
+    for (const slot of writes) written.add(slot);
+  }
+  return written;
+}
+
+/** The first run of unwritten registers in an operand. */
+function firstUnwritten(access: RegisterAccess, written: RegisterSet): RegisterRange | undefined {
+  const slots = slotsOf(access);
+  const start = slots.findIndex((slot) => !written.has(slot));
+  if (start < 0) return undefined;
+  const length = slots.slice(start).findIndex((slot) => written.has(slot));
+  return { file: access.file, index: access.index + start, count: length < 0 ? access.count - start : length };
+}

@@ -1,0 +1,112 @@
+/** The registers that a kernel names, against those that its descriptor and metadata count. */
+import type { SourceKernel } from '../../assembler/assembly';
+import { alignUp } from '../../object/bytes';
+import { ACCUM_GRANULE } from '../../object/descriptor-fields';
+import type { Diagnostic } from '../../support/diagnostic';
+import { countOf } from '../../support/wording';
+import type { Routine } from '../routine';
+import { atField, atInstruction, type Corrections, statedValue } from './stated';
+import { type Extent, usageOf } from './usage';
+
+interface Demand {
+  readonly code: `descriptor/${string}`;
+  readonly field: string;
+  /** The register that needs most, and where it is first used. */
+  readonly register: string;
+  readonly index: number;
+  readonly needed: number;
+  /** What hardware gives, which is rounded up from what the field states. */
+  readonly allocated: number;
+  readonly noun: string;
+}
+
+const VCC_REGISTERS = 2;
+
+export function checkRegisterCounts(routine: Routine, kernel: SourceKernel): Diagnostic[] {
+  return [
+    ...checkAccumulatorOffset(routine, kernel),
+    ...checkDemand(routine, vectorDemand(routine, kernel)),
+    ...checkScalars(routine, kernel),
+    ...checkMetadataCounts(routine),
+  ];
+}
+
+function checkAccumulatorOffset(routine: Routine, { descriptor: { accumOffset } }: SourceKernel): Diagnostic[] {
+  const { vgprs, agprs } = usageOf(routine.graph);
+  if (accumOffset === undefined || vgprs.size <= accumOffset) return [];
+  const offset = alignUp(vgprs.size, ACCUM_GRANULE);
+  const total = agprs.size > 0 ? offset + agprs.size : vgprs.size;
+  const corrections: Corrections =
+    total > (statedValue(routine, 'next_free_vgpr')?.value ?? total)
+      ? [
+          { field: 'accum_offset', value: offset },
+          { field: 'next_free_vgpr', value: total },
+        ]
+      : [{ field: 'accum_offset', value: offset }];
+  const message = `${nameOf('v', vgprs)} lies among the AGPRs, which start at offset ${accumOffset}`;
+  // Shipped kernels that name no AGPR reach all their registers as VGPRs.
+  const severity = agprs.size > 0 ? 'warning' : 'information';
+  return [atInstruction(routine, vgprs.index, { severity, code: 'descriptor/accum-offset', message }, corrections)];
+}
+
+function vectorDemand({ graph }: Routine, { descriptor }: SourceKernel): Demand {
+  const { vgprs, agprs } = usageOf(graph);
+  const agprEnd = agprs.size === 0 ? 0 : (descriptor.accumOffset ?? 0) + agprs.size;
+  const isAgpr = agprEnd > vgprs.size;
+  return {
+    code: 'descriptor/vgprs',
+    field: 'next_free_vgpr',
+    register: isAgpr ? nameOf('a', agprs) : nameOf('v', vgprs),
+    index: isAgpr ? agprs.index : vgprs.index,
+    needed: Math.max(vgprs.size, agprEnd),
+    allocated: descriptor.vgprs,
+    noun: 'vector register',
+  };
+}
+
+/** From gfx10 on, every wave has all SGPRs. Before, VCC lies at the top of those that it gets. */
+function checkScalars(routine: Routine, { descriptor }: SourceKernel): Diagnostic[] {
+  const { sgprs, usesVcc } = usageOf(routine.graph);
+  const { sgprFile } = routine.graph.machine.target.limits;
+  if (descriptor.sgprs === undefined || sgprFile === undefined) return [];
+  return checkDemand(routine, {
+    code: 'descriptor/sgprs',
+    field: 'next_free_sgpr',
+    register: nameOf('s', sgprs),
+    index: sgprs.index,
+    needed: sgprs.size,
+    allocated: alignUp(descriptor.sgprs, sgprFile.granule) - (usesVcc ? VCC_REGISTERS : 0),
+    noun: 'SGPR',
+  });
+}
+
+function checkDemand(
+  routine: Routine,
+  { code, field, register, index, needed, allocated, noun }: Demand,
+): Diagnostic[] {
+  const stated = statedValue(routine, field)?.value ?? allocated;
+  if (needed <= Math.min(stated, allocated)) return [];
+  const isOutside = needed > allocated;
+  const reason = isOutside
+    ? `the descriptor allocates ${allocated}`
+    : `the descriptor states ${stated}, and only rounding makes that enough`;
+  const message = `${register} needs ${countOf(needed, noun)}, but ${reason}`;
+  const severity = isOutside ? 'warning' : 'information';
+  return [atInstruction(routine, index, { severity, code, message }, [{ field, value: needed }])];
+}
+
+/** Hardware never sees these counts, but runtimes and profilers work out occupancy from them. */
+function checkMetadataCounts(routine: Routine): Diagnostic[] {
+  const { vgprs, agprs, sgprs } = usageOf(routine.graph);
+  const counts = { '.vgpr_count': vgprs.size, '.agpr_count': agprs.size, '.sgpr_count': sgprs.size };
+  return Object.entries(counts).flatMap(([field, value]) => {
+    const stated = statedValue(routine, field)?.value ?? value;
+    if (stated >= value) return [];
+    const message = `the metadata's ${field} is ${stated}, but the code uses ${value}`;
+    return [atField(routine, { severity: 'information', code: 'descriptor/metadata', message }, { field, value })];
+  });
+}
+
+function nameOf(prefix: string, { size }: Extent): string {
+  return `${prefix}${size - 1}`;
+}

@@ -1,0 +1,168 @@
+/** Finds hazards by looking a short way ahead, on every path, from each instruction that can start one. */
+import type { Instruction } from '../../isa/instruction';
+import type { Block, FlowGraph } from '../flow/flow-graph';
+import { overlap, type RegisterRange } from '../registers/register-set';
+import { oncePerGraph } from '../report';
+import { type Rule, waitStatesOf } from './rule';
+import { RULES } from './rules';
+import { type Kind, kindOf, Step } from './step';
+import { timeBetween } from './timing';
+import { VectorReads } from './vector-reads';
+
+export interface Hazard {
+  readonly rule: Rule;
+  readonly first: number;
+  readonly second: number;
+  /** What both instructions use, or else what the first does. */
+  readonly registers: RegisterRange | undefined;
+  readonly needed: number;
+  /** On the shortest path. */
+  readonly found: number;
+  /** LLVM would guard against it, but nothing shows that hardware needs that. */
+  readonly isPrecaution: boolean;
+}
+
+/** The rules that a kind of instruction takes part in, by their place in the target's list. */
+interface Roles {
+  readonly kind: Kind;
+  readonly starts: readonly number[];
+  readonly completes: readonly boolean[];
+}
+
+/** No hazard is followed over more instructions than this, which keeps the search linear. */
+const HORIZON = 48;
+
+/** In the order of their second instructions, and for each of those only the worst that a fix must mend. */
+export const hazardsOf = oncePerGraph((graph): readonly Hazard[] => new Search(graph).run());
+
+class Search {
+  private readonly rules: readonly Rule[];
+  private readonly rolesByMnemonic = new Map<string, Roles[]>();
+  private readonly roles: (Roles | undefined)[];
+  private readonly steps: (Step | undefined)[];
+  private readonly hazards = new Map<string, Hazard>();
+  private readonly vectorReads: VectorReads;
+  /** For each block, the last walk that entered it, and how much had elapsed by then. */
+  private readonly enteredBy: Int32Array;
+  private readonly enteredAfter: Int32Array;
+  private walkNumber = 0;
+  private readonly path: Step[] = [];
+
+  constructor(private readonly graph: FlowGraph) {
+    this.rules = RULES[graph.machine.target.pipeline];
+    // What a bad line or a call does is unknown, so it ends every hazard.
+    this.roles = graph.instructions.map((instruction, index) =>
+      instruction === undefined || graph.footprints[index]?.flow === 'call' ? undefined : this.rolesOf(instruction),
+    );
+    this.steps = graph.instructions.map((instruction, index) => {
+      const kind = this.roles[index]?.kind;
+      return instruction && kind && new Step(instruction, kind, graph.machine);
+    });
+    this.vectorReads = new VectorReads(graph, this.steps);
+    this.enteredBy = new Int32Array(graph.blocks.length);
+    this.enteredAfter = new Int32Array(graph.blocks.length);
+  }
+
+  run(): Hazard[] {
+    const present = [...this.rolesByMnemonic.values()].flat();
+    const canComplete = this.rules.map((_, number) => present.some(({ completes }) => completes[number]));
+    for (const block of this.graph.blocks) {
+      for (let index = block.first; index < block.end; index++) {
+        for (const number of this.roles[index]?.starts ?? []) {
+          if (canComplete[number]) this.start(number, block, index);
+        }
+      }
+    }
+    return [...this.hazards.values()].sort((one, other) => one.second - other.second);
+  }
+
+  private rolesOf(instruction: Instruction): Roles {
+    const known = this.rolesByMnemonic.get(instruction.mnemonic) ?? [];
+    for (const roles of known) {
+      if (roles.kind.format === instruction.format && roles.kind.extension === instruction.extension) return roles;
+    }
+    const kind = kindOf(instruction);
+    const starts = this.rules.flatMap((rule, number) => (rule.first.is(kind) ? [number] : []));
+    const roles = { kind, starts, completes: this.rules.map((rule) => rule.second.is(kind)) };
+    this.rolesByMnemonic.set(instruction.mnemonic, [...known, roles]);
+    return roles;
+  }
+
+  private start(number: number, block: Block, first: number): void {
+    const step = this.steps[first];
+    if (step === undefined || this.rules[number]?.first.when?.(step) === false) return;
+    this.walkNumber++;
+    this.walk(number, first, block, first + 1, 0, 0);
+  }
+
+  /** Goes on from instruction `from` of `block`. The first `depth` entries of `path` lie behind. */
+  private walk(number: number, first: number, block: Block, from: number, elapsed: number, depth: number): void {
+    const rule = this.rules[number];
+    const firstStep = this.steps[first];
+    if (rule === undefined || firstStep === undefined) return;
+    for (let index = from; index < block.end; index++) {
+      const step = this.steps[index];
+      if (step === undefined) return;
+      if (this.roles[index]?.completes[number]) this.examine(rule, first, index, elapsed, depth);
+      elapsed += rule.counts === undefined ? waitStatesOf(step) : rule.counts(step, firstStep);
+      if (elapsed >= rule.needs || depth >= HORIZON) return;
+      this.path[depth++] = step;
+    }
+    for (const next of block.successors) {
+      if (this.enteredBy[next.id] === this.walkNumber && (this.enteredAfter[next.id] ?? 0) <= elapsed) continue;
+      this.enteredBy[next.id] = this.walkNumber;
+      this.enteredAfter[next.id] = elapsed;
+      this.walk(number, first, next, next.first, elapsed, depth);
+    }
+  }
+
+  private examine(rule: Rule, first: number, second: number, found: number, depth: number): void {
+    const [one, other] = [this.steps[first], this.steps[second]];
+    if (one === undefined || other === undefined || rule.second.when?.(other) === false) return;
+    if (rule.second.use !== undefined && this.graph.footprints[second]?.isOpaque) return;
+    const registers = rule.first.use && sharedRegisters(rule, one, other);
+    if (rule.first.use !== undefined && registers === undefined) return;
+    const between = this.path.slice(0, depth);
+    const needed = rule.needsFor?.(one, other, between) ?? rule.needs;
+    if (found >= needed) return;
+    if (rule.afterVectorRead && !(registers && this.vectorReads.precede(first, registers))) return;
+    const hasTime = rule.remedy === undefined && timeBetween(one, between, other) >= needed;
+    const isPrecaution = rule.onlyInLlvm === true || hasTime || isSuperseded(rule, registers, between);
+    this.keepWorst({ rule, first, second, registers, needed, found, isPrecaution });
+  }
+
+  private keepWorst(hazard: Hazard): void {
+    const key = `${hazard.second} ${hazard.rule.remedy}`;
+    const known = this.hazards.get(key);
+    if (known === undefined || gravityOf(hazard) >= gravityOf(known)) this.hazards.set(key, hazard);
+  }
+}
+
+function gravityOf({ needed, found, isPrecaution }: Hazard): number {
+  return needed - found + (isPrecaution ? 0 : HORIZON);
+}
+
+/** Scalar instructions wait for earlier writes, so once one has replaced the value, no late one is left to read. */
+function isSuperseded(rule: Rule, registers: RegisterRange | undefined, between: readonly Step[]): boolean {
+  if (registers === undefined || rule.first.use?.verb !== 'writes') return false;
+  const replaces = (write: RegisterRange): boolean =>
+    overlap(write, registers) && intersection(write, registers).count === registers.count;
+  return between.some((step) => step.kind.unit === 'salu' && step.accesses.writes.some(replaces));
+}
+
+function sharedRegisters({ first, second }: Rule, one: Step, other: Step): RegisterRange | undefined {
+  if (first.use === undefined) return undefined;
+  for (const access of one.accesses[first.use.verb]) {
+    if (!first.use.of(access, one)) continue;
+    if (second.use === undefined) return access;
+    for (const later of other.accesses[second.use.verb]) {
+      if (overlap(access, later) && second.use.of(later, other)) return intersection(access, later);
+    }
+  }
+  return undefined;
+}
+
+function intersection(one: RegisterRange, other: RegisterRange): RegisterRange {
+  const index = Math.max(one.index, other.index);
+  return { file: one.file, index, count: Math.min(one.index + one.count, other.index + other.count) - index };
+}
