@@ -106,7 +106,8 @@ function lostCondition(graph: FlowGraph, index: number, overwriter: number | und
   const [setter = '', clobberer = ''] = [index, overwriter].map((at) => graph.instructions[at]?.mnemonic);
   const isComparison =
     graph.footprints[index]?.writes.length === 1 && graph.footprints[overwriter]?.writes.length !== 1;
-  const losesCarry = SETS_ONLY_CARRY.test(setter) && !GIVES_CARRY.test(clobberer) && feedsCarry(graph, overwriter);
+  const losesCarry =
+    SETS_ONLY_CARRY.test(setter) && !GIVES_CARRY.test(clobberer) && isCompletedAfter(graph, index, overwriter);
   if (!isComparison && !losesCarry) return undefined;
   return {
     index,
@@ -117,10 +118,12 @@ function lostCondition(graph: FlowGraph, index: number, overwriter: number | und
   };
 }
 
-function feedsCarry(graph: FlowGraph, writer: number): boolean {
-  let index = writer + 1;
-  while (graph.footprints[index]?.flow === 'next' && !graph.footprints[index]?.reads.includes(SCC)) index++;
-  return TAKES_CARRY.test(graph.instructions[index]?.mnemonic ?? '');
+/** Whether the SCC of `overwriter` goes into the upper half of the pair that instruction `low` starts. */
+function isCompletedAfter({ footprints, instructions }: FlowGraph, low: number, overwriter: number): boolean {
+  let high = overwriter + 1;
+  while (footprints[high]?.flow === 'next' && !footprints[high]?.reads.includes(SCC)) high++;
+  const isUpperHalf = footprints[high]?.writes[0] === (footprints[low]?.writes[0] ?? 0) + 1;
+  return isUpperHalf && TAKES_CARRY.test(instructions[high]?.mnemonic ?? '');
 }
 
 function changesExec({ writes }: Footprint): boolean {

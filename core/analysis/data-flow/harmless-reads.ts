@@ -15,7 +15,7 @@ export interface UnwrittenRead {
   readonly hasScratch: boolean;
 }
 
-const COPY = /^[sv]_(mov_b|accvgpr_|readfirstlane_)/;
+const COPY = /^[sv]_(dual_mov|mov_b|accvgpr_|readfirstlane_)/;
 /** These pick lanes, bytes or bits of a source, and may pick none. */
 const SELECTING =
   /^(v_(dual_)?cndmask|s_cselect|v_writelane|v_perm|v_bfi|v_alignb|v_swap|v_pk_mov|[sv]_pack|v_cvt_(scalef32_)?(pk|sr))/;
@@ -37,26 +37,37 @@ export function affectsResult({ instruction, accesses, access, isWhole, hasScrat
   return ![instruction, instruction.dual].some((half) => half !== undefined && mayIgnore(half, access, accesses));
 }
 
-export function isCopy({ mnemonic, dual }: Instruction): boolean {
-  return COPY.test(mnemonic) || [mnemonic, dual?.mnemonic].includes('v_dual_mov_b32');
+/** Whether anything depends on what instruction `index` makes of an unwritten register. */
+export function hasConsequence(graph: FlowGraph, index: number, hasScratch: boolean): boolean {
+  const instruction = graph.instructions[index];
+  if (instruction === undefined) return false;
+  const { writes, memory, flow } = accessesOf(instruction, graph.machine);
+  const [result] = writes;
+  const isState = result?.file === 'scalar' && result.index >= Scalar.m0;
+  if (result === undefined || isState || memory !== undefined || flow !== 'next') return true;
+  if (instruction.dual !== undefined) return !isCopy(instruction);
+
+  const readers = readersOf(graph, index, result);
+  // Compilers set up the scratch resource from a register that isn't there when no callee needs it after all.
+  if (!isCopy(instruction))
+    return readers.some((reader) => result.file === 'vector' || !isCopy(graph.instructions[reader]));
+  const reader = readers.find((candidate) => dependsOnCopy(graph, candidate, result, hasScratch));
+  return reader !== undefined && originsOf(graph, reader, result).writes.length === 1;
 }
 
-/** Whether something depends on the registers that instruction `index` copies to, and can get them nowhere else. */
-export function isCopyUsed(graph: FlowGraph, index: number, hasScratch: boolean): boolean {
-  const copy = graph.instructions[index];
-  const copied = copy && copy.dual === undefined ? accessesOf(copy, graph.machine).writes[0] : undefined;
-  if (copied === undefined) return false;
-  const reader = readersOf(graph, index, copied).find((candidate) => {
-    const instruction = graph.instructions[candidate];
-    if (instruction === undefined || isCopy(instruction)) return false;
-    const accesses = accessesOf(instruction, graph.machine);
-    return accesses.reads.some(
-      (access) =>
-        overlap(access, copied) &&
-        affectsResult({ instruction, accesses, access, isWhole: access.count <= copied.count, hasScratch }),
-    );
-  });
-  return reader !== undefined && originsOf(graph, reader, copied).writes.length === 1;
+function dependsOnCopy(graph: FlowGraph, index: number, copied: RegisterAccess, hasScratch: boolean): boolean {
+  const instruction = graph.instructions[index];
+  if (instruction === undefined || isCopy(instruction)) return false;
+  const accesses = accessesOf(instruction, graph.machine);
+  return accesses.reads.some(
+    (access) =>
+      overlap(access, copied) &&
+      affectsResult({ instruction, accesses, access, isWhole: access.count <= copied.count, hasScratch }),
+  );
+}
+
+function isCopy(instruction: Instruction | undefined): boolean {
+  return [instruction, instruction?.dual].some((half) => half !== undefined && COPY.test(half.mnemonic));
 }
 
 function mayIgnore({ mnemonic, operands }: Instruction, access: RegisterAccess, { reads }: Accesses): boolean {

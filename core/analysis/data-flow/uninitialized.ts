@@ -17,7 +17,7 @@ import {
 } from '../registers/register-set';
 import { type Finding, oncePerGraph, report } from '../report';
 import type { Routine } from '../routine';
-import { affectsResult, isCopy, isCopyUsed } from './harmless-reads';
+import { affectsResult, hasConsequence } from './harmless-reads';
 
 interface Context {
   readonly graph: FlowGraph;
@@ -25,8 +25,9 @@ interface Context {
   readonly hasScratch: boolean;
 }
 
-/** Each loop and each copy that is looked into costs a pass over the routine. */
-const MOST_CLOSER_LOOKS = 24;
+/** Each block in a loop and each read that is looked into can cost a pass over the routine. */
+const MOST_BLOCKS = 16;
+const MOST_READS = 64;
 
 const resultsOf = oncePerGraph((): { context?: Context; found?: readonly Finding[] } => ({}));
 
@@ -53,7 +54,8 @@ class Finder {
   private readonly writtenBy: readonly RegisterSet[];
   /** Each register is reported once. */
   private readonly reported = NO_REGISTERS.copy();
-  private looksLeft = MOST_CLOSER_LOOKS;
+  private blocksLeft = MOST_BLOCKS;
+  private readsLeft = MOST_READS;
   private onAnyPath: readonly (RegisterSet | undefined)[] | undefined;
 
   constructor(private readonly context: Context) {
@@ -78,7 +80,7 @@ class Finder {
     const { graph } = this.context;
     if (block.id === 0) return NO_REGISTERS;
     this.onAnyPath ??= accumulate(graph, this.writtenBy);
-    const sets = this.looksLeft-- > 0 ? accumulate(graph, this.writtenBy, (from) => from !== block) : this.onAnyPath;
+    const sets = this.blocksLeft-- > 0 ? accumulate(graph, this.writtenBy, (from) => from !== block) : this.onAnyPath;
     return sets[block.id] ?? ALL_REGISTERS;
   }
 
@@ -108,7 +110,7 @@ class Finder {
     const instruction = graph.instructions[index];
     const slots = slotsOf(unwritten);
     if (instruction === undefined || slots.some((slot) => this.reported.has(slot))) return [];
-    if (isCopy(instruction) && (this.looksLeft-- <= 0 || !isCopyUsed(graph, index, hasScratch))) return [];
+    if (this.readsLeft-- <= 0 || !hasConsequence(graph, index, hasScratch)) return [];
     for (const slot of slots) this.reported.add(slot);
 
     const name = nameOfRegisters(unwritten, graph.machine);

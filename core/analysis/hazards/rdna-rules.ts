@@ -2,7 +2,7 @@
 import { waitLimitsOf } from '../../isa/counters';
 import { Scalar } from '../../isa/registers';
 import { dependencyCount } from '../../isa/symbolic/alu-waits';
-import { overlap } from '../registers/register-set';
+import { overlap, type RegisterRange } from '../registers/register-set';
 import {
   type AccessTest,
   cmpx,
@@ -122,7 +122,7 @@ export const RDNA3_5_RULES: readonly Rule[] = [
     first: writes(valu, vectors, isWave64),
     second: reads(valu, vectors),
     needs: 8,
-    needsFor: (_, second, between) => (mixesForwardedSources(second, between) ? 8 : 0),
+    needsFor: (first, second, between) => (mixesForwardedSources(first, second, between) ? 8 : 0),
     counts: (step) => (drainsValu(step) ? Infinity : Number(isValu(step))),
     remedy: 's_waitcnt_depctr depctr_va_vdst(0)',
     onlyInLlvm: true,
@@ -197,9 +197,7 @@ function sgprGuard(counter: string): Omit<Rule, 'first' | 'second'> {
   const ends = (step: Step, first: Step): boolean => {
     if (waitsFor(step, counter) || anyMemory(step.kind) || step.kind.mnemonic === 'ds_nop') return true;
     if (isValu(first) && salu(step.kind) && step.accesses.reads.some((read) => sgprsOrVcc(read, step))) return true;
-    return first.accesses.writes.some(
-      (one) => sgprsOrVcc(one, first) && step.accesses.writes.some((other) => overlap(one, other)),
-    );
+    return first.accesses.writes.some((one) => sgprsOrVcc(one, first) && writesTo(step, one));
   };
   return {
     name: 'sgpr-read',
@@ -238,23 +236,23 @@ function takesScalar(step: Step): boolean {
 
 function replacesMask(step: Step, reader: Step): boolean {
   const mask = reader.accesses.reads.find((read) => laneMasks(read, reader));
-  return mask !== undefined && salu(step.kind) && step.accesses.writes.some((write) => overlap(write, mask));
+  return mask !== undefined && salu(step.kind) && writesTo(step, mask);
 }
 
 /** One source was written just before a scalar write of EXEC, and another just after it. */
-function mixesForwardedSources(reader: Step, between: readonly Step[]): boolean {
+function mixesForwardedSources(writer: Step, reader: Step, between: readonly Step[]): boolean {
   const change = between.findLastIndex(
     (step) => salu(step.kind) && step.accesses.writes.some((write) => exec(write, step)),
   );
   if (change < 0) return false;
-  const [before, after] = [between.slice(0, change).filter(isValu), between.slice(change).filter(isValu)];
   const sources = reader.accesses.reads.filter((read) => vectors(read, reader));
-  const writesSource = (source: (typeof sources)[number]) => (step: Step) =>
-    step.accesses.writes.some((write) => overlap(write, source));
-  const writers = sources.map((source) => after.findLastIndex(writesSource(source)));
-  const last = Math.max(...writers);
-  const hasOlderSource = sources.some(
-    (source, position) => writers[position] === -1 && !before.some(writesSource(source)),
-  );
-  return hasOlderSource && last >= 0 && before.length + last <= 2 && after.length - last <= 5;
+  const older = sources.find((source) => writesTo(writer, source));
+  if (older === undefined || between.some((step) => writesTo(step, older))) return false;
+  const [before, after] = [between.slice(0, change).filter(isValu), between.slice(change).filter(isValu)];
+  const newer = after.findLastIndex((step) => sources.some((source) => writesTo(step, source)));
+  return newer >= 0 && before.length + newer <= 2 && after.length - newer <= 5;
+}
+
+function writesTo(step: Step, registers: RegisterRange): boolean {
+  return step.accesses.writes.some((write) => overlap(write, registers));
 }

@@ -91,6 +91,8 @@ class Search {
   private start(number: number, block: Block, first: number): void {
     const step = this.steps[first];
     if (step === undefined || this.rules[number]?.first.when?.(step) === false) return;
+    // Which registers an indexed move writes can't be told.
+    if (this.graph.footprints[first]?.isOpaque) return;
     this.walkNumber++;
     this.walk(number, first, block, first + 1, 0, 0);
   }
