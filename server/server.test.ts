@@ -26,7 +26,8 @@ import { TOKEN_LEGEND } from './structure';
 
 const UNTITLED = 'untitled:Untitled-1';
 const TARGET = '.amdgcn_target "amdgcn-amd-amdhsa--gfx1201"';
-const KERNEL = `${TARGET}\n${kernel('v_mov_b32 v1, 1\ns_nop 0\nds_store_b32 v0, v1\ns_endpgm')}`;
+const LDS = '.amdhsa_group_segment_fixed_size 256';
+const KERNEL = `${TARGET}\n${kernel('v_mov_b32 v1, 1\ns_nop 0\nds_store_b32 v0, v1\ns_endpgm', LDS)}`;
 
 const linesOf = (diagnostics: { range: { start: { line: number } } }[]) =>
   diagnostics.map(({ range }) => range.start.line);
@@ -51,7 +52,7 @@ describe('diagnostics', () => {
   test('of a burst of edits end with the last version', async () => {
     const editor = await startEditor();
     const document = await editor.open(UNTITLED, KERNEL);
-    await Promise.all(['v', 'v_', 'v_n', 'v_no', 'v_nop'].map((text) => document.replaceLine(2, text)));
+    await Promise.all(['v', 'v_', 'v_n', 'v_no', 'v_nop'].map((text) => document.replaceLine(3, text)));
     await vi.waitFor(() => expect(editor.pushes.at(-1)).toMatchObject({ version: 6, diagnostics: [] }), 30_000);
   });
 

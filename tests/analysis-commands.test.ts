@@ -9,9 +9,10 @@ import { scratchFolder } from '../test-support/tools';
 const CLI = resolve('dist/cli.js');
 
 const BODY = 's_nop 0\nv_mov_b32 v53, v0\nds_write_b32 v0, v53\ns_endpgm';
+const LDS = '.amdhsa_group_segment_fixed_size 256';
 
 const FILES = {
-  'good.s': `.amdgcn_target "amdgcn-amd-amdhsa--gfx900"\n${kernel(BODY)}`,
+  'good.s': `.amdgcn_target "amdgcn-amd-amdhsa--gfx900"\n${kernel(BODY, LDS).replace('vgpr 8', 'vgpr 54')}`,
   'bad.s': 's_nop 0\n  v_lshrrev_b64 v1, 5, v[3:4]\n',
 };
 
@@ -33,6 +34,16 @@ describe('check', () => {
     expect(JSON.parse(lanewise('check --json good.s bad.s').stdout)).toMatchObject([
       { file: 'bad.s', line: 2, column: 17, endLine: 2, endColumn: 19, severity: 'error' },
     ]);
+  });
+
+  test('leaves out the codes and kinds that --silence names', () => {
+    const lanewise = commandInFolder();
+    expect(lanewise('check bad.s --silence style,syntax/width')).toMatchObject({ status: 0, stdout: '' });
+    expect(lanewise('check bad.s --silence hazard').status).toBe(1);
+    expect(lanewise('check bad.s --silence dpp')).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('hazard/dpp'),
+    });
   });
 
   test('goes on after a file that is missing, and then fails as a wrong call', () => {
