@@ -98,7 +98,9 @@ export class Debugger {
     const launch = this.single ?? loaded.launch;
     const isDraft = needsDraft(loaded.launch);
     if (isDraft) this.announceDraft(loaded.launch, launch);
-    return session.start(launch.stopOnEntry ?? (isDraft && !session.run.breakpoints.canStop));
+    // Generated assembly can have no breakpoints before it has been shown.
+    const isUnfamiliar = isDraft || loaded.program.generatedPath !== undefined;
+    return session.start(launch.stopOnEntry ?? (isUnfamiliar && !session.run.breakpoints.canStop));
   }
 
   /** Replaces a group, such as those of one file. */

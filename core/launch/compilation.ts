@@ -1,6 +1,7 @@
 /** What a launch asks of the compiler. */
 import { basename, extname, resolve } from 'node:path';
 import { DEFAULT_TARGET, targetFromOutside, waveSizeOn } from '../assembler/target-choice';
+import type { TargetId } from '../isa/target';
 import { UsageError } from '../support/errors';
 import { readBytes } from '../support/files';
 import type { Compilation, Language } from '../toolchain/compile';
@@ -16,6 +17,7 @@ export interface SourceFile extends Pick<Compilation, 'language' | 'text' | 'pur
 const LANGUAGES = new Map<string, Language>([
   ...['.hip', '.cpp', '.cc', '.cxx', '.cu'].map((extension) => [extension, 'hip'] as const),
   ['.c', 'c'],
+  ['.cl', 'opencl'],
 ]);
 
 /** Undefined for what is not compiled. */
@@ -29,16 +31,20 @@ export function compilationOf(launch: Launch, { path, ...file }: SourceFile): Co
   const choice = targetFromOutside({ target: launch.target, fallbackTarget: launch.fallbackTarget }, undefined);
   if (choice !== undefined && 'error' in choice) throw new UsageError(choice.error);
   const targetId = choice?.targetId ?? { target: DEFAULT_TARGET };
-  const absolute = (relative: string): string => resolve(resolvePath(launch, relative));
-  const { clang } = launch;
   return {
     ...file,
-    clang: findClang(targetId.target.name, clang === undefined || basename(clang) === clang ? clang : absolute(clang)),
+    clang: clangFor(launch, targetId),
     source: resolve(path),
     targetId,
     waveSize: waveSizeOn(targetId.target, launch.waveSize),
-    includePaths: launch.includePaths?.map(absolute) ?? [],
+    includePaths: launch.includePaths?.map((folder) => resolve(resolvePath(launch, folder))) ?? [],
     defines: launch.defines ?? {},
     flags: launch.compilerFlags ?? [],
   };
+}
+
+export function clangFor(launch: Launch, { target }: TargetId): string {
+  const { clang } = launch;
+  const isPath = clang !== undefined && basename(clang) !== clang;
+  return findClang(target.name, isPath ? resolve(resolvePath(launch, clang)) : clang);
 }

@@ -15,6 +15,8 @@ import { type Compilation, deviceJob } from '../toolchain/compile';
 import { runJob } from '../toolchain/job';
 import { compilationOf, languageOf } from './compilation';
 import { type EntryPoint, entryPointsOf } from './entry-points';
+import { withEntryRegisters } from './ir/entry-registers';
+import { compileIr, isIr } from './ir/generate';
 import { resolvePath } from './paths';
 import type { Launch } from './schema';
 
@@ -25,6 +27,8 @@ export interface Program {
   readonly assembly: Assembly | undefined;
   /** Present if clang made the code object. */
   readonly compilation?: Compilation;
+  /** The file that `assembly` is of, if llc made it from the program. */
+  readonly generatedPath?: string;
   readonly kernels: readonly EntryPoint[];
   readonly warnings: readonly string[];
 }
@@ -34,6 +38,7 @@ const MOST_LISTED = 20;
 
 /** With `text`, which an editor has not saved, `launch.program` is only its name. */
 export function loadProgram(launch: Launch, text?: string, purpose: Compilation['purpose'] = 'run'): Program {
+  if (isIr(launch.program)) return irProgram(launch, resolvePath(launch, launch.program), text);
   const language = languageOf(launch.program);
   if (text !== undefined && language === undefined) return assembleProgram(launch, launch.program, text);
 
@@ -63,7 +68,16 @@ export function readProgram({ target, waveSize }: Launch, path: string, bytes: U
   }
 }
 
-function assembleProgram(launch: Launch, path: string, content: Uint8Array | string): Program {
+function irProgram(launch: Launch, path: string, unsaved: string | undefined): Program {
+  const { path: generatedPath, text, messages, target, waveSize, machineIr } = compileIr(launch, path, unsaved);
+  const generated = assembleProgram({ ...launch, target, waveSize }, generatedPath, text);
+  const { assembly, object: recorded } = generated;
+  const object = recorded.abi === 'hsa' ? recorded : withEntryRegisters(recorded, assembly, machineIr());
+  const warnings = messages === '' ? [] : [messages.trimEnd()];
+  return { path, generatedPath, object, assembly, kernels: entryPointsOf(object), warnings };
+}
+
+function assembleProgram(launch: Launch, path: string, content: Uint8Array | string): Program & { assembly: Assembly } {
   const { target, fallbackTarget, waveSize, defines } = launch;
   const includePaths = launch.includePaths?.map((folder) => resolvePath(launch, folder));
   const assembly = assembleContent(path, content, { target, fallbackTarget, waveSize, defines, includePaths });

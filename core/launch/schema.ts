@@ -74,7 +74,9 @@ const registerSchema = v.union(
 export const launchSchema = objectOf({
   program: v.pipe(
     textSchema,
-    v.description('Assembly (.s, .sp3), a code object (.hsaco, .co, .o), HIP (.hip, .cpp, .cu) or C.'),
+    v.description(
+      'Assembly (.s, .sp3), a code object (.hsaco, .co, .o), HIP (.hip, .cpp, .cu), OpenCL C (.cl), C or LLVM IR (.ll).',
+    ),
   ),
   cwd: optional(textSchema, "The folder that paths start from: by default the workspace, or the launch file's folder."),
   target: optional(textSchema, "The processor, such as gfx1201, if the file doesn't say."),

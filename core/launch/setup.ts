@@ -30,7 +30,8 @@ export function setupOf(launch: Launch, program: Program, entryPoint: EntryPoint
   const machine = machineOf(program, entryPoint);
   const stated = entryPoint.kernel?.descriptor ?? bareDescriptor(machine, launch);
   // Mesa's kernels have a header that records their user SGPRs, and take their arguments as HSA's do.
-  const abi = stated.userSgprs.length > 0 ? 'hsa' : program.object.abi;
+  const hasHeader = entryPoint.kernel?.descriptorAddress !== undefined;
+  const abi = hasHeader && stated.userSgprs.length > 0 ? 'hsa' : program.object.abi;
   if (!takesRegisters(program, entryPoint)) return { machine, abi, descriptor: stated };
 
   const descriptor: KernelDescriptor = {

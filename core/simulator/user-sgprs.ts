@@ -40,7 +40,8 @@ export function userSgprValues(
     flat_scratch_init: [0, 0],
     private_segment_size: [resources.scratchBytes],
   };
-  const enabled = abi === 'hsa' ? descriptor.userSgprs : guessUserSgprs(memory, request);
+  const isKnown = abi === 'hsa' || descriptor.userSgprs.length > 0;
+  const enabled = isKnown ? descriptor.userSgprs : guessUserSgprs(memory, request);
   const preloaded = memory.words(
     pointers.kernarg + descriptor.kernargPreloadOffset * 4,
     descriptor.kernargPreloadLength,

@@ -6,7 +6,7 @@ import { formatTargetId } from '../isa/targets';
 import { fileWithText } from './cache';
 import type { Job } from './job';
 
-export type Language = 'hip' | 'c';
+export type Language = 'hip' | 'c' | 'opencl';
 
 /** One source file, and how to compile it. Paths are absolute. */
 export interface Compilation {
@@ -33,9 +33,19 @@ const HIP_VERSION = '6.4.0';
 /** Optimised code has no place for most variables, so it gets only lines, for faults to name. */
 const PURPOSE_FLAGS = { run: ['-O2', '-gline-tables-only'], debug: ['-O0', '-g'] } as const;
 
+/** Every workgroup of a launch is whole, and a draft takes its buffers' names and types from the argument info. */
+const OPENCL_FLAGS = [
+  '-cl-std=CL2.0',
+  '-cl-uniform-work-group-size',
+  '-cl-kernel-arg-info',
+  '-include',
+  'opencl/opencl.h',
+];
+
 const LANGUAGE_FLAGS: Record<Language, (compilation: Compilation) => string[]> = {
   hip: (compilation) => [...hipFlags(compilation), '--offload-device-only', '--no-gpu-bundle-output'],
   c: (compilation) => ['-x', 'c', ...deviceOnlyFlags(compilation)],
+  opencl: (compilation) => ['-x', 'cl', ...deviceOnlyFlags(compilation), ...OPENCL_FLAGS],
 };
 
 /** Makes a code object, or with `extraFlags` such as `-S` something else. */

@@ -80,8 +80,13 @@ class Attempt {
     this.dependencyFile = `${this.output}.d`;
     // The driver's own -MF is not passed on to a compilation for the device.
     const listing = ['-dependency-file', this.dependencyFile, '-MT', 'product', '-sys-header-deps'];
-    const listingArgs = job.includesNothing ? [] : listing.flatMap((flag) => ['-Xclang', flag]);
-    this.args = [...job.args, ...listingArgs, '-fno-color-diagnostics', '-o', this.output];
+    const listingArgs = listing.flatMap((flag) => ['-Xclang', flag]);
+    this.args = [
+      ...job.args,
+      ...(job.includesNothing ? [] : [...listingArgs, '-fno-color-diagnostics']),
+      '-o',
+      this.output,
+    ];
   }
 
   conclude(status: number | null, messages: string): Product {

@@ -37,17 +37,13 @@ export interface Placement {
 const ADDRESS_COMMENT = /\/\/ ([\dA-F]{12}):/i;
 
 export function programTextOf(program: Program, placement: Placement, request: LaunchRequest): ProgramText {
-  return program.assembly
-    ? textOfAssembly(program, program.assembly, placement, request.text)
-    : textOfObject(program, placement, request.listingName);
+  const { assembly, generatedPath } = program;
+  if (assembly === undefined) return textOfObject(program, placement, request.listingName);
+  if (generatedPath !== undefined) return textOfAssembly(generatedPath, assembly, placement);
+  return textOfAssembly(program.path, assembly, placement, request.text);
 }
 
-function textOfAssembly(
-  { path }: Program,
-  assembly: Assembly,
-  { imageStart }: Placement,
-  unsaved?: string,
-): ProgramText {
+function textOfAssembly(path: string, assembly: Assembly, { imageStart }: Placement, unsaved?: string): ProgramText {
   const symbols = [...assembly.symbols];
   const labels = symbols.flatMap(([name, { kind, value }]) =>
     kind === 'label' && value !== undefined ? [[name, imageStart + Number(value)] as const] : [],
