@@ -261,13 +261,11 @@ describe('errors', () => {
 });
 
 test('any text gives a result, and the same with a used cache', () => {
-  const lines = fc.constantFrom(
-    ...`shader main|function f(a)|end|if a|else|elsif 1|for var a = 0; a < 2; a++|repeat|until 1|var a = v1|var a|a++
-      label a|label h[2]|h[a]:|a:|s_branch a|s_branch h[1]|f(2)|f(a)|return a|v_mov_b32 a, -a|s_nop f(1)|print a
-      asic(GFX11)|wave_size(32)|tgid_x_en(a)|#define a 1|#if a|#endif|/*|*/|s_nop \\|a = [a, a]|v_mov_b32 v0, a[1]`.split(
-      /\||\n/,
-    ),
-  );
+  const choices = `shader main|function f(a)|end|if a|else|elsif 1|for var a = 0; a < 2; a++|repeat|until 1|var a = v1
+    var a|a++|label a|label h[2]|h[a]:|a:|s_branch a|s_branch h[1]|f(2)|f(a)|return a|v_mov_b32 a, -a|s_nop f(1)
+    print a|asic(GFX11)|wave_size(32)|tgid_x_en(a)|#define a 1|#if a|#endif|/*|*/|s_nop \\|a = [a, a]
+    v_mov_b32 v0, a[1]|var v0 = v7|v_mov_b32 v0, 0`;
+  const lines = fc.constantFrom(...choices.split(/[|\n]/));
   const cache = new AssemblyCache();
   const outline = (text: string, shared?: AssemblyCache) => {
     const { diagnostics, instructions, symbols, visibleSymbols } = assembled(text, {}, shared);

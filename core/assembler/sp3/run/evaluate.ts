@@ -44,22 +44,26 @@ export function functionNames(pass: Pass): string[] {
 }
 
 export function undefinedName(pass: Pass, span: Name): SourceFault {
-  const { name } = span;
-  const { tree, scope, frame } = pass;
+  return new SourceFault('syntax/undefined-symbol', explainUndefined(pass, span.name), span);
+}
+
+function explainUndefined(pass: Pass, name: string): string {
+  const { tree, scope, frame, target } = pass;
+  const owner = pass.ownNames.has(name) && [...tree.shaders, ...tree.functions].find(({ marks }) => marks.has(name));
+  if (owner)
+    return `the label ${name} belongs to ${owner.name.name}: to share it, declare it with label at the top level`;
+
+  const axis = /^s_tgid_([xyz])$/.exec(name)?.[1];
+  if (axis !== undefined && axis !== 'x' && target.features.has('architectedSgprs'))
+    return `${target.name} has no ${name}: the workgroup's y and z are the low and high half of ttmp7`;
+  if (axis !== undefined) return `${name} exists only after tgid_${axis}_en(1)`;
+
   const visible = (): string[] => [
-    ...scope.chain().flatMap(({ variables = [] }) => [...new Map(variables).keys()]),
+    ...scope.chain().flatMap(({ variables }) => [...(variables?.keys() ?? [])]),
     ...frame.marks,
   ];
-  const axis = /^s_tgid_([xyz])$/.exec(name)?.[1];
-  const owner = [...tree.shaders, ...tree.functions].find(({ marks }) => marks.has(name));
   const hint = /^[A-Z][A-Z\d_]+$/.test(name) ? ': declare it with var, or give it with -D or lanewise.defines' : '';
-  let message = `${name} is not defined${suggestionFor(pass, name, visible) || hint}`;
-  if (axis !== undefined) message = `${name} exists only after tgid_${axis}_en(1)`;
-  if (axis !== undefined && axis !== 'x' && pass.target.features.has('architectedSgprs'))
-    message = `on ${pass.target.name} the workgroup's y and z are the low and high half of ttmp7, so there is no ${name}`;
-  if (owner !== undefined)
-    message = `the label ${name} belongs to ${owner.name.name}: to share it, declare \`label ${name}\` at the top level`;
-  return new SourceFault('syntax/undefined-symbol', message, span);
+  return `${name} is not defined${suggestionFor(pass, name, visible) || hint}`;
 }
 
 function compute(pass: Pass, expression: Expression): Value {
