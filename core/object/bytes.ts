@@ -29,6 +29,11 @@ export function integerBytes(value: number | bigint, size: number): Uint8Array {
   return bytes;
 }
 
+/** Without a sign. */
+export function integerOfBytes(bytes: Uint8Array): bigint {
+  return bytes.reduceRight((value, byte) => (value << 8n) | BigInt(byte), 0n);
+}
+
 export function unsignedLeb128(value: number | bigint): number[] {
   return leb128(BigInt.asUintN(64, BigInt(value)), (rest) => rest < 0x80n);
 }

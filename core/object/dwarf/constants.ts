@@ -15,18 +15,17 @@ export const Tag = {
   unionType: 0x17,
   inheritance: 0x1c,
   inlinedSubroutine: 0x1d,
-  pointerToMemberType: 0x1f,
   subrangeType: 0x21,
   baseType: 0x24,
   constType: 0x26,
   enumerator: 0x28,
   subprogram: 0x2e,
+  templateTypeParameter: 0x2f,
   templateValueParameter: 0x30,
   variable: 0x34,
   volatileType: 0x35,
   restrictType: 0x37,
   namespace: 0x39,
-  unspecifiedType: 0x3b,
   rvalueReferenceType: 0x42,
   atomicType: 0x47,
 } as const;
@@ -42,6 +41,7 @@ export const Attribute = {
   highPc: 0x12,
   compilationFolder: 0x1b,
   constantValue: 0x1c,
+  producer: 0x25,
   upperBound: 0x2f,
   abstractOrigin: 0x31,
   addressClass: 0x33,
@@ -64,9 +64,10 @@ export const Attribute = {
   stringOffsetsBase: 0x72,
   addressesBase: 0x73,
   rangeListsBase: 0x74,
+  allCallSites: 0x7a,
   locationListsBase: 0x8c,
-  gnuVector: 0x2107,
-  llvmAddressSpace: 0x3e0e,
+  gnuAllCallSites: 0x2117,
+  llvmAddressSpace: 0x3e10,
 } as const;
 
 export const Encoding = {
@@ -78,6 +79,9 @@ export const Encoding = {
   unsignedCharacter: 8,
   unicode: 16,
 } as const;
+
+/** As AMDGPU numbers them. A `wave` address counts through the private memory of all lanes, interleaved by dword. */
+export const AddressSpace = { global: 0, generic: 1, local: 3, lane: 5, wave: 6 } as const;
 
 export const LineOpcode = {
   extended: 0,
