@@ -18,16 +18,15 @@ import type { ArrayValue } from './expression/value';
 import { Grid } from './grid';
 import type { LaunchRequest, Place } from './model';
 import type { Output } from './output';
-import { AssemblyMap } from './program/assembly-map';
 import { Code } from './program/code';
 import { referenceOfPc } from './program/disassembly';
+import { ProgramMap } from './program/program-map';
 import { type Placement, programTextOf } from './program/program-text';
-import type { SourceMap } from './program/source-map';
 
 /** What all dispatches of a program on a device have in common. */
 export interface ProgramView {
   readonly code: Code;
-  readonly sourceMap: SourceMap;
+  readonly sourceMap: ProgramMap;
 }
 
 export interface Debuggee extends ProgramView {
@@ -89,7 +88,7 @@ export function debuggingOptions(
 export function viewOf(program: Program, placement: Placement, request: LaunchRequest): ProgramView {
   const text = programTextOf(program, placement, request);
   const code = new Code(text.lines, placement.machine);
-  return { code, sourceMap: new AssemblyMap(code, text) };
+  return { code, sourceMap: new ProgramMap(program, code, text, placement.imageStart) };
 }
 
 export function debuggeeOf(

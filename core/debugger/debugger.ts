@@ -96,6 +96,8 @@ export class Debugger {
 
     const { session } = this.current;
     const launch = this.single ?? loaded.launch;
+    const { problem } = session.run.sourceMap;
+    if (problem) this.output.print('console', `The program is debugged in its disassembly, because ${problem}.`);
     const isDraft = needsDraft(loaded.launch);
     if (isDraft) this.announceDraft(loaded.launch, launch);
     // Generated assembly can have no breakpoints before it has been shown.
@@ -197,7 +199,7 @@ export class Debugger {
   }
 
   listing(): string {
-    const { listing } = this.current.session.run.sourceMap;
+    const { listing } = this.current.session.run.sourceMap.assembly;
     if (listing === undefined) throw new UserError('the source of this program is in its files');
     return listing;
   }

@@ -2,14 +2,15 @@
 import { UserError } from '../support/errors';
 import { dataIdOf, MOST_WATCHED_BYTES, type Watched } from './breakpoints/watch';
 import { type Command, HELP, parseCommand, parseFocusTarget } from './commands';
-import { bytesToAssign, evaluate } from './expression/evaluate';
+import { bytesToAssign } from './expression/assign';
+import { evaluate } from './expression/evaluate';
 import type { Style } from './expression/format';
 import { type Expression, parseExpression, splitAssignment } from './expression/syntax';
 import { extentOf } from './expression/value';
 import { complete } from './inspection/completion';
 import { framesOf } from './inspection/frames';
 import { describe } from './inspection/info';
-import { type Item, type ItemGroup, itemOf, localsGroup, scopeGroups } from './inspection/items';
+import { type Item, type ItemGroup, itemOf, scopeGroups, variableGroups } from './inspection/items';
 import { locationOfReference, readMemory } from './inspection/memory';
 import { type ScopeSource, Variables } from './inspection/variables';
 import { WaveScope } from './inspection/wave-scope';
@@ -56,15 +57,15 @@ export class Inspector {
         id: this.idOfFrame({ waveId, level: frames.length - 1 - index }),
         name,
         place,
-        address: referenceOfPc(pc),
+        // The top frame may stand for a function of the library that it has called.
+        address: referenceOfPc(index === 0 ? this.session.stoppedWave(waveId).place : pc),
       };
     });
   }
 
   scopes(frameId: number): ScopeView[] {
     const scope = this.scopeOf(frameId);
-    const locals = localsGroup(scope());
-    return [...(locals.items.length > 0 ? [locals] : []), ...this.groups].map(({ name, holdsRegisters, items }) => {
+    return [...variableGroups(scope()), ...this.groups].map(({ name, holdsRegisters, items }) => {
       return { name, holdsRegisters, reference: this.variables.referenceTo(scope, items) };
     });
   }
@@ -87,7 +88,7 @@ export class Inspector {
   assign(subject: Subject, value: string, style: Style): ValueView {
     const { scope: source, item } = this.resolve(subject);
     // A front end offers the text that it shows for editing, other readings included.
-    const withoutReadings = value.replace(/^\s*(-?\d[\w.+-]*)(?:\s+\([^()]*\))+\s*$/, '$1');
+    const withoutReadings = value.replace(/^\s*(-?\d[\w.+-]*)(?:\s+(?:\([^()]*\)|<[^<>]*>|'.+'))+\s*$/, '$1');
     const scope = source();
     const assigned = evaluate(parseExpression(withoutReadings), scope);
     const { location, bytes } = bytesToAssign(evaluate(item.expression, scope), assigned);
@@ -164,8 +165,9 @@ export class Inspector {
     if (frameId !== undefined && !key) throw new UserError(`there is no frame ${frameId}`);
     const waveId = key?.waveId ?? session.focus.waveId;
     const frames = framesOf(session.run, session.stoppedWave(waveId), session.depthOf(waveId));
-    const { pc, depth } = frames[key ? frames.length - 1 - key.level : 0] ?? {};
-    return () => new WaveScope(session.run, session.stoppedWave(waveId), session.laneOf(waveId).lane, pc, depth);
+    const { pc, depth, callee } = frames[key ? frames.length - 1 - key.level : 0] ?? {};
+    return () =>
+      new WaveScope(session.run, session.stoppedWave(waveId), session.laneOf(waveId).lane, pc, depth, { callee });
   }
 
   private idOfFrame(key: FrameKey): number {

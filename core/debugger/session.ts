@@ -119,6 +119,7 @@ export class Session {
   /** With a `focus`, that wave's hit of a breakpoint comes first. */
   start(stopOnEntry: boolean, focus?: Lane): Promise<void> {
     const { run } = this;
+    run.sourceMap.level = run.breakpoints.commonLevel ?? run.sourceMap.level;
     if (focus) this.lanes.set(focus.waveId, focus.lane);
     if (stopOnEntry) return this.perform(() => haltAtNextWave(run, 'entry'));
     if (focus) run.timeline.admit(run.grid.groupIndexOf(focus.waveId));
@@ -129,8 +130,9 @@ export class Session {
   move(motion: Motion, waveId: number, granularity: Granularity): Promise<void> {
     const { run } = this;
     const { failure } = this.currentStop();
-    const start = { wave: this.stoppedWave(waveId), depth: this.depthOf(waveId), granularity };
-    this.lanes.set(waveId, this.laneOf(waveId).lane);
+    const { lane } = this.laneOf(waveId);
+    const start = { wave: this.stoppedWave(waveId), depth: this.depthOf(waveId), lane, granularity };
+    this.lanes.set(waveId, lane);
     switch (motion) {
       case 'continue':
         return failure && !isFindingKind(failure.kind) && !this.isMended
@@ -218,6 +220,7 @@ export class Session {
     const { wave, reason, breakpointIds, failure } = halt;
     const { grid, sourceMap } = this.run;
     const waveId = grid.idOf(wave);
+    sourceMap.level = halt.level ?? sourceMap.level;
     const frames = sourceMap.framesAt(wave.place);
     const depth = Math.min(halt.depth ?? arrivalDepth(frames), frames.length);
     this.stop = { waveId, depth, anchor: anchor ?? { pc: wave.place, depth }, failure };

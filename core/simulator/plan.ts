@@ -26,6 +26,8 @@ export interface Resources {
   readonly vgprs: number;
   readonly agprs: number;
   readonly ldsBytes: number;
+  /** The part of it that the launch asked for. */
+  readonly dynamicLdsBytes: number;
   /** For each lane. */
   readonly scratchBytes: number;
   /** The part of a lane's scratch that lies below the dynamic stack. */
@@ -75,6 +77,7 @@ function resourcesOf(request: DispatchRequest): Resources {
     wavesPerGroup: Math.ceil(volume(block) / machine.waveSize),
     ...vectorRegistersOf(request),
     ldsBytes: ldsBytesOf(request),
+    dynamicLdsBytes: request.dynamicLdsBytes,
     scratchBytes: fixedScratchBytes + (descriptor.usesDynamicStack ? alignUp(request.stackBytes, 4) : 0),
     fixedScratchBytes,
   };

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, realpathSync } from 'node:fs';
 import { getSystemErrorMap } from 'node:util';
 import { UsageError } from './errors';
 
@@ -32,4 +32,12 @@ export async function replaceFile(path: string, content: Uint8Array | string): P
 export function describeSystemError(error: unknown): string {
   const { errno, message } = error as NodeJS.ErrnoException;
   return getSystemErrorMap().get(errno ?? 0)?.[1] ?? message;
+}
+
+export function isSameFile(left: string, right: string): boolean {
+  try {
+    return left === right || realpathSync.native(left) === realpathSync.native(right);
+  } catch {
+    return false;
+  }
 }

@@ -31,7 +31,7 @@ export const INCLUDE_FOLDER = fileURLToPath(new URL('./include', import.meta.url
 const HIP_VERSION = '6.4.0';
 
 /** Optimised code has no place for most variables, so it gets only lines, for faults to name. */
-const PURPOSE_FLAGS = { run: ['-O2', '-gline-tables-only'], debug: ['-O0', '-g'] } as const;
+const PURPOSE_FLAGS = { run: ['-O2', '-gline-tables-only'], debug: ['-O0', '-g', '-fstandalone-debug'] } as const;
 
 /** Every workgroup of a launch is whole, and a draft takes its buffers' names and types from the argument info. */
 const OPENCL_FLAGS = [

@@ -2,13 +2,14 @@
 import type { Wave } from '../../simulator/wave';
 import { UserError } from '../../support/errors';
 import type { Debuggee, ProgramView } from '../debuggee';
+import { isAnyActive } from '../execution/exec-mask';
 import { FREELY, type Observer, type Track } from '../execution/executor';
 import { bytesFrom } from '../execution/storage';
 import { WaveTable } from '../execution/wave-table';
 import { WaveScope } from '../inspection/wave-scope';
 import type { BreakpointReason, BreakpointRequest, BreakpointStatus, Place } from '../model';
 import { pcOfReference } from '../program/disassembly';
-import type { Site } from '../program/source-map';
+import type { Level, Site } from '../program/source-map';
 import { Rules, type Verdict } from './rules';
 import { parseDataId, Watch } from './watch';
 
@@ -18,6 +19,7 @@ export interface Hit {
   readonly lane: number | undefined;
   /** How many frames to show, if the breakpoint says. */
   readonly depth: number | undefined;
+  readonly level: Level | undefined;
 }
 
 export interface Breakpoint {
@@ -27,6 +29,8 @@ export interface Breakpoint {
   readonly rules: Rules;
   readonly place?: Place;
   readonly sites: readonly Site[];
+  /** Absent for one that belongs to no text. */
+  readonly level?: Level;
   readonly watch?: Watch;
 }
 
@@ -61,6 +65,12 @@ export class Breakpoints {
 
   get hitCounts(): [id: number, hits: number][] {
     return [...this.groups.values()].flat().flatMap(({ id, rules }) => (id === undefined ? [] : [[id, rules.hits]]));
+  }
+
+  /** Undefined unless all that have a level have the same. */
+  get commonLevel(): Level | undefined {
+    const levels = new Set([...this.groups.values()].flat().flatMap(({ level }) => level ?? []));
+    return levels.size === 1 ? [...levels][0] : undefined;
   }
 
   get addresses(): number[] {
@@ -166,14 +176,20 @@ export class Breakpoints {
   ): Hit | undefined {
     let hit: Hit | undefined;
     for (const { breakpoint, depth } of candidates) {
-      const { stops, lane, output } = ask(breakpoint.rules, WaveScope.ofFirstActiveLane(this.debuggee, wave, depth));
+      const { level, rules } = breakpoint;
+      if (level === 'source' && !isAnyActive(wave, this.debuggee.grid.waveSize)) continue;
+      const { stops, lane, output } = ask(rules, WaveScope.ofFirstActiveLane(this.debuggee, wave, depth, level));
       if (output !== undefined) this.print(output, breakpoint.place);
       if (!stops) continue;
       const watched = breakpoint.watch?.watched.location;
       hit = {
         reason: hit?.reason ?? breakpoint.reason,
         breakpoints: [...(hit?.breakpoints ?? []), breakpoint],
-        lane: hit?.lane ?? lane ?? (watched?.space === 'vector' ? watched.lane : undefined),
+        lane:
+          hit?.lane ??
+          lane ??
+          (watched?.space === 'vector' || watched?.space === 'private_lane' ? watched.lane : undefined),
+        level: hit?.level === 'assembly' ? hit.level : (level ?? hit?.level),
         depth: depth === undefined ? hit?.depth : Math.max(depth, hit?.depth ?? 0),
       };
     }

@@ -133,7 +133,7 @@ function isConstant(expression: Expression, scope: WaveScope): boolean {
     case 'constant':
       return true;
     case 'name':
-      return scope.debuggee.sourceMap.isConstant(expression.name, scope.pc, scope.depth);
+      return !scope.sourceNames && scope.debuggee.sourceMap.assembly.isConstant(expression.name, scope.pc, scope.depth);
     case 'member':
       return /^(blockDim|gridDim)\./.test(expression.path ?? '') && isBuiltIn(expression.object, scope);
     case 'unary':

@@ -3,6 +3,7 @@ import type { Wave } from '../../simulator/wave';
 import { countOf } from '../../support/wording';
 import type { Hit } from '../breakpoints/breakpoints';
 import { FREELY, HALT, HALT_AT_ONCE, type Observer } from '../execution/executor';
+import { runToLine } from '../source/step';
 import { type Halt, haltOfHit, haltOfInterruption } from './halt';
 import type { Run } from './run';
 
@@ -21,9 +22,10 @@ const GATHERING_INSTRUCTIONS = 1_000_000;
 /** A wave is left to make a stop of its own once it has run twice as far as the first one, and this much more. */
 const GATHERING_SLACK = 10_000;
 
-/** Stops before the next instruction of any wave. */
+/** Stops before the next instruction of any wave, or in the source at its next line. */
 export async function haltAtNextWave(run: Run, reason: 'entry' | 'step'): Promise<Halt | undefined> {
-  const outcome = await run.timeline.run(undefined, HALT_AT_ONCE);
+  const first = await run.timeline.run(undefined, HALT_AT_ONCE);
+  const outcome = first.kind === 'halted' ? await runToLine(run, first.wave) : first;
   return outcome.kind === 'halted' ? { wave: outcome.wave, reason } : haltOfInterruption(outcome);
 }
 

@@ -3,7 +3,8 @@ import type { Hit } from '../breakpoints/breakpoints';
 import { callDepth, FREELY, type Observer } from '../execution/executor';
 import { findLast } from '../execution/search';
 import { arrivalDepth, sharedDepth } from '../program/source-map';
-import { type Halt, haltOfHit } from './halt';
+import { lineStartProbe, runToLine, sourceToStepIn } from '../source/step';
+import { type Halt, haltOfHit, haltOfInterruption } from './halt';
 import type { Step } from './step';
 import { returnTo, travelTo } from './travel';
 import type { Run } from './run';
@@ -30,12 +31,15 @@ export async function stepBack(run: Run, start: Step): Promise<Halt> {
     const there = sourceMap.framesAt(pc);
     return arrivalDepth(there) <= sharedDepth(shown, there);
   };
+  const source = sourceToStepIn(run, start);
+  const track = { ...executor.trackOf(start.wave) };
   const probeFrom = (first: number) => {
+    if (source) return lineStartProbe(source, start, track, { first, end });
     return (found: () => void): Observer => ({
-      before(wave, track) {
-        const deeper = callDepth(track) - calls;
-        if (track.waveId !== waveId || track.executed >= end || (byLine && deeper > 0)) return FREELY;
-        if (track.executed < first) return first - track.executed;
+      before(wave, past) {
+        const deeper = callDepth(past) - calls;
+        if (past.waveId !== waveId || past.executed >= end || (byLine && deeper > 0)) return FREELY;
+        if (past.executed < first) return first - past.executed;
         if (!byLine || deeper < 0 || isStepStart(wave.pc)) found();
         return 1;
       },
@@ -47,6 +51,10 @@ export async function stepBack(run: Run, start: Step): Promise<Halt> {
     (await findLast(timeline, pacer, { ...search, probe: probeFrom(end - RECENT_INSTRUCTIONS) })) ??
     (await findLast(timeline, pacer, { ...search, probe: probeFrom(0) }));
   if (pacer.pauseRequested) return { wave: await returnTo(run, search.until, waveId), reason: 'pause' };
+  if (source && time === undefined) {
+    const wave = await returnTo(run, search.until, waveId);
+    return { wave, depth: start.depth, reason: 'step', note: 'This is the first line of the lane.' };
+  }
   const wave = await travelTo(run, time ?? search.from, waveId);
   const there = sourceMap.framesAt(wave.pc);
   return {
@@ -76,5 +84,7 @@ export async function reverseContinue(run: Run, focusedId: number): Promise<Halt
   if (time !== undefined && latest.waveId && latest.hit) {
     return haltOfHit(await travelTo(run, time, latest.waveId), latest.hit);
   }
-  return { wave: await travelTo(run, 0, run.grid.idAt(0, 0)), reason: 'entry' };
+  const first = await travelTo(run, 0, run.grid.idAt(0, 0));
+  const outcome = await runToLine(run, first);
+  return haltOfInterruption(outcome) ?? { wave: first, reason: 'entry' };
 }

@@ -4,6 +4,7 @@ import type { Hit } from '../breakpoints/breakpoints';
 import { callDepth, FREELY, HALT, type Track } from '../execution/executor';
 import type { Granularity } from '../model';
 import { arrivalDepth, type SourceFrame, sharedDepth } from '../program/source-map';
+import { SourceStepper, sourceToStepIn } from '../source/step';
 import { type Halt, haltOfHit, haltOfInterruption } from './halt';
 import { haltAtNextWave } from './resume';
 import type { Run } from './run';
@@ -12,17 +13,29 @@ export interface Step {
   readonly wave: Wave;
   /** How many source frames are shown where it stands. */
   readonly depth: number;
+  /** The lane that a step in the source follows. */
+  readonly lane: number;
   readonly granularity: Granularity;
 }
 
 export type Direction = 'over' | 'into' | 'out';
+
+/** Follows a wave until its step is over. */
+export interface Stepper {
+  readonly waveId: number;
+  readonly halt: Halt | undefined;
+  before(wave: Wave, track: Track, hit: Hit | undefined): number;
+}
 
 export async function step(run: Run, start: Step, direction: Direction): Promise<Halt | undefined> {
   const hasHiddenFrames = start.depth < run.sourceMap.framesAt(start.wave.place).length;
   if (direction === 'into' && start.granularity === 'line' && hasHiddenFrames) {
     return { wave: start.wave, reason: 'step', depth: start.depth + 1 };
   }
-  const stepper = new Stepper(run, start, direction);
+  const source = sourceToStepIn(run, start);
+  const stepper = source
+    ? new SourceStepper(source, run, start, direction)
+    : new AssemblyStepper(run, start, direction);
   const observer = run.breakpoints.observe((wave, track, hit) => stepper.before(wave, track, hit));
   const outcome = await run.timeline.run(stepper.waveId, observer);
   if (outcome.kind !== 'ended') return haltOfInterruption(outcome) ?? stepper.halt;
@@ -30,8 +43,7 @@ export async function step(run: Run, start: Step, direction: Direction): Promise
   return next && { ...next, note: `Wave ${run.grid.positionOf(stepper.waveId)} has ended.` };
 }
 
-/** Follows a wave until its step is over. */
-class Stepper {
+class AssemblyStepper implements Stepper {
   halt: Halt | undefined;
   readonly waveId: number;
   private readonly isByLine: boolean;

@@ -5,6 +5,10 @@ export function isActive(wave: Wave, lane: number): boolean {
   return (((wave.scalars[Scalar.execLo + (lane >> 5)] ?? 0) >>> (lane & 31)) & 1) === 1;
 }
 
+export function isAnyActive({ scalars }: Wave, waveSize: number): boolean {
+  return scalars[Scalar.execLo] !== 0 || (waveSize > 32 && scalars[Scalar.execHi] !== 0);
+}
+
 export function activeLanes(wave: Wave, waveSize: number): number[] {
   const lanes = [];
   for (let lane = 0; lane < waveSize; lane++) {

@@ -20,6 +20,11 @@ export interface Call {
   readonly pc: number;
   readonly returnPc: number;
   readonly depth: number;
+  /** How many instructions the wave had executed by then, which tells the call from any other. */
+  readonly executed: number;
+  /** The caller's. */
+  readonly stackPointer: number;
+  readonly framePointer: number;
   readonly caller: Call | undefined;
 }
 
@@ -31,6 +36,10 @@ export interface Observer {
   before(wave: Wave, track: Track): number;
   after?(wave: Wave, track: Track): void;
 }
+
+/** The SGPRs that compiled code keeps its stack in. */
+export const STACK_POINTER = 32;
+export const FRAME_POINTER = 33;
 
 export const HALT = 0;
 export const FREELY = Number.POSITIVE_INFINITY;
@@ -113,7 +122,7 @@ export class Executor {
     track.executed += fuel - wave.fuel;
     this.time += fuel - wave.fuel;
     if (this.fault) return Exit.breakpoint;
-    if (transfer) track.call = follow(track.call, pc, transfer.returnPc, wave.pc);
+    if (transfer) track.call = follow(wave, track, pc, transfer.returnPc);
     this.observer.after?.(wave, track);
     return exit === Exit.breakpoint ? Exit.outOfFuel : exit;
   }
@@ -141,11 +150,13 @@ export function callDepth(track: Track): number {
 }
 
 /** Any jump to the latest return address is a return; a jump that saves no address is no call. */
-function follow(call: Call | undefined, pc: number, returnPc: number | undefined, target: number): Call | undefined {
+function follow(wave: Wave, { call, executed }: Track, pc: number, returnPc: number | undefined): Call | undefined {
+  const target = wave.pc;
   if (call?.returnPc === target) return call.caller;
   const depth = (call?.depth ?? 0) + 1;
   if (returnPc === undefined || returnPc === target || depth > DEEPEST_CALL) return call;
-  return { pc, returnPc, depth, caller: call };
+  const [stackPointer = 0, framePointer = 0] = [wave.scalars[STACK_POINTER], wave.scalars[FRAME_POINTER]];
+  return { pc, returnPc, depth, executed, stackPointer, framePointer, caller: call };
 }
 
 function copyTracks(tracks: ReadonlyMap<number, Track>): Map<number, Track> {

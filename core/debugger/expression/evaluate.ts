@@ -4,12 +4,11 @@ import type { ElementTypeName } from '../../launch/element-types';
 import { UserError } from '../../support/errors';
 import { didYouMean } from '../../support/suggest';
 import { applyBinary, applyUnary, asPointer, FUNCTIONS, isTrue, toInteger, toNumber, truthValue } from './operators';
-import type { Expression } from './syntax';
+import { C_TYPES, type Expression, type TypeName } from './syntax';
 import {
   bytesOfNumber,
   elementOf,
   extentOf,
-  isFloat,
   isRegister,
   type Location,
   load,
@@ -33,6 +32,14 @@ export interface Scope extends Storage {
   valueIn(registers: Register): Value;
   locate(space: MemorySpace, address: bigint): Location;
   inLane(lane: number): Scope;
+  /** Present where the program's own types are known. */
+  readonly sourceNames?: SourceTypes;
+}
+
+/** Each gives undefined if no type has the name. */
+export interface SourceTypes {
+  findType(type: TypeName): { readonly size: number } | undefined;
+  cast(type: TypeName, value: Value): Value | undefined;
 }
 
 type Node<Kind extends Expression['kind']> = Extract<Expression, { kind: Kind }>;
@@ -55,6 +62,10 @@ export function evaluate(expression: Expression, scope: Scope): Value {
       return evaluateCall(expression, scope);
     case 'cast':
       return evaluateCast(expression, scope);
+    case 'sizeof':
+      return numberOf('u64', sizeOfValue(evaluate(expression.operand, scope)));
+    case 'sizeofType':
+      return numberOf('u64', sizeOfType(expression.type, scope));
     case 'unary':
       return evaluateUnary(expression, scope);
     case 'binary':
@@ -62,23 +73,6 @@ export function evaluate(expression: Expression, scope: Scope): Value {
     case 'choice':
       return evaluate(isTrue(evaluate(expression.test, scope)) ? expression.ifTrue : expression.ifFalse, scope);
   }
-}
-
-/** The bytes that `target = value` stores. Untyped bits take a float's own bits, as they would in assembly. */
-export function bytesToAssign(target: Value, value: Value): { location: Location; bytes: Uint8Array } {
-  if (target.kind !== 'number' || !target.location) {
-    throw new UserError('only a register or a single value in memory can be changed');
-  }
-  const number = toNumber(value);
-  const floatType = sizeOf(target.type) === 8 ? 'f64' : sizeOf(target.type) === 4 ? 'f32' : 'f16';
-  const type = target.role && isFloat(number.type) ? floatType : target.type;
-  const bits = sizeOf(type) * 8;
-  if (typeof number.value === 'bigint' && !isFloat(type)) {
-    const fits =
-      number.value === BigInt.asIntN(bits, number.value) || number.value === BigInt.asUintN(bits, number.value);
-    if (!fits) throw new UserError(`${number.value} does not fit in ${bits} bits`);
-  }
-  return { location: target.location, bytes: bytesOfNumber(numberOf(type, number.value)) };
 }
 
 function failOnName(name: string, scope: Scope): never {
@@ -93,6 +87,12 @@ function evaluateMember({ object, name, path }: Node<'member'>, scope: Scope): V
   const symbol = path === undefined ? undefined : scope.lookup(path);
   if (symbol) return symbol;
   const value = evaluate(object, scope);
+  if (value.kind === 'typed') {
+    const member = value.member(name);
+    if (member) return member;
+    const names = value.memberNames();
+    if (names.length > 0) throw new UserError(`no member '${name}'; there are ${names.join(', ')}`);
+  }
   if (value.kind === 'record') {
     const field = value.fields.get(name);
     if (field) return field;
@@ -134,6 +134,7 @@ function evaluateIndex({ object, first, last }: Node<'index'>, scope: Scope): Va
     if (registers) return registers;
   }
   const value = evaluateContainer(object, scope);
+  if (value.kind === 'typed') return value.element(start, last && end);
   // As in SP3, indexing a name for registers counts registers from there on.
   const named = object.kind === 'name' && value.kind === 'number' && value.role === 'register' && value.location;
   if (named && isRegister(named) && start >= 0) {
@@ -157,7 +158,7 @@ function evaluateIndex({ object, first, last }: Node<'index'>, scope: Scope): Va
 }
 
 function isIndexable(value: Value | undefined): boolean {
-  return value !== undefined && extentOf(value) !== undefined;
+  return value !== undefined && (value.kind === 'typed' || extentOf(value) !== undefined);
 }
 
 /** Where only memory makes sense, a buffer is not hidden by a symbol of the same name. */
@@ -184,14 +185,34 @@ function evaluateCall({ name, operands }: Node<'call'>, scope: Scope): Value {
   return apply(...operands.map((operand) => toNumber(evaluate(operand, scope))));
 }
 
-function evaluateCast({ type, isPointer, operand }: Node<'cast'>, scope: Scope): Value {
+function evaluateCast({ type: written, operand }: Node<'cast'>, scope: Scope): Value {
   const value = evaluate(operand, scope);
-  return isPointer ? { ...pointerFrom(value, scope), type } : numberOf(type, toNumber(value).value);
+  const type = written.pointers <= 1 ? C_TYPES.get(written.name) : undefined;
+  // Only these types can point to a place that is written with its space, as in `(short*)local#16`.
+  const isPlace = value.kind !== 'typed' && written.pointers === 1;
+  const inSource = type && isPlace ? undefined : scope.sourceNames?.cast(written, value);
+  if (inSource) return inSource;
+  if (!type) throw new UserError(`unknown type '${written.name}'`);
+  return written.pointers === 1 ? { ...pointerFrom(value, scope), type } : numberOf(type, toNumber(value).value);
+}
+
+function sizeOfValue(value: Value): number {
+  return value.kind === 'typed' ? value.size : (extentOf(value)?.bytes ?? sizeOf(toNumber(value).type));
+}
+
+/** A name alone may be that of a value too. */
+function sizeOfType(type: TypeName, scope: Scope): number {
+  const value = type.pointers === 0 && scope.lookup(type.name);
+  if (value) return sizeOfValue(value);
+  const builtIn = type.pointers > 0 ? 'u64' : C_TYPES.get(type.name);
+  return builtIn ? sizeOf(builtIn) : (scope.sourceNames?.findType(type)?.size ?? failOnName(type.name, scope));
 }
 
 function evaluateUnary({ operator, operand }: Node<'unary'>, scope: Scope): Value {
   const value = operator === '*' || operator === '&' ? evaluateContainer(operand, scope) : evaluate(operand, scope);
+  if (value.kind === 'typed' && operator === '&') return value.address();
   if (operator === '*') {
+    if (value.kind === 'typed') return value.element(0);
     const { type, target } = pointerFrom(value, scope);
     return load(scope, type, target, value.kind === 'number' ? 'word' : undefined);
   }

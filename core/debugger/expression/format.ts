@@ -31,6 +31,8 @@ export function formatValue(value: Value, presenter: Presenter, style: Style = '
   switch (value.kind) {
     case 'number':
       return formatNumber(value, presenter, style);
+    case 'typed':
+      return value.format(style);
     case 'text':
       return `"${value.text}"`;
     case 'pointer':
@@ -45,6 +47,7 @@ export function formatValue(value: Value, presenter: Presenter, style: Style = '
 }
 
 export function typeName(value: Value): string | undefined {
+  if (value.kind === 'typed') return value.typeName;
   if (value.kind === 'array') return `${value.type}[${value.length}]`;
   if (value.kind === 'pointer') return `${value.type}*`;
   return value.kind === 'number' ? value.type : undefined;

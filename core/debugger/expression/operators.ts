@@ -77,6 +77,7 @@ export function isTrue(value: Value): boolean {
 /** A pointer or a buffer gives its address. */
 export function toNumber(value: Value): NumberValue {
   if (value.kind === 'number') return value;
+  if (value.kind === 'typed') return value.toNumber();
   const pointer = asPointer(value);
   if (pointer) return numberOf('u64', pointer.target.address);
   if (value.kind === 'record') throw new UserError(`choose a member: ${[...value.fields.keys()].join(', ')}`);
@@ -92,6 +93,8 @@ export function toInteger(value: Value): bigint {
 /** An array in memory stands for its first element's address, as in C. */
 export function asPointer(value: Value): PointerValue | undefined {
   if (value.kind === 'pointer') return value;
+  const target = value.kind === 'typed' ? value.target : undefined;
+  if (target) return { kind: 'pointer', type: 'u32', target: target.location };
   if (value.kind !== 'array' || isRegister(value.location)) return undefined;
   return { kind: 'pointer', type: value.type, target: value.location };
 }
@@ -125,9 +128,10 @@ export function applyBinary(operator: Operator, left: Value, right: Value): Valu
 function pointerArithmetic(operator: '+' | '-', left: Value, right: Value): Value | undefined {
   const [pointer, other] = [asPointer(left), asPointer(right)];
   if (!pointer) return other && operator === '+' ? pointerArithmetic('+', right, left) : undefined;
-  const stride = BigInt(sizeOf(pointer.type));
+  const stride = BigInt((left.kind === 'typed' ? left.target?.stride : undefined) ?? sizeOf(pointer.type));
   if (!other) {
     const steps = operator === '+' ? toInteger(right) : -toInteger(right);
+    if (left.kind === 'typed') return left.movedBy(steps);
     return { ...pointer, target: offsetBy(pointer.target, steps * stride) };
   }
   if (operator === '+') throw new UserError("two addresses can't be added");

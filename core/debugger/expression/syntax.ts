@@ -14,7 +14,9 @@ export type Expression =
   | { readonly kind: 'inLane'; readonly operand: Expression; readonly lane: Expression }
   | { readonly kind: 'inSpace'; readonly space: MemorySpace; readonly address: Expression }
   | { readonly kind: 'call'; readonly name: string; readonly operands: readonly Expression[] }
-  | { readonly kind: 'cast'; readonly type: ElementTypeName; readonly isPointer: boolean; readonly operand: Expression }
+  | { readonly kind: 'cast'; readonly type: TypeName; readonly operand: Expression }
+  | { readonly kind: 'sizeof'; readonly operand: Expression }
+  | { readonly kind: 'sizeofType'; readonly type: TypeName }
   | { readonly kind: 'unary'; readonly operator: UnaryOperator; readonly operand: Expression }
   | {
       readonly kind: 'binary';
@@ -23,6 +25,12 @@ export type Expression =
       readonly right: Expression;
     }
   | { readonly kind: 'choice'; readonly test: Expression; readonly ifTrue: Expression; readonly ifFalse: Expression };
+
+export interface TypeName {
+  readonly name: string;
+  /** How many stars follow it. */
+  readonly pointers: number;
+}
 
 /** The two sides of `target = value`, as text. */
 export interface Assignment {
@@ -51,10 +59,17 @@ export type BinaryOperator = (typeof BINARY_LEVELS)[number][number];
 /** Keeps the parser's and the evaluator's recursion well within the stack. */
 const MAX_TOKENS = 1000;
 
-const C_TYPES: ReadonlyMap<string, ElementTypeName> = new Map([
+/** As in GDB, `n@entry` is the value that a parameter had when its function began. */
+export const ENTRY_SUFFIX = '@entry';
+
+const IDLE_WORDS = new Set(['const', 'volatile', 'struct', 'class', 'union', 'enum']);
+const ESCAPED_CHARACTERS: Readonly<Record<string, string>> = { 0: '\0', n: '\n', r: '\r', t: '\t' };
+
+export const C_TYPES: ReadonlyMap<string, ElementTypeName> = new Map([
   ...ELEMENT_TYPE_NAMES.map((type) => [type, type] as const),
   ...Object.entries({
     char: 'i8',
+    'signed char': 'i8',
     short: 'i16',
     int: 'i32',
     long: 'i64',
@@ -124,19 +139,39 @@ function readBinary(tokens: TokenReader, loosestLevel: number): Expression {
 function readUnary(tokens: TokenReader): Expression {
   const operator = UNARY_OPERATORS.find((candidate) => tokens.accept(candidate));
   if (operator) return { kind: 'unary', operator, operand: readUnary(tokens) };
+  if (tokens.accept('sizeof')) return readSizeof(tokens);
   return readCast(tokens) ?? readPostfix(tokens);
 }
 
+/** Only the program knows its types, so `(name)` is a cast if a value follows it directly. */
 function readCast(tokens: TokenReader): Expression | undefined {
+  const type = peekType(tokens);
+  if (!type) return undefined;
+  const next = tokens.peek(type.length);
+  const isCertain = type.length > 3 || C_TYPES.has(type.name);
+  if (!isCertain && (next.kind === 'end' || (next.kind === 'symbol' && !['(', '!', '~'].includes(next.text))))
+    return undefined;
+  tokens.skip(type.length);
+  return { kind: 'cast', type, operand: readUnary(tokens) };
+}
+
+function readSizeof(tokens: TokenReader): Expression {
+  const type = peekType(tokens);
+  if (!type) return { kind: 'sizeof', operand: readUnary(tokens) };
+  tokens.skip(type.length);
+  return { kind: 'sizeofType', type };
+}
+
+/** Words and stars in parentheses, with the number of their tokens. */
+function peekType(tokens: TokenReader): (TypeName & { readonly length: number }) | undefined {
   if (tokens.peek().text !== '(') return undefined;
   const words: string[] = [];
   while (tokens.peek(words.length + 1).kind === 'name') words.push(tokens.peek(words.length + 1).text);
-  const type = C_TYPES.get(words.join(' '));
-  if (type === undefined) return undefined;
-  for (const text of ['(', ...words]) tokens.expect(text);
-  const isPointer = tokens.accept('*');
-  tokens.expect(')');
-  return { kind: 'cast', type, isPointer, operand: readUnary(tokens) };
+  let pointers = 0;
+  while (tokens.peek(words.length + pointers + 1).text === '*') pointers++;
+  const length = words.length + pointers + 2;
+  const name = words.filter((word) => !IDLE_WORDS.has(word)).join(' ');
+  return name !== '' && tokens.peek(length - 1).text === ')' ? { name, pointers, length } : undefined;
 }
 
 function readPostfix(tokens: TokenReader): Expression {
@@ -152,7 +187,10 @@ function readPostfix(tokens: TokenReader): Expression {
       const start = pathOf(object);
       object = { kind: 'member', object, name, path: start && `${start}.${name}` };
     } else if (tokens.accept('@')) {
-      object = { kind: 'inLane', operand: object, lane: readPrimary(tokens) };
+      object =
+        object.kind === 'name' && tokens.accept('entry')
+          ? { kind: 'name', name: `${object.name}${ENTRY_SUFFIX}` }
+          : { kind: 'inLane', operand: object, lane: readPrimary(tokens) };
     } else {
       return object;
     }
@@ -174,6 +212,11 @@ function readPrimary(tokens: TokenReader): Expression {
   switch (tokens.peek().kind) {
     case 'number':
       return { kind: 'constant', value: literalOf(tokens.next().text.toLowerCase()) };
+    case 'character': {
+      const written = tokens.next().text.slice(1, -1);
+      const character = written.length === 1 ? written : (ESCAPED_CHARACTERS[written.slice(1)] ?? written.slice(1));
+      return { kind: 'constant', value: numberOf('i32', character.charCodeAt(0)) };
+    }
     case 'string':
       return { kind: 'constant', value: { kind: 'text', text: tokens.next().text.slice(1, -1) } };
     case 'name':

@@ -1,7 +1,7 @@
 import { UserError } from '../../support/errors';
 
 export interface Token {
-  readonly kind: 'number' | 'name' | 'string' | 'symbol' | 'end';
+  readonly kind: 'number' | 'name' | 'character' | 'string' | 'symbol' | 'end';
   readonly text: string;
   readonly start: number;
 }
@@ -9,7 +9,8 @@ export interface Token {
 const PATTERNS: readonly (readonly [Token['kind'], RegExp])[] = [
   // A point that a letter follows starts a member, as in `v3@7.f32`.
   ['number', /(?:0x[\da-f]+|0b[01]+)[ul]*|(?:\d+(?:\.\d+|\.(?=f?(?![\w$])))?|\.\d+)(?:e[+-]?\d+)?(?:f|[ul]*)/iy],
-  ['name', /[a-z_$][\w$]*/iy],
+  ['name', /(?:::)?[a-z_$][\w$]*(?:::[a-z_][\w$]*)*/iy],
+  ['character', /'(?:[^'\\]|\\[0nrt'\\])'/y],
   ['string', /"[^"]*"/y],
   ['symbol', /<<|>>|<=|>=|==|!=|&&|\|\||->|[-+*/%&|^~!<>?:()[\].,@#=]/y],
 ];
@@ -41,6 +42,10 @@ export class TokenReader {
     const token = this.peek();
     this.position++;
     return token;
+  }
+
+  skip(count: number): void {
+    this.position += count;
   }
 
   accept(text: string): boolean {

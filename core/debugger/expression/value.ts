@@ -1,6 +1,7 @@
 /** What expressions evaluate to, and where such values are kept. */
 import { ELEMENT_TYPES, type ElementTypeName } from '../../launch/element-types';
 import { UserError } from '../../support/errors';
+import type { Style } from './format';
 
 /** As ROCgdb names them. */
 export const MEMORY_SPACES = ['global', 'generic', 'local', 'private_lane'] as const;
@@ -14,7 +15,7 @@ export interface Location {
   readonly lane?: number;
 }
 
-export type Value = NumberValue | TextValue | PointerValue | ArrayValue | RecordValue;
+export type Value = NumberValue | TextValue | PointerValue | ArrayValue | RecordValue | TypedValue;
 
 export interface NumberValue {
   readonly kind: 'number';
@@ -49,6 +50,35 @@ export interface ArrayValue {
 export interface RecordValue {
   readonly kind: 'record';
   readonly fields: ReadonlyMap<string, Value>;
+}
+
+/** A variable of the source program, or something made from one. It has a type of that program. */
+export interface TypedValue {
+  readonly kind: 'typed';
+  readonly typeName: string;
+  readonly size: number;
+  /** Unless it is an array, a struct or the like. */
+  readonly numberType: ElementTypeName | undefined;
+  readonly extent: Extent | undefined;
+  /** Whether it has the same extent in every lane of every wave that comes to this place with this stack. */
+  readonly isFixed: boolean;
+  /** For a pointer or an array, its first element. */
+  readonly target: { readonly location: Location; readonly stride: number } | undefined;
+  /** What it opens to: the names of members, or a number of elements. */
+  readonly parts: readonly string[] | number | undefined;
+  format(style: Style): string;
+  toNumber(): NumberValue;
+  memberNames(): string[];
+  member(name: string): TypedValue | undefined;
+  element(index: number, last?: number): TypedValue;
+  address(): TypedValue;
+  movedBy(elements: bigint): TypedValue;
+  bytesToAssign(value: Value): { location: Location; bytes: Uint8Array };
+}
+
+export interface Extent {
+  readonly location: Location;
+  readonly bytes: number;
 }
 
 export interface Storage {
@@ -123,7 +153,8 @@ export function isRegister(location: Location): boolean {
 }
 
 /** The bytes that hold a value, if it is kept anywhere. */
-export function extentOf(value: Value): { readonly location: Location; readonly bytes: number } | undefined {
+export function extentOf(value: Value): Extent | undefined {
+  if (value.kind === 'typed') return value.extent;
   if (value.kind === 'array') return { location: value.location, bytes: value.length * sizeOf(value.type) };
   if (value.kind === 'number' && value.location) return { location: value.location, bytes: sizeOf(value.type) };
   return undefined;

@@ -1,7 +1,10 @@
 /** Completion in the debug console. */
 import { ELEMENT_TYPE_NAMES } from '../../launch/element-type-names';
+import { UserError } from '../../support/errors';
 import { COMMAND_NAMES, INFO_TOPICS } from '../commands';
+import { evaluate } from '../expression/evaluate';
 import { FUNCTIONS } from '../expression/operators';
+import { parseExpression } from '../expression/syntax';
 import { MEMORY_SPACES } from '../expression/value';
 import type { Completion } from '../model';
 import type { ItemGroup } from './items';
@@ -34,12 +37,10 @@ export function complete(text: string, scope: WaveScope, groups: readonly ItemGr
 function candidatesAfter(before: string, scope: WaveScope, groups: readonly ItemGroup[]): Candidate[] {
   const keywords = KEYWORDS.find(([pattern]) => pattern.test(before))?.[1];
   if (keywords) return labelled('keyword', keywords);
-  if (before.endsWith('.')) {
-    const object = scope.lookup(/([\w$]*)\.$/.exec(before)?.[1] ?? '');
-    return labelled(
-      'property',
-      object?.kind === 'record' ? [...object.fields.keys()] : [...ELEMENT_TYPE_NAMES, 'l', 'h'],
-    );
+  const object = /((?:[\w$:]|\[[^[\]]*\]|\.|->)*)(?:\.|->)$/.exec(before)?.[1];
+  if (object !== undefined) {
+    const members = membersOf(object, scope);
+    return labelled('property', members.length > 0 ? members : [...ELEMENT_TYPE_NAMES, 'l', 'h']);
   }
   const registers = groups.flatMap(({ holdsRegisters, items }) =>
     holdsRegisters ? items.map(({ text }) => text) : [],
@@ -49,6 +50,17 @@ function candidatesAfter(before: string, scope: WaveScope, groups: readonly Item
     ...labelled('variable', [...new Set([...registers, ...scope.names()])]),
     ...labelled('keyword', [...MEMORY_SPACES.map((space) => `${space}#`), ...FUNCTIONS.keys()]),
   ];
+}
+
+function membersOf(text: string, scope: WaveScope): string[] {
+  try {
+    const value = evaluate(parseExpression(text), scope);
+    if (value.kind === 'typed') return value.memberNames();
+    return value.kind === 'record' ? [...value.fields.keys()] : [];
+  } catch (error) {
+    if (error instanceof UserError) return [];
+    throw error;
+  }
 }
 
 function labelled(kind: Completion['kind'], labels: readonly string[]): Candidate[] {

@@ -1,6 +1,7 @@
-/** A wave's call stack: calls through registers, with the macros that were expanded in each function. */
+/** A wave's call stack: calls through registers, with the macros or inlined calls in each function. */
 import type { Wave } from '../../simulator/wave';
 import type { Debuggee } from '../debuggee';
+import type { Call } from '../execution/executor';
 import type { Place } from '../model';
 import { arrivalDepth } from '../program/source-map';
 
@@ -10,6 +11,8 @@ export interface Frame {
   readonly pc: number;
   /** Its place among the source frames of `pc`, from 1. */
   readonly depth: number;
+  /** In a caller's frame, the call that it is making. */
+  readonly callee?: Call;
 }
 
 /** From the innermost on. `depth` is how many of the current instruction's source frames to show. */
@@ -29,7 +32,11 @@ export function framesOf({ executor, sourceMap }: Debuggee, wave: Wave, depth: n
     });
     return frames.reverse();
   };
-  const frames = framesAt(wave.place, depth ?? arrivalDepth(sourceMap.framesAt(wave.place)));
-  for (let { call } = executor.trackOf(wave); call; call = call.caller) frames.push(...framesAt(call.pc));
-  return frames;
+  const functions = [framesAt(wave.place, depth ?? arrivalDepth(sourceMap.framesAt(wave.place)))];
+  for (let callee = executor.trackOf(wave).call; callee; callee = callee.caller) {
+    functions.push(framesAt(callee.pc).map((frame) => ({ ...frame, callee })));
+  }
+  const frames = functions.flat();
+  const users = frames.filter(({ pc }) => !sourceMap.sourceAt()?.isInLibrary(pc));
+  return users.length > 0 ? users : frames;
 }

@@ -29,9 +29,10 @@ export function itemOf(text: string, name = text): Item {
 export function scopeGroups({ code, dispatch, buffers, hasDescriptor, sourceMap }: Debuggee): ItemGroup[] {
   const { plan } = dispatch;
   const use = registerUseOf(code);
-  const symbols = new Set(sourceMap.names());
+  const symbols = new Set(sourceMap.assembly.names());
   const named = (name: string, label: string, isHidden: boolean): Item => {
-    const text = isHidden ? `$${name}` : name;
+    // Any function of the source may have a variable of that name.
+    const text = isHidden || sourceMap.hasSource ? `$${name}` : name;
     return { name: label, text, expression: { kind: 'name', name: text } };
   };
   const register = (name: string, label = name): Item => named(name, label, symbols.has(name) || buffers.has(name));
@@ -59,11 +60,16 @@ export function scopeGroups({ code, dispatch, buffers, hasDescriptor, sourceMap 
   ].filter(({ items }) => items.length > 0);
 }
 
-export function localsGroup({ debuggee, pc, depth }: WaveScope): ItemGroup {
-  const items = debuggee.sourceMap
-    .localsAt(pc, depth)
-    .map((name): Item => ({ name, text: name, expression: { kind: 'name', name } }));
-  return { name: 'Variables', holdsRegisters: false, items };
+/** Those of a frame that have any rows. */
+export function variableGroups({ debuggee, pc, depth, sourceNames }: WaveScope): ItemGroup[] {
+  const locals = sourceNames?.locals() ?? [];
+  const groups: Record<string, readonly string[]> = sourceNames
+    ? { Locals: locals, Globals: sourceNames.globals().map((name) => (locals.includes(name) ? `::${name}` : name)) }
+    : { Variables: debuggee.sourceMap.assembly.localsAt(pc, depth) };
+  const itemNamed = (name: string): Item => ({ name, text: name, expression: { kind: 'name', name } });
+  return Object.entries(groups)
+    .map(([name, names]) => ({ name, holdsRegisters: false, items: names.map(itemNamed) }))
+    .filter(({ items }) => items.length > 0);
 }
 
 export function elementItem(parent: Item, index: number): Item {
@@ -87,5 +93,5 @@ function constant(number: number): { kind: 'constant'; value: Value } {
 
 /** The item's text, in parentheses unless a postfix operator binds to the whole of it anyway. */
 function operand({ expression, text }: Item): string {
-  return ['cast', 'unary', 'binary', 'choice'].includes(expression.kind) ? `(${text})` : text;
+  return ['cast', 'sizeof', 'unary', 'binary', 'choice'].includes(expression.kind) ? `(${text})` : text;
 }

@@ -3,6 +3,7 @@ import { UserError } from '../../support/errors';
 import { isActive } from '../execution/exec-mask';
 import { evaluate } from '../expression/evaluate';
 import { formatLocation, formatValue, type Style, typeName } from '../expression/format';
+import { asPointer } from '../expression/operators';
 import { extentOf, isRegister, type Value } from '../expression/value';
 import type { Page, ValueView, VariableView } from '../model';
 import { elementItem, type Item, laneItem, memberItem } from './items';
@@ -42,15 +43,17 @@ export class Variables {
   view(source: ScopeSource, item: Item, style: Style): ValueView & { readonly isReadOnly: boolean } {
     const scope = source();
     const value = evaluate(item.expression, scope);
+    // A variable is read only now, which may show that it depends on the lane.
+    const text = formatValue(value, scope, style);
     const parts = partsOf(item, value, scope);
     const isInactive = item.lane !== undefined && !isActive(scope.wave, item.lane);
     return {
-      text: `${formatValue(value, scope, style)}${isInactive ? ' (inactive)' : ''}`,
+      text: `${text}${isInactive ? ' (inactive)' : ''}`,
       type: typeName(value),
       reference: parts ? this.register(source, parts) : 0,
       length: parts?.isIndexed ? parts.length : undefined,
       memoryReference: memoryReferenceOf(value, scope),
-      isReadOnly: value.kind !== 'number' || !value.location,
+      isReadOnly: !isSettable(value),
     };
   }
 
@@ -98,8 +101,16 @@ function listOf(items: readonly Item[]): Parts {
   return { length: items.length, isIndexed: false, itemAt: (index) => items[index] };
 }
 
+function isSettable(value: Value): boolean {
+  const isSingle = value.kind === 'typed' ? value.numberType !== undefined : value.kind === 'number';
+  return isSingle && extentOf(value) !== undefined;
+}
+
 /** Whatever differs between lanes opens to its lanes. */
 function partsOf(item: Item, value: Value, scope: WaveScope): Parts | undefined {
+  const parts = value.kind === 'typed' ? value.parts : undefined;
+  if (typeof parts === 'number') return { length: parts, isIndexed: true, itemAt: (i) => elementItem(item, i) };
+  if (parts) return listOf(parts.map((name) => memberItem(item, name)));
   if (value.kind === 'array') return { length: value.length, isIndexed: true, itemAt: (i) => elementItem(item, i) };
   if (value.kind === 'record') return listOf([...value.fields.keys()].map((name) => memberItem(item, name)));
   if (scope.dependsOnLane) {
@@ -110,7 +121,8 @@ function partsOf(item: Item, value: Value, scope: WaveScope): Parts | undefined 
 
 /** Where a value is in memory; for a register or a pointer, where it points. */
 function memoryReferenceOf(value: Value, scope: WaveScope): string | undefined {
-  if (value.kind === 'pointer') return formatLocation(value.target);
+  const pointer = asPointer(value);
+  if (pointer) return formatLocation(pointer.target);
   const location = extentOf(value)?.location;
   if (location && !isRegister(location)) return formatLocation(location);
   const address = value.kind === 'number' && value.type === 'u64' ? BigInt(value.value) : undefined;

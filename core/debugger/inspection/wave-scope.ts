@@ -3,13 +3,23 @@ import { deviceAddress, linearAddress } from '../../simulator/device-memory';
 import type { Wave } from '../../simulator/wave';
 import type { Debuggee } from '../debuggee';
 import { activeLanes } from '../execution/exec-mask';
+import type { Call } from '../execution/executor';
 import { locateInWave, readStorage } from '../execution/storage';
 import type { Scope } from '../expression/evaluate';
 import type { Presenter } from '../expression/format';
 import { isTrue, truthValue } from '../expression/operators';
 import { type Location, type MemorySpace, numberOf, type Value } from '../expression/value';
 import type { Point } from '../model';
+import type { Level } from '../program/source-map';
+import { FrameNames } from '../source/frame-names';
 import { findRegister, findRegisterRange, type Registers, valueOfRegisters } from './registers';
+
+export interface Viewpoint {
+  /** In a caller's frame, the call that it is making. */
+  readonly callee?: Call;
+  /** By default the one that is shown. */
+  readonly level?: Level;
+}
 
 type BuiltIn = (scope: WaveScope) => Value;
 
@@ -27,6 +37,9 @@ const BUILT_INS: ReadonlyMap<string, BuiltIn> = new Map<string, BuiltIn>([
   ['$_dispatch_pos', ({ debuggee, waveId }) => ({ kind: 'text', text: debuggee.grid.positionOf(waveId) })],
   ['$_thread_workgroup_pos', ({ wave }) => ({ kind: 'text', text: String(wave.index) })],
   ['$_lane_workgroup_pos', (scope) => ({ kind: 'text', text: `[${scope.workItem.join(',')}]` })],
+  ['true', () => truthValue(true)],
+  ['false', () => truthValue(false)],
+  ['nullptr', () => numberOf('u64', 0)],
   ['pc', programCounter],
   ['$pc', programCounter],
   ['execz', (scope) => isZero(scope.lookup('$exec'))],
@@ -39,6 +52,7 @@ const STATE_NAMES = ['exec', 'exec_lo', 'exec_hi', 'vcc', 'vcc_lo', 'vcc_hi', 's
 export class WaveScope implements Scope, Presenter {
   /** Whether anything that was evaluated here might differ in another lane. */
   dependsOnLane = false;
+  private cachedNames: FrameNames | undefined;
 
   constructor(
     readonly debuggee: Debuggee,
@@ -47,10 +61,18 @@ export class WaveScope implements Scope, Presenter {
     readonly pc: number = wave.place,
     /** Which of that instruction's source frames is meant, from 1; by default the last. */
     readonly depth?: number,
+    readonly viewpoint: Viewpoint = {},
   ) {}
 
-  static ofFirstActiveLane(debuggee: Debuggee, wave: Wave, depth?: number): WaveScope {
-    return new WaveScope(debuggee, wave, undefined, wave.place, depth);
+  static ofFirstActiveLane(debuggee: Debuggee, wave: Wave, depth?: number, level?: Level): WaveScope {
+    return new WaveScope(debuggee, wave, undefined, wave.place, depth, { level });
+  }
+
+  /** Present at the level of the source. */
+  get sourceNames(): FrameNames | undefined {
+    const map = this.debuggee.sourceMap.sourceAt(this.viewpoint.level);
+    this.cachedNames ??= map && new FrameNames(map, this);
+    return this.cachedNames;
   }
 
   get waveId(): number {
@@ -72,7 +94,8 @@ export class WaveScope implements Scope, Presenter {
   }
 
   inLane(lane: number): WaveScope {
-    return new WaveScope(this.debuggee, this.wave, this.debuggee.grid.checkLane(lane), this.pc, this.depth);
+    const { debuggee, wave, pc, depth, viewpoint } = this;
+    return new WaveScope(debuggee, wave, debuggee.grid.checkLane(lane), pc, depth, viewpoint);
   }
 
   /** Names in the source hide buffers, and both hide registers; after a `$` it is the other way round. */
@@ -85,14 +108,18 @@ export class WaveScope implements Scope, Presenter {
   }
 
   lookupOwn(name: string): Value | undefined {
-    return this.debuggee.sourceMap.lookup(name, this.pc, this, this.depth) ?? this.debuggee.buffers.get(name);
+    const { sourceMap, buffers } = this.debuggee;
+    const { sourceNames } = this;
+    const own = sourceNames ? sourceNames.lookup(name) : sourceMap.assembly.lookup(name, this.pc, this, this.depth);
+    return own ?? buffers.get(name);
   }
 
   names(): string[] {
     const { sourceMap, buffers } = this.debuggee;
     return [
-      ...sourceMap.localsAt(this.pc, this.depth),
-      ...sourceMap.names(),
+      ...(this.sourceNames
+        ? [...this.sourceNames.locals(), ...this.sourceNames.globals()]
+        : [...sourceMap.assembly.localsAt(this.pc, this.depth), ...sourceMap.assembly.names()]),
       ...buffers.keys(),
       ...BUILT_INS.keys(),
       ...STATE_NAMES,

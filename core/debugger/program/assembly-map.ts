@@ -1,9 +1,9 @@
 /** The source map of assembly, in which a line is an instruction or a call of a macro. */
-import { realpathSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { MacroCall, MacroDefinition, SourceSymbol } from '../../assembler/assembly';
 import { deviceAddress } from '../../simulator/device-memory';
 import { UserError } from '../../support/errors';
+import { isSameFile } from '../../support/files';
 import { didYouMean } from '../../support/suggest';
 import type { Scope } from '../expression/evaluate';
 import { numberOf, smallestInteger, type Value } from '../expression/value';
@@ -11,7 +11,7 @@ import type { Place } from '../model';
 import { linesWithBreakHere } from './break-here';
 import type { Code } from './code';
 import type { ProgramText } from './program-text';
-import { arrivalDepth, type Binding, type Site, type SourceFrame, type SourceMap } from './source-map';
+import { arrivalDepth, type Binding, type Site, type SourceFrame } from './source-map';
 
 /** An instruction that a line gave rise to. */
 interface LineSite extends Site {
@@ -19,7 +19,7 @@ interface LineSite extends Site {
   readonly isStart: boolean;
 }
 
-export class AssemblyMap implements SourceMap {
+export class AssemblyMap {
   private readonly frames = new Map<number, readonly SourceFrame[]>();
   private sitesByFile: Map<string, Map<number, LineSite[]>> | undefined;
 
@@ -28,6 +28,7 @@ export class AssemblyMap implements SourceMap {
     private readonly text: ProgramText,
   ) {}
 
+  /** The text of a code object's disassembly. */
   get listing(): string | undefined {
     return this.text.listing;
   }
@@ -43,7 +44,7 @@ export class AssemblyMap implements SourceMap {
     if (known === undefined) throw new UserError(`${basename(file)} is not part of this program`);
     const binding = this.slide(known, line);
     if (typeof binding === 'string') throw new UserError(binding);
-    return binding;
+    return { ...binding, level: 'assembly' };
   }
 
   bindName(name: string): Binding {
@@ -53,7 +54,7 @@ export class AssemblyMap implements SourceMap {
       label === undefined ? this.expansionsOf(name) : [{ pc: label, depth: arrivalDepth(this.framesAt(label)) }];
     const [first] = sites;
     const place = first && this.framesAt(first.pc)[first.depth - 1]?.place;
-    if (place) return { place, sites };
+    if (place) return { place, sites, level: 'assembly' };
     const macros = this.text.macros.map((macro) => macro.name);
     if (macros.includes(name)) throw new UserError(`${name} gives no instructions in this program`);
     throw new UserError(
@@ -65,11 +66,13 @@ export class AssemblyMap implements SourceMap {
     return this.text.files.flatMap((file) =>
       linesWithBreakHere(this.text.read(file)).flatMap((line) => {
         const binding = this.slide(file, line);
-        return typeof binding === 'string' ? [] : { ...binding, sites: binding.sites.filter((site) => site.isStart) };
+        if (typeof binding === 'string') return [];
+        return { ...binding, sites: binding.sites.filter((site) => site.isStart), level: 'assembly' };
       }),
     );
   }
 
+  /** What a name means at an instruction. `depth` chooses among its frames, from 1; by default the last. */
   lookup(name: string, pc: number, scope: Scope, depth?: number): Value | undefined {
     const index = this.code.indexAt(pc);
     const symbol = this.symbolAt(name, index, depth);
@@ -86,6 +89,7 @@ export class AssemblyMap implements SourceMap {
     return /^-?\d[\d.e+-]*$/.test(text) ? numberOf('f64', Number(text)) : { kind: 'text', text };
   }
 
+  /** Whether a name's value depends on nothing but the instruction. */
   isConstant(name: string, pc: number, depth?: number): boolean {
     const index = this.code.indexAt(pc);
     const symbol = this.symbolAt(name, index, depth);
@@ -198,12 +202,4 @@ function callsOf(innermost: MacroCall | undefined): MacroCall[] {
   const calls = [];
   for (let call = innermost; call; call = call.caller) calls.push(call);
   return calls.reverse();
-}
-
-function isSameFile(left: string, right: string): boolean {
-  try {
-    return left === right || realpathSync.native(left) === realpathSync.native(right);
-  } catch {
-    return false;
-  }
 }

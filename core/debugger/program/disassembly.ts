@@ -5,7 +5,7 @@ import { UserError } from '../../support/errors';
 import { hex } from '../expression/format';
 import type { InstructionView } from '../model';
 import type { Code } from './code';
-import type { SourceMap } from './source-map';
+import type { ProgramMap } from './program-map';
 
 const MOST_INSTRUCTIONS = 100_000;
 
@@ -21,7 +21,7 @@ export function pcOfReference(reference: string): number {
 
 /** Exactly `count` rows, from `skipped` instructions after `pc` on. Around the code, each empty row is a word. */
 export function listInstructions(
-  { code, sourceMap }: { readonly code: Code; readonly sourceMap: SourceMap },
+  { code, sourceMap }: { readonly code: Code; readonly sourceMap: ProgramMap },
   pc: number,
   skipped: number,
   count: number,

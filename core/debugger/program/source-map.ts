@@ -1,27 +1,7 @@
 /** How addresses and names relate to what the user wrote. Addresses here are linear, like a wave's `pc`. */
-import type { Scope } from '../expression/evaluate';
-import type { Value } from '../expression/value';
 import type { Place } from '../model';
 
-export interface SourceMap {
-  /** The function that holds an instruction, then each macro that was expanded on the way to it. */
-  framesAt(pc: number): readonly SourceFrame[];
-  /** The nearest line with code from `line` on, and its instructions. Throws with the reason if there is none. */
-  bindLine(file: string, line: number): Binding;
-  /** The start of a function or a macro, or a label. Throws if there is none. */
-  bindName(name: string): Binding;
-  /** Where comments ask for a stop. */
-  breakHereComments(): readonly Binding[];
-  /** What a name in the source means at an instruction. `depth` chooses among its frames, from 1; by default the last. */
-  lookup(name: string, pc: number, scope: Scope, depth?: number): Value | undefined;
-  /** Whether a name's value depends on nothing but the instruction. */
-  isConstant(name: string, pc: number, depth?: number): boolean;
-  /** The variables that are worth a row of their own at an instruction. */
-  localsAt(pc: number, depth?: number): readonly string[];
-  names(): readonly string[];
-  /** The text of a code object's disassembly. */
-  readonly listing: string | undefined;
-}
+export type Level = 'source' | 'assembly';
 
 export interface SourceFrame {
   readonly name: string;
@@ -36,6 +16,7 @@ export interface SourceFrame {
 export interface Binding {
   readonly place: Place;
   readonly sites: readonly Site[];
+  readonly level: Level;
 }
 
 /** An instruction, and how many of its frames to show when a wave stops there. */

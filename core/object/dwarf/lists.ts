@@ -114,7 +114,10 @@ function readOldList(cursor: Cursor, { format, root }: Unit, kind: ListKind): Lo
   const list: LocationRange[] = [];
   let base = root.number(Attribute.lowPc) ?? 0;
   for (;;) {
-    const setsBase = cursor.at(cursor.offset).bytes(format.addressSize).every((byte) => byte === 0xff);
+    const setsBase = cursor
+      .at(cursor.offset)
+      .bytes(format.addressSize)
+      .every((byte) => byte === 0xff);
     const [start, end] = [cursor.unsigned(format.addressSize), cursor.unsigned(format.addressSize)];
     if (start === 0 && end === 0) return list;
     if (setsBase) {

@@ -145,7 +145,9 @@ class Evaluation {
       }
       case 'selectBitPiece': {
         const [mask, ifSet, ifClear, size] = [this.popInteger(), this.popPlace(), this.popPlace(), wholeBytes(first)];
-        return repeated(second, (at) => slicePieces((mask.value >> BigInt(at)) & 1n ? ifSet : ifClear, at * size, size));
+        return repeated(second, (at) =>
+          slicePieces((mask.value >> BigInt(at)) & 1n ? ifSet : ifClear, at * size, size),
+        );
       }
       default:
         return undefined;

@@ -26,6 +26,7 @@ export function answersTo(qualified: string, written: string): boolean {
 }
 
 function standInName({ tag, children }: Entry): string {
-  const isLambda = tag === Tag.classType && children.some((child) => child.text(Attribute.name)?.startsWith('operator()'));
+  const isLambda =
+    tag === Tag.classType && children.some((child) => child.text(Attribute.name)?.startsWith('operator()'));
   return isLambda ? '{lambda}' : '{...}';
 }

@@ -46,6 +46,10 @@ export class DebugInfo {
     return this.units.flatMap((unit) => [...unit.allEntries().values()].filter(({ tag }) => tags.includes(tag)));
   }
 
+  declarationOf(entry: Entry): SourceLine | undefined {
+    return lineIn(this.lines, entry, Attribute.declarationFile, Attribute.declarationLine);
+  }
+
   /** The function that holds an address, then each block and inlined call on the way to it. */
   scopesAt(address: number): CodeScope[] {
     const { stretches } = this;
@@ -88,18 +92,24 @@ export class CodeScope {
     return this.entry.holderOf(Attribute.linkageName).text(Attribute.linkageName);
   }
 
+  /** The function that has this scope's code. */
+  get outermost(): CodeScope {
+    return this.parent?.outermost ?? this;
+  }
+
   /** Clang describes the calls of optimised functions only. */
   get isOptimized(): boolean {
-    return this.parent?.isOptimized ?? (this.entry.has(Attribute.allCallSites) || this.entry.has(Attribute.gnuAllCallSites));
+    const { entry } = this.outermost;
+    return entry.has(Attribute.allCallSites) || entry.has(Attribute.gnuAllCallSites);
   }
 
   get declaration(): SourceLine | undefined {
-    return this.lineIn(Attribute.declarationFile, Attribute.declarationLine);
+    return lineIn(this.lines, this.entry, Attribute.declarationFile, Attribute.declarationLine);
   }
 
   /** Only an inlined call has one. */
   get call(): SourceLine | undefined {
-    return this.lineIn(Attribute.callFile, Attribute.callLine);
+    return lineIn(this.lines, this.entry, Attribute.callFile, Attribute.callLine);
   }
 
   /** The ranges of the scopes directly inside, in address order. */
@@ -112,15 +122,24 @@ export class CodeScope {
     return this.inner;
   }
 
+  holds(address: number): boolean {
+    return this.ranges.some((range) => holds(range, address));
+  }
+
   childAt(address: number): CodeScope | undefined {
     const { parts } = this;
     const part = parts[partitionPoint(parts.length, (at) => (parts[at]?.range.start ?? 0) <= address) - 1];
     return part && holds(part.range, address) ? part.scope : undefined;
   }
+}
 
-  private lineIn(fileAttribute: number, lineAttribute: number): SourceLine | undefined {
-    const holder = this.entry.holderOf(fileAttribute);
-    const file = this.lines.fileOf(holder.unit, holder.number(fileAttribute));
-    return file === undefined ? undefined : { file, line: this.entry.holderOf(lineAttribute).number(lineAttribute) ?? 0 };
-  }
+function lineIn(
+  lines: SourceLines,
+  entry: Entry,
+  fileAttribute: number,
+  lineAttribute: number,
+): SourceLine | undefined {
+  const holder = entry.holderOf(fileAttribute);
+  const file = lines.fileOf(holder.unit, holder.number(fileAttribute));
+  return file === undefined ? undefined : { file, line: entry.holderOf(lineAttribute).number(lineAttribute) ?? 0 };
 }
