@@ -7,14 +7,16 @@ import { wordsOf } from '../object/bytes';
 import type { CodeObject } from '../object/code-object';
 import { DwarfError } from '../object/dwarf/cursor';
 import { sourceLinesOf } from '../object/dwarf/lines';
+import { debugInfoOf, type SourceLine } from '../object/dwarf/scopes';
 import { describePlace } from '../support/diagnostic';
+import { isLibraryFile } from '../toolchain/library-files';
 import type { Program } from './program';
 
 const LONGEST_INSTRUCTION_BYTES = 20;
 
 /**
- * `address` is one in the code object. Source gives `file:line`; a code object a symbol, an offset and the text,
- * after the `file:line` of its debug information.
+ * `address` is one in the code object. Source gives `file:line`. A code object gives the instruction's text, after
+ * the `file:line` of its debug information or else a symbol and an offset.
  */
 export function describeInstructionAt(program: Program, machine: Machine, address: number): string {
   const instructions = program.assembly?.instructions ?? [];
@@ -42,13 +44,22 @@ function describeInObject({ path, object }: Program, machine: Machine, address: 
   const offset = address - segment.address;
   const instruction = decode(machine, wordsOf(segment.bytes.subarray(offset, offset + LONGEST_INSTRUCTION_BYTES)), 0);
   const text = instruction === undefined ? '' : ` (${printInstruction(instruction, machine)})`;
-  return `${describeOrigin(object, address) ?? path}: ${name}+0x${(address - start).toString(16)}${text}`;
+  const origin = originOf(object, address);
+  return origin
+    ? `${origin.file}:${origin.line}${text}`
+    : `${path}: ${name}+0x${(address - start).toString(16)}${text}`;
 }
 
-function describeOrigin(object: CodeObject, address: number): string | undefined {
+/** What was inlined from the library is named by the user's line that calls it. */
+function originOf(object: CodeObject, address: number): SourceLine | undefined {
   try {
     const span = sourceLinesOf(object).spanAt(address);
-    return span?.line ? `${span.file}:${span.line}` : undefined;
+    const isUsers = (place: SourceLine | undefined): boolean => !!place?.line && !isLibraryFile(place.file);
+    if (!span || isUsers(span)) return span;
+    const calls = debugInfoOf(object)
+      .scopesAt(address)
+      .map(({ call }) => call);
+    return calls.findLast(isUsers) ?? (span.line > 0 ? span : undefined);
   } catch (error) {
     if (error instanceof DwarfError) return undefined;
     throw error;

@@ -1,7 +1,7 @@
 /** Motions into the past. All waves go back together, since they share memory. */
 import type { Hit } from '../breakpoints/breakpoints';
 import { callDepth, FREELY, type Observer } from '../execution/executor';
-import { findLast } from '../execution/search';
+import { findLast, type Search } from '../execution/search';
 import { arrivalDepth, sharedDepth } from '../program/source-map';
 import { lineStartProbe, runToLine, sourceToStepIn } from '../source/step';
 import { type Halt, haltOfHit, haltOfInterruption } from './halt';
@@ -33,7 +33,7 @@ export async function stepBack(run: Run, start: Step): Promise<Halt> {
   };
   const source = sourceToStepIn(run, start);
   const track = { ...executor.trackOf(start.wave) };
-  const probeFrom = (first: number) => {
+  const probeFrom = (first: number): Search['probe'] => {
     if (source) return lineStartProbe(source, start, track, { first, end });
     return (found: () => void): Observer => ({
       before(wave, past) {

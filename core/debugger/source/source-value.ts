@@ -94,8 +94,9 @@ export class SourceValue implements TypedValue {
   read(): Uint8Array | string {
     const bytes = readPieces(this.scope, this.ownPieces);
     if (typeof bytes === 'string' || !this.bits) return bytes;
-    const extend = numberTypeOf(this.type)?.startsWith('i') ? BigInt.asIntN : BigInt.asUintN;
-    return integerBytes(extend(this.bits.size, integerOfBytes(bytes) >> BigInt(this.bits.offset)), this.type.size);
+    const field = BigInt.asUintN(this.bits.size, integerOfBytes(bytes) >> BigInt(this.bits.offset));
+    const isSigned = numberTypeOf(this.type)?.startsWith('i');
+    return integerBytes(isSigned ? BigInt.asIntN(this.bits.size, field) : field, this.type.size);
   }
 
   format(style: Style): string {

@@ -32,6 +32,8 @@ type Item = Integer | Place;
 /** Expressions may loop. */
 const MOST_STEPS = 10_000;
 const MOST_ELEMENTS = 1024;
+/** No global address has so small a low word. */
+const MOST_PRIVATE_BYTES = 1n << 20n;
 const REGISTER_BYTES = 4;
 const BRANCH_BYTES = 3;
 
@@ -240,7 +242,9 @@ class Evaluation {
     const item = this.pop();
     if (item.kind === 'place') return item.pieces;
     if (!item.isLoaded) return [missing(UNBOUNDED)];
-    return [inMemory(item.bits === 32 ? AddressSpace.lane : AddressSpace.generic, item.value)];
+    // LLVM loads eight bytes even for a private pointer, which has four.
+    const low = BigInt.asUintN(32, item.value);
+    return [low < MOST_PRIVATE_BYTES ? inMemory(AddressSpace.lane, low) : inMemory(AddressSpace.generic, item.value)];
   }
 }
 
