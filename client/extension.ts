@@ -3,6 +3,8 @@ import type { ExtensionContext } from 'vscode';
 import { registerDebugger } from './debug/debugger';
 import { registerDrafts } from './debug/drafts';
 import { registerFocus } from './debug/focus';
+import { registerHipFiles } from './debug/hip-files';
+import { registerProblems } from './debug/problems';
 import { registerStartCommands } from './debug/start';
 import { registerDisassembly } from './disassembly';
 import { registerLanguageDetection } from './language-detection';
@@ -25,6 +27,8 @@ export function activate(context: ExtensionContext): void {
     ...registerWaitCommands(),
     ...registerDebugger(commandPath, server),
     ...registerStartCommands(),
+    ...registerHipFiles(),
+    ...registerProblems(),
     ...registerDrafts(),
     ...registerFocus(),
   );

@@ -11,6 +11,9 @@ export const ASSEMBLY_LANGUAGES: readonly string[] = Object.values(Language);
 /** The URI scheme of a code object's disassembly. */
 export const LISTING_SCHEME = 'lanewise-disassembly';
 
+/** The context key that is set while the active C++ file is HIP. */
+export const HIP_FILE_CONTEXT = 'lanewise.isHipFile';
+
 export const CODE_OBJECT_EDITOR = 'lanewise.codeObject';
 
 /** How the name of a stand-alone launch file ends. */

@@ -82,6 +82,7 @@ function settingsFor(program: Uri, root: string): LaunchKeys {
     waveSize: waveSize === 'auto' ? undefined : waveSize,
     includePaths: includePaths.map((path) => resolve(root, path)),
     defines,
+    clang: workspace.getConfiguration(EXTENSION, program).get<string>('clang') || undefined,
   };
 }
 
