@@ -1,11 +1,14 @@
 /** The extension's entry. It activates in every window, to recognise files, so it only registers. */
 import type { ExtensionContext } from 'vscode';
+import { registerCounts } from './debug/counts';
 import { registerDebugger } from './debug/debugger';
 import { registerDrafts } from './debug/drafts';
 import { registerFocus } from './debug/focus';
 import { registerHipFiles } from './debug/hip-files';
 import { registerProblems } from './debug/problems';
+import { registerInlineValues } from './debug/inline-values';
 import { registerStartCommands } from './debug/start';
+import { registerWhoWrote } from './debug/who-wrote';
 import { registerDisassembly } from './disassembly';
 import { registerLanguageDetection } from './language-detection';
 import { LanguageServer } from './language-server';
@@ -30,6 +33,9 @@ export function activate(context: ExtensionContext): void {
     ...registerHipFiles(),
     ...registerProblems(),
     ...registerDrafts(),
+    ...registerCounts(),
+    registerInlineValues(),
+    registerWhoWrote(),
     ...registerFocus(),
   );
 }

@@ -11,7 +11,7 @@ import { EXCEPTION_FILTERS } from './exception-filters';
 import { type DebuggerThread, RemoteDebugger } from './channel';
 import { type Origin, toBreakpoint, toPosition, toStopped } from './convert';
 import { count, type Handler, type Handlers, handler, optional } from './handler';
-import { CURSOR_LINE_KEY, CustomEvent, LISTING_KEY, TEXT_KEY } from './protocol';
+import { COUNT_KEY, CURSOR_LINE_KEY, CustomEvent, LISTING_KEY, TEXT_KEY } from './protocol';
 import { completionRequests, memoryRequests, motionRequests, stackRequests, valueRequests } from './stopped-requests';
 
 const CAPABILITIES: DebugProtocol.Capabilities = {
@@ -50,6 +50,7 @@ const initializeArguments = v.object({
 const launchArguments = v.pipe(
   v.looseObject({
     noDebug: optional(v.boolean()),
+    [COUNT_KEY]: optional(v.boolean()),
     [TEXT_KEY]: optional(v.string()),
     [LISTING_KEY]: optional(v.string()),
     [CURSOR_LINE_KEY]: optional(count),
@@ -58,6 +59,7 @@ const launchArguments = v.pipe(
     (configuration): LaunchRequest => ({
       configuration,
       noDebug: configuration.noDebug ?? false,
+      counts: configuration[COUNT_KEY],
       text: configuration[TEXT_KEY],
       listingName: configuration[LISTING_KEY],
       cursorLine: configuration[CURSOR_LINE_KEY] && configuration[CURSOR_LINE_KEY] - 1,
@@ -227,6 +229,8 @@ export class Adapter extends ProtocolServer {
         return this.print(event.category, event.text, event.place && toPosition(event.place, this.origin));
       case 'draft':
         return this.sendEvent(new Event(CustomEvent.draft, { configuration: event.configuration }));
+      case 'counts':
+        return this.sendEvent(new Event(CustomEvent.counts, { lines: event.lines }));
       case 'edited':
         // Naming more than the variables would make VS Code move its focus.
         if (this.acceptsInvalidation) this.sendEvent(new Event('invalidated', { areas: ['variables'] }));

@@ -21,7 +21,7 @@ const rules = { condition: optional(v.string()), hitCondition: optional(v.string
 export class BreakpointRequests {
   /** By group, and within it by all that the client said, so that one which is sent again keeps its id. */
   private readonly groups = new Map<string, Map<string, BreakpointRequest>>();
-  private filters = toStopFilters(EXCEPTION_FILTERS.map(({ filter }) => filter));
+  private filters = toStopFilters(EXCEPTION_FILTERS.flatMap((known) => (known.default ? known.filter : [])));
   private lastId = 0;
 
   constructor(private readonly host: BreakpointHost) {}

@@ -1,7 +1,12 @@
-/** The check boxes of the Breakpoints view. All are on by default. */
+/** The check boxes of the Breakpoints view. */
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import type { StopFilters } from '../core/debugger/model';
-import { FINDING_KINDS, type FindingKind, isFindingKind } from '../core/simulator/sanitizer/finding';
+import {
+  FINDING_KINDS,
+  FLOAT_FINDING_KINDS,
+  type FindingKind,
+  isFindingKind,
+} from '../core/simulator/sanitizer/finding';
 
 export const FINDING_TITLES: Record<FindingKind, string> = {
   ldsRace: 'Race in LDS',
@@ -9,6 +14,8 @@ export const FINDING_TITLES: Record<FindingKind, string> = {
   inFlight: 'Load still in flight',
   unwrittenLds: 'Read of unwritten LDS',
   outOfRange: 'LDS or register out of range',
+  nan: 'NaN produced',
+  infinity: 'Infinity produced',
 };
 
 const BREAK_HERE = 'breakHere';
@@ -25,6 +32,12 @@ export const EXCEPTION_FILTERS: DebugProtocol.ExceptionBreakpointsFilter[] = [
     label: FINDING_TITLES[kind],
     description: 'Stop the first time that the sanitizer finds this at an instruction. The run can go on afterwards.',
     default: true,
+  })),
+  ...FLOAT_FINDING_KINDS.map((kind) => ({
+    filter: kind,
+    label: FINDING_TITLES[kind],
+    description: 'Stop the first time that an instruction makes one of operands that hold none. This slows the run.',
+    default: false,
   })),
 ];
 

@@ -1,5 +1,5 @@
 /** What the debug adapter adds to DAP. It imports no library, so that the client can share it. */
-import type { FocusDescription, FocusMove } from '../core/debugger/model';
+import type { FocusDescription, FocusMove, InlineValue, LineCount, WrittenLine } from '../core/debugger/model';
 import type { CompilerMessage } from '../core/toolchain/messages';
 
 export const CustomEvent = {
@@ -9,6 +9,8 @@ export const CustomEvent = {
   draft: 'lanewise/draft',
   /** Sent when clang has compiled the launch's source, or has failed to. Its body is a `Compiled`. */
   compiled: 'lanewise/compiled',
+  /** Sent before each stop and at the end, while instructions are counted. Its body is a `Counts`. */
+  counts: 'lanewise/counts',
 } as const;
 
 export const CustomRequest = {
@@ -16,6 +18,10 @@ export const CustomRequest = {
   moveFocus: 'lanewise/moveFocus',
   /** Takes `{ threadId }` and answers with that wave's `Focus`. No wave runs and no event follows. */
   describeFocus: 'lanewise/describeFocus',
+  /** Takes `{ isOn }`. If the kernel is stopped, the counts and a `stopped` event follow. */
+  setCounting: 'lanewise/setCounting',
+  /** Takes an `InlineValuesArguments` and answers with `InlineValues`. */
+  inlineValues: 'lanewise/inlineValues',
 } as const;
 
 export type Focus = FocusDescription;
@@ -26,6 +32,21 @@ export interface Compiled {
   readonly messages: readonly CompilerMessage[];
 }
 
+/** Lines count from 0 here, whatever the client chose for DAP's own messages. */
+export interface Counts {
+  readonly lines: readonly LineCount[];
+}
+
+export interface InlineValuesArguments {
+  readonly frameId: number;
+  /** They count from 0, and end with the frame's own line. */
+  readonly lines: readonly WrittenLine[];
+}
+
+export interface InlineValues {
+  readonly values: readonly InlineValue[];
+}
+
 export interface Draft {
   /** The launch keys that were made up, such as `kernel`, `grid`, `buffers` and `args`. */
   readonly configuration: Readonly<Record<string, unknown>>;
@@ -33,6 +54,9 @@ export interface Draft {
 
 /** The launch key through which a client tells where the cursor is in `program`, counted from 1. */
 export const CURSOR_LINE_KEY = '__cursorLine';
+
+/** The launch key that has instructions counted from the start. */
+export const COUNT_KEY = '__count';
 
 /** The launch key that holds the text of an unsaved `program`. */
 export const TEXT_KEY = '__text';

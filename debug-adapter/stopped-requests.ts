@@ -39,6 +39,7 @@ export function motionRequests({ call }: DebuggerHost): Handlers {
     stepBack: motion('back'),
     reverseContinue: motion('reverseContinue'),
     [CustomRequest.moveFocus]: handler(focusMove, (move) => call('moveFocus', move)),
+    [CustomRequest.setCounting]: handler(v.object({ isOn: v.boolean() }), ({ isOn }) => call('setCounting', isOn)),
     [CustomRequest.describeFocus]: handler(thread, ({ threadId }) => call('describeFocus', threadId)),
   };
 }
@@ -103,6 +104,10 @@ export function valueRequests({ call }: DebuggerHost): Handlers {
         const view = await call(method, request.expression, request.frameId, style);
         return { result: view.text, ...toValueDetails(view) };
       },
+    ),
+    [CustomRequest.inlineValues]: handler(
+      v.object({ frameId: integer, lines: v.array(v.object({ line: count, expressions: v.array(v.string()) })) }),
+      async (request) => ({ values: await call('inlineValues', request.frameId, request.lines) }),
     ),
     setVariable: handler(
       v.object({ variablesReference: integer, name: v.string(), value: v.string(), format }),

@@ -15,10 +15,15 @@ const BEFORE_MNEMONIC = /^\s*(?:[\w.$]+:\s*)*$|::\s*$/;
 
 /** Nothing is returned where the instruction's own hover is of more use: mnemonics, modifiers, numbers. */
 export function hoveredExpression(line: string, column: number): Span | undefined {
-  const code = line.replace(COMMENT, (comment) => ' '.repeat(comment.length));
-  const match = [...code.matchAll(OPERAND)].find(({ index, 0: text }) => column <= index + text.length);
-  if (match === undefined || column < match.index) return undefined;
+  return expressionsIn(line).find(({ start, end }) => start <= column && column <= end);
+}
 
+export function expressionsIn(line: string): Span[] {
+  const code = line.replace(COMMENT, (comment) => ' '.repeat(comment.length));
+  return [...code.matchAll(OPERAND)].flatMap((match) => spanOf(code, match) ?? []);
+}
+
+function spanOf(code: string, match: RegExpExecArray): Span | undefined {
   const span = { start: match.index, end: match.index + match[0].length };
   const after = code.slice(span.end);
   const isNumber = /^\.?\d/.test(match[0]);

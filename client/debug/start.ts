@@ -11,7 +11,11 @@ export function registerStartCommands(): Disposable[] {
   ];
 }
 
-async function start(clicked: Uri | undefined, options: { readonly noDebug: boolean }): Promise<void> {
+export async function start(
+  clicked: Uri | undefined,
+  options: { readonly noDebug: boolean },
+  extraKeys: object = {},
+): Promise<void> {
   const document = clicked ?? window.activeTextEditor?.document.uri;
   if (document === undefined) return;
   const folder = workspace.getWorkspaceFolder(programOf(document));
@@ -20,7 +24,7 @@ async function start(clicked: Uri | undefined, options: { readonly noDebug: bool
   if (configuration === undefined) return;
   // A run has nothing to show but its output.
   const presentation = options.noDebug ? { internalConsoleOptions: 'openOnSessionStart' } : {};
-  await debug.startDebugging(folder, { ...presentation, ...configuration }, options);
+  await debug.startDebugging(folder, { ...presentation, ...configuration, ...extraKeys }, options);
 }
 
 async function pick(configurations: readonly DebugConfiguration[]): Promise<DebugConfiguration | undefined> {

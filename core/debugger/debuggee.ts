@@ -15,6 +15,7 @@ import { Pacer } from './execution/pacer';
 import { Timeline } from './execution/timeline';
 import { WaveTable } from './execution/wave-table';
 import type { ArrayValue } from './expression/value';
+import { FloatTrap } from './floats/float-trap';
 import { Grid } from './grid';
 import type { LaunchRequest, Place } from './model';
 import type { Output } from './output';
@@ -40,6 +41,7 @@ export interface Debuggee extends ProgramView {
   readonly executor: Executor;
   readonly timeline: Timeline;
   readonly findings: FindingFilter;
+  readonly floatTrap: FloatTrap;
   /** Names an instruction in a message. */
   describePlace(pc: number): string;
 }
@@ -110,6 +112,7 @@ export function debuggeeOf(
     executor,
     timeline: new Timeline(dispatch, grid, executor, pacer, findings, timeout),
     findings,
+    floatTrap: new FloatTrap(dispatch, view.code, findings),
     describePlace: (pc) => describeBriefly(view.sourceMap.framesAt(pc).at(-1)?.place, pc),
   };
 }

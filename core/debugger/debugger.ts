@@ -7,8 +7,10 @@ import { type Launch, parseLaunch } from '../launch/schema';
 import { UserError } from '../support/errors';
 import { CompileError, parseCompilerMessages } from '../toolchain/messages';
 import { Breakpoints } from './breakpoints/breakpoints';
+import { sumByLine } from './control/count';
 import { createDebuggee, type Debuggee } from './debuggee';
 import { completeLaunch, describeDraft, guessKernel, type KernelChoice } from './drafting';
+import { Tally } from './execution/tally';
 import type { Style } from './expression/format';
 import { Inspector } from './inspector';
 import type * as model from './model';
@@ -58,6 +60,9 @@ export class Debugger {
   /** Kept to set them again for another kernel. */
   private readonly wanted = new Map<string, readonly model.BreakpointRequest[]>();
   private filters: model.StopFilters = { comments: false, findings: [] };
+  private isCounting = false;
+  /** Of all dispatches so far. */
+  private counts: readonly model.LineCount[] = [];
 
   constructor(send: (event: model.DebuggerEvent) => void) {
     this.output = new Output(send);
@@ -67,6 +72,7 @@ export class Debugger {
   async launch(request: model.LaunchRequest): Promise<void> {
     const given = parseLaunch(request.configuration);
     const launch = { ...given, cwd: resolve(given.cwd ?? '.') };
+    this.isCounting = request.counts ?? false;
     try {
       const isWhole = isWholeProgram(launch, request.text);
       const programs = isWhole ? await this.track(this.loadWhole(request, launch)) : [this.loadKernel(request, launch)];
@@ -118,9 +124,20 @@ export class Debugger {
   setFilters(filters: model.StopFilters): void {
     this.filters = filters;
     if (!this.active) return;
-    const { breakpoints, findings } = this.active.session.run;
+    const { breakpoints, findings, executor, floatTrap } = this.active.session.run;
     breakpoints.honourComments(filters.comments);
     findings.kinds = filters.findings;
+    executor.setFloatTrap(floatTrap.isWanted ? floatTrap : undefined);
+  }
+
+  /** While this is on, counts come before each stop and at the end. A kernel that is stopped stops anew for them. */
+  async setCounting(isOn: boolean): Promise<void> {
+    this.isCounting = isOn;
+    if (!this.active) return;
+    const { session } = this.active;
+    const { executor, code } = session.run;
+    executor.tally = isOn ? (executor.tally ?? new Tally(code)) : undefined;
+    if (isOn && session.isStopped) await this.patiently(session.stopAgain());
   }
 
   /** Returns at once; an event tells where the motion ends. */
@@ -180,6 +197,10 @@ export class Debugger {
 
   complete(text: string, frameId: number | undefined): model.Completion[] {
     return this.current.inspector.complete(text, frameId);
+  }
+
+  inlineValues(frameId: number, lines: readonly model.WrittenLine[]): model.InlineValue[] {
+    return this.current.inspector.inlineValues(frameId, lines);
   }
 
   describeWatch(subject: model.Subject): model.WatchView {
@@ -288,7 +309,7 @@ export class Debugger {
   }
 
   private enter(debuggee: Debuggee, ending: Pick<SessionListener, 'failed' | 'finished'>): Session {
-    const { output } = this;
+    const { output, counts: earlierCounts } = this;
     const breakpoints = new Breakpoints(
       debuggee,
       (text, place) => output.print('console', text, place),
@@ -304,6 +325,10 @@ export class Debugger {
           inspector.variables.clear();
           output.emit({ kind: 'stopped', stop, focus });
         },
+        counted: (lines) => {
+          this.counts = sumByLine([...earlierCounts, ...lines]);
+          output.emit({ kind: 'counts', lines: this.counts });
+        },
         print: (category, text) => output.print(category, text),
       },
     );
@@ -311,6 +336,7 @@ export class Debugger {
     this.active = { session, inspector };
     for (const [group, requests] of this.wanted) breakpoints.set(group, requests);
     this.setFilters(this.filters);
+    void this.setCounting(this.isCounting);
     return session;
   }
 

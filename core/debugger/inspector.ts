@@ -10,6 +10,7 @@ import { extentOf } from './expression/value';
 import { complete } from './inspection/completion';
 import { framesOf } from './inspection/frames';
 import { describe } from './inspection/info';
+import { inlineValues } from './inspection/inline-values';
 import { type Item, type ItemGroup, itemOf, scopeGroups, variableGroups } from './inspection/items';
 import { locationOfReference, readMemory } from './inspection/memory';
 import { type ScopeSource, Variables } from './inspection/variables';
@@ -18,12 +19,14 @@ import type {
   Completion,
   FocusMove,
   FrameView,
+  InlineValue,
   MemoryView,
   ScopeView,
   Subject,
   ThreadView,
   ValueView,
   WatchView,
+  WrittenLine,
 } from './model';
 import { referenceOfPc } from './program/disassembly';
 import type { Session } from './session';
@@ -108,6 +111,10 @@ export class Inspector {
 
   complete(text: string, frameId: number | undefined): Completion[] {
     return complete(text, this.scopeOf(frameId)(), this.groups);
+  }
+
+  inlineValues(frameId: number, lines: readonly WrittenLine[]): InlineValue[] {
+    return inlineValues(this.scopeOf(frameId)(), lines);
   }
 
   /** Throws with the reason if the subject can't be watched. */

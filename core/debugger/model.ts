@@ -34,6 +34,8 @@ export interface LaunchRequest {
   /** As in launch.json; it has not been checked yet. */
   readonly configuration: unknown;
   readonly noDebug: boolean;
+  /** Whether instructions are counted from the start. */
+  readonly counts?: boolean;
   /** The program's text, if it is not saved. */
   readonly text: string | undefined;
   /** What the front end calls a code object's disassembly, if it shows that itself. */
@@ -51,6 +53,7 @@ export type DebuggerEvent =
   /** The errors and warnings of the launch's compilation, if it had one. */
   | { readonly kind: 'compiled'; readonly messages: readonly CompilerMessage[] }
   | { readonly kind: 'breakpoints'; readonly changed: readonly BreakpointStatus[] }
+  | { readonly kind: 'counts'; readonly lines: readonly LineCount[] }
   | { readonly kind: 'edited' }
   | { readonly kind: 'exited'; readonly exitCode: number };
 
@@ -157,6 +160,27 @@ export interface WatchView {
   /** For a data breakpoint. */
   readonly dataId: string;
   readonly description: string;
+}
+
+/** A line of the file that a frame shows, and the parts of its text that may name registers. */
+export interface WrittenLine {
+  readonly line: number;
+  readonly expressions: readonly string[];
+}
+
+export interface InlineValue {
+  readonly line: number;
+  /** `v[sum] = 2.5` */
+  readonly text: string;
+}
+
+export interface LineCount {
+  readonly place: Place;
+  /** How many instructions of the line have been executed, by all waves together. */
+  readonly instructions: number;
+  /** Summed over those instructions: the lanes that were on in EXEC, and the wave size. */
+  readonly activeLanes: number;
+  readonly allLanes: number;
 }
 
 export interface Page {

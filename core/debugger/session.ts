@@ -4,12 +4,14 @@ import { isFindingKind } from '../simulator/sanitizer/finding';
 import type { Wave } from '../simulator/wave';
 import { UserError } from '../support/errors';
 import type { Watched } from './breakpoints/watch';
+import { catchUpCounts, lineCounts } from './control/count';
 import type { Halt } from './control/halt';
 import { haltAtNextWave, resume } from './control/resume';
 import { reverseContinue, stepBack } from './control/reverse';
 import type { Run } from './control/run';
 import { seek } from './control/seek';
 import { step } from './control/step';
+import { waveNow } from './control/travel';
 import { findWriter } from './control/who-wrote';
 import { describeError } from './describe-error';
 import { activeLanes, isActive } from './execution/exec-mask';
@@ -17,11 +19,12 @@ import type { Location } from './expression/value';
 import type { Lane } from './grid';
 import { checkWritable } from './inspection/memory';
 import type { WaveScope } from './inspection/wave-scope';
-import type { Failure, FocusDescription, Granularity, Motion, OutputCategory, StopReport } from './model';
+import type { Failure, FocusDescription, Granularity, LineCount, Motion, OutputCategory, StopReport } from './model';
 import { arrivalDepth } from './program/source-map';
 
 export interface SessionListener {
   stopped(stop: StopReport, focus: FocusDescription): void;
+  counted(lines: readonly LineCount[]): void;
   print(category: OutputCategory, text: string): void;
   /** The run can't go on. */
   failed(): void;
@@ -169,6 +172,13 @@ export class Session {
     return this.perform(async () => ({ depth, ...(await findWriter(this.run, watched, name)) }));
   }
 
+  /** Comes to the same stop once more. */
+  stopAgain(): Promise<void> {
+    const { waveId, depth, failure, anchor } = this.currentStop();
+    const halt: Halt = { wave: this.stoppedWave(waveId), depth, failure, reason: failure ? 'exception' : 'focus' };
+    return this.perform(async () => halt, anchor);
+  }
+
   pause(): void {
     this.run.pacer.pauseRequested = !this.isStopped;
   }
@@ -199,7 +209,7 @@ export class Session {
     await setImmediate();
     this.run.pacer.beginTurn();
     try {
-      const halt = await motion();
+      const halt = await this.withCounts(await motion());
       if (!halt) return await this.listener.finished();
       if (halt.note) this.listener.print('console', halt.note);
       if (halt.failure) this.listener.print('stderr', halt.failure.message);
@@ -209,6 +219,15 @@ export class Session {
       this.listener.print('stderr', describeError(error));
       this.listener.failed();
     }
+  }
+
+  private async withCounts(halt: Halt | undefined): Promise<Halt | undefined> {
+    const { run } = this;
+    if (!run.executor.tally) return halt;
+    const waveId = halt ? run.grid.idOf(halt.wave) : 0;
+    await catchUpCounts(run);
+    this.listener.counted(lineCounts(run));
+    return halt && { ...halt, wave: waveNow(run, waveId) };
   }
 
   /** A wave never stops for a breakpoint where the user already sees it. */

@@ -1,4 +1,5 @@
 /** One thread's means of running a dispatch: it starts workgroups and runs waves, in whatever order it is told. */
+import { AccessTap } from './access-tap';
 import type { DeviceMemory } from './device-memory';
 import type { EngineCache } from './engine-cache';
 import { type DispatchListener, Host } from './host';
@@ -25,6 +26,8 @@ export class Dispatch {
   readonly engine: Engine;
   readonly host: Host;
   readonly sanitizer: Sanitizer | undefined;
+  /** It hears nothing in the fast mode. */
+  readonly tap: AccessTap;
   private readonly writeEntryState: WorkgroupStarter;
   private lockstep: Lockstep | undefined;
   private readonly spareGroups: Workgroup[] = [];
@@ -35,8 +38,9 @@ export class Dispatch {
     readonly options: DispatchOptions,
   ) {
     const { machine, image } = plan;
-    const monitor = options.sanitizer && new Sanitizer(memory, plan, options.describePlace, options.sanitizer);
-    this.sanitizer = monitor;
+    this.sanitizer = options.sanitizer && new Sanitizer(memory, plan, options.describePlace, options.sanitizer);
+    this.tap = new AccessTap(this.sanitizer);
+    const monitor = options.mode === 'debug' ? this.tap : undefined;
     this.host = new Host(memory, plan, options.listener, options.describePlace, monitor);
     this.writeEntryState = compileWorkgroupStarter(memory.wasm, plan);
     const engineOptions = {

@@ -250,7 +250,7 @@ test('a data breakpoint stops after the instruction that changes memory, in whic
     > break data v1 + 1
     refused: only registers and memory are written
     > continue
-    data breakpoint in (1,0,0)/1 lane 0: s_nop 0
+    data breakpoint in (1,0,0)/1 lane 4: s_nop 0
     > y[100]
     250
     > continue

@@ -93,7 +93,7 @@ test('"who wrote" goes back to the instruction, wave and lane', () =>
     > start
     breakpoint in (2,0,0)/0 lane 12: s_endpgm
     > who wrote x[3]
-    No instruction has changed x[3].
+    No instruction has written x[3].
     focus in (2,0,0)/0 lane 12: s_endpgm
     > who wrote y[45]
     Lane 13 of wave (0,0,0)/1 is about to write y[45] at scale.s:23.

@@ -14,6 +14,15 @@ const REDUCE = readFileSync('examples/reduce.s', 'utf8');
 const SOURCES = {
   'x86.s': '.text\nmain:\n  pushq %rbp\n  movl $0, %eax\n  ret\n',
   'bare.s': 'v_mov_b32 v1, v0\nv_add_nc_u32 v1, 1, v1\ns_endpgm\n',
+  'pole.s': [
+    '.amdgcn_target "amdgcn-amd-amdhsa--gfx1201"',
+    '.set distance, 1',
+    'v_cvt_f32_u32 v[distance], v0',
+    'v_cmpx_gt_u32 8, v0',
+    'v_subrev_f32 v[distance], 5.0, v[distance]',
+    'v_rcp_f32 v2, v[distance]',
+    's_endpgm\n',
+  ].join('\n'),
   'shader.asm': 'shader main\n  type(CS)\n  s_endpgm\nend\n',
 };
 
@@ -198,6 +207,42 @@ describeUnless(lacking, 'the packed extension in VS Code', () => {
     await editor.page.getByRole('menuitem', { name: 'Run Kernel' }).hover();
     await editor.press('Enter');
     await debugConsole('1, 3.5, 6').waitFor();
+  });
+
+  test('Run to Cursor stops at the line, where registers show inline', async () => {
+    await editor.open('pole.s');
+    await editor.command('Lanewise: Debug Kernel');
+    await editor.stoppedAt(3);
+    await editor.goToLine(6);
+    await editor.command('Debug: Run to Cursor');
+    await editor.stoppedAt(6);
+    await editor
+      .line('v_rcp_f32')
+      .getByText(/v\[distance]\s=\s-5/)
+      .waitFor();
+  });
+
+  test("a variable's menu goes back to its write", async () => {
+    await editor.command('View: Show Run and Debug');
+    await editor.variable(/^v1\b/).click({ button: 'right' });
+    await editor.page.getByRole('menuitem', { name: 'Who Wrote This?' }).hover();
+    await editor.press('Enter');
+    await editor.stoppedAt(5);
+    await stopDebugging();
+  });
+
+  test('execution counts stay after the run', async () => {
+    await editor.command('Lanewise: Show Execution Counts');
+    const labelOf = (line) =>
+      editor
+        .line(line)
+        .evaluate((row) =>
+          [...row.querySelectorAll('span')].map((span) => getComputedStyle(span, '::after').content).join(),
+        );
+    await expect.poll(() => labelOf('v_rcp_f32'), { timeout: 90_000 }).toContain('1× · 25% of lanes');
+    await editor.screenshot('counts');
+    await editor.command('Lanewise: Hide Execution Counts');
+    await expect.poll(() => labelOf('v_rcp_f32')).not.toContain('lanes');
   });
 
   test('a launch file is checked against the schema', async () => {

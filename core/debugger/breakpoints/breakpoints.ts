@@ -38,6 +38,8 @@ export interface Breakpoint {
 interface Candidate {
   readonly breakpoint: Breakpoint;
   readonly depth?: number;
+  /** The lane that set off a watch. */
+  readonly lane?: number;
 }
 
 const COMMENTS_GROUP = 'comments';
@@ -47,6 +49,7 @@ export class Breakpoints {
   private candidates = new Map<number, Candidate[]>();
   private watching: readonly Breakpoint[] = [];
   private unmark = (): void => {};
+  private unlisten = (): void => {};
   /** How far each wave had come when it last met a breakpoint, so that it can leave that one. */
   private met = new WaveTable();
   /** The watches that each wave's last instruction set off. */
@@ -149,7 +152,7 @@ export class Breakpoints {
   /** Has the wave stop for the same hit when it next runs. */
   postpone(track: Track, hit: Hit): void {
     this.met.delete(track.waveId);
-    const watches = hit.breakpoints.filter(({ watch }) => watch).map((breakpoint) => ({ breakpoint }));
+    const watches = hit.breakpoints.filter(({ watch }) => watch).map((breakpoint) => ({ breakpoint, lane: hit.lane }));
     if (watches.length > 0) this.triggered.set(track.waveId, watches);
   }
 
@@ -166,7 +169,8 @@ export class Breakpoints {
   }
 
   private changedWatches(wave: Wave): Candidate[] {
-    return this.watching.filter(({ watch }) => watch?.hasChanged(wave)).map((breakpoint) => ({ breakpoint }));
+    const written = this.watching.filter(({ watch }) => watch?.wasWritten(wave));
+    return written.map((breakpoint) => ({ breakpoint, lane: breakpoint.watch?.lane }));
   }
 
   private decide(
@@ -175,20 +179,16 @@ export class Breakpoints {
     ask: (rules: Rules, scope: WaveScope) => Verdict,
   ): Hit | undefined {
     let hit: Hit | undefined;
-    for (const { breakpoint, depth } of candidates) {
+    for (const { breakpoint, depth, lane: writingLane } of candidates) {
       const { level, rules } = breakpoint;
       if (level === 'source' && !isAnyActive(wave, this.debuggee.grid.waveSize)) continue;
       const { stops, lane, output } = ask(rules, WaveScope.ofFirstActiveLane(this.debuggee, wave, depth, level));
       if (output !== undefined) this.print(output, breakpoint.place);
       if (!stops) continue;
-      const watched = breakpoint.watch?.watched.location;
       hit = {
         reason: hit?.reason ?? breakpoint.reason,
         breakpoints: [...(hit?.breakpoints ?? []), breakpoint],
-        lane:
-          hit?.lane ??
-          lane ??
-          (watched?.space === 'vector' || watched?.space === 'private_lane' ? watched.lane : undefined),
+        lane: hit?.lane ?? lane ?? writingLane,
         level: hit?.level === 'assembly' ? hit.level : (level ?? hit?.level),
         depth: depth === undefined ? hit?.depth : Math.max(depth, hit?.depth ?? 0),
       };
@@ -214,6 +214,8 @@ export class Breakpoints {
     this.groups.set(group, breakpoints);
     const all = [...this.groups.values()].flat();
     this.watching = all.filter(({ watch }) => watch);
+    this.unlisten();
+    this.unlisten = this.debuggee.dispatch.tap.listen(this.watching.flatMap(({ watch }) => watch ?? []));
     this.candidates = new Map();
     for (const breakpoint of all) {
       for (const { pc, depth } of breakpoint.sites) {

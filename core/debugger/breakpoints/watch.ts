@@ -1,10 +1,12 @@
-/** Noticing the instructions that change some bytes. */
+/** Noticing the instructions that write some bytes. */
+import type { WatchedAccess } from '../../simulator/translator/engine';
 import type { Wave } from '../../simulator/wave';
 import { UserError } from '../../support/errors';
 import type { Debuggee } from '../debuggee';
 import { FREELY, type Track } from '../execution/executor';
 import { readStorage } from '../execution/storage';
 import { isRegister, type Location, MEMORY_SPACES } from '../expression/value';
+import { lastLaneReaching, writesRegister } from './writes';
 
 /** Bytes as one wave sees them. */
 export interface Watched {
@@ -21,8 +23,11 @@ const SPACES = [...MEMORY_SPACES, 'scalar', 'vector'] as const;
 export class Watch {
   /** Where waves must be asked; a wave whose register is watched goes one instruction at a time instead. */
   readonly marks: readonly number[];
+  /** After an instruction that wrote the bytes: the lane that did, where that is known. */
+  lane: number | undefined;
   private readonly marked: ReadonlySet<number>;
   private earlier: Uint8Array | undefined;
+  private isWritten = false;
 
   constructor(
     private readonly debuggee: Debuggee,
@@ -32,15 +37,27 @@ export class Watch {
     this.marked = new Set(this.marks);
   }
 
-  /** Says how far the wave may run before `hasChanged` is asked. */
+  /** Says how far the wave may run before `wasWritten` is asked. */
   before(wave: Wave, track: Track): number {
     const mayChange = this.canReach(wave, track) && (isRegister(this.watched.location) || this.marked.has(wave.pc));
     this.earlier = mayChange ? this.read(wave) : undefined;
+    this.isWritten = mayChange && writesRegister(this.debuggee.code, wave, this.watched);
+    this.lane = this.watched.location.lane;
     return mayChange ? 1 : FREELY;
   }
 
-  hasChanged(wave: Wave): boolean {
-    return this.earlier !== undefined && Buffer.compare(this.earlier, this.read(wave)) !== 0;
+  /** An atomic that leaves the value as it was, such as a compare-and-swap that fails, is no write. */
+  notice(access: WatchedAccess): void {
+    if (this.earlier === undefined || access.kind !== 'store') return;
+    const lane = lastLaneReaching(access, this.watched, this.debuggee.grid.waveSize);
+    if (lane === undefined) return;
+    this.isWritten = true;
+    const isScalar = this.debuggee.code.accessesAt(access.pc)?.memory?.space === 'scalar';
+    this.lane = isScalar ? undefined : Math.max(lane, this.lane ?? 0);
+  }
+
+  wasWritten(wave: Wave): boolean {
+    return this.isWritten || (this.earlier !== undefined && Buffer.compare(this.earlier, this.read(wave)) !== 0);
   }
 
   private read(wave: Wave): Uint8Array {

@@ -1,9 +1,6 @@
-import { Scalar } from '../../isa/registers';
-import type { RegisterAccess } from '../../isa/semantics/accesses';
 import { restoreCheckpoint, takeCheckpoint } from '../../simulator/checkpoint';
-import type { Wave } from '../../simulator/wave';
 import { Watch, type Watched } from '../breakpoints/watch';
-import { activeLanes, deactivate, isActive } from '../execution/exec-mask';
+import { activeLanes, deactivate } from '../execution/exec-mask';
 import type { Observer } from '../execution/executor';
 import { findLast } from '../execution/search';
 import { readStorage } from '../execution/storage';
@@ -12,59 +9,40 @@ import { ALL_FRAMES, type Halt } from './halt';
 import { returnTo, travelTo, waveNow, withMarks } from './travel';
 import type { Run } from './run';
 
-/** Goes to just before the instruction that last wrote a register, or last changed some memory. */
+/** Goes to just before the instruction that last wrote a register or some memory. */
 export async function findWriter(run: Run, watched: Watched, name: string): Promise<Halt> {
   const { timeline, pacer, grid } = run;
   const watch = new Watch(run, watched);
   const until = timeline.now;
   const isOwn = isRegister(watched.location) || watched.location.space === 'private_lane';
   let writerId = watched.waveId;
-  const probe = (found: () => void): Observer => {
-    let isWrite = false;
-    return {
-      before(wave, track) {
-        isWrite = track.waveId === watched.waveId && writesRegister(run, wave, watched);
-        return watch.before(wave, track);
-      },
-      after(wave, track) {
-        if (!isWrite && !watch.hasChanged(wave)) return;
-        writerId = track.waveId;
-        found();
-      },
-    };
-  };
+  let writingLane: number | undefined;
+  const probe = (found: () => void): Observer => ({
+    before: (wave, track) => watch.before(wave, track),
+    after(wave, track) {
+      if (!watch.wasWritten(wave)) return;
+      [writerId, writingLane] = [track.waveId, watch.lane];
+      found();
+    },
+  });
   const search = isOwn
     ? { from: timeline.startTimes.get(watched.waveId) ?? until, until, waveId: watched.waveId, probe }
     : { from: 0, until, probe };
-  const time = await withMarks(run, watch.marks, () => findLast(timeline, pacer, search));
+  const unlisten = run.dispatch.tap.listen([watch]);
+  const time = await withMarks(run, watch.marks, () => findLast(timeline, pacer, search)).finally(unlisten);
   if (time === undefined) {
     const wave = await returnTo(run, until, watched.waveId);
     if (pacer.pauseRequested) return { wave, reason: 'pause' };
-    return { wave, reason: 'focus', note: `No instruction has changed ${name}.` };
+    return { wave, reason: 'focus', note: `No instruction has written ${name}.` };
   }
   const { pc } = await travelTo(run, time, writerId);
-  const lane = isOwn ? watched.location.lane : findWritingLane(run, watched, writerId);
+  const lane = isOwn ? watched.location.lane : (writingLane ?? findWritingLane(run, watched, writerId));
   const writer = `${lane === undefined ? 'Wave' : `Lane ${lane} of wave`} ${grid.positionOf(writerId)}`;
   const note = `${writer} is about to write ${name} at ${run.describePlace(pc)}.`;
   return { wave: await returnTo(run, time, writerId), lane, reason: 'focus', depth: ALL_FRAMES, note };
 }
 
-/** A write that leaves the value as it was is a write too. */
-function writesRegister({ code }: Run, wave: Wave, { location, bytes }: Watched): boolean {
-  if (!isRegister(location) || (location.space === 'vector' && !isActive(wave, location.lane ?? 0))) return false;
-  const start = Number(location.address);
-  const overlaps = ({ index, count }: Pick<RegisterAccess, 'index' | 'count'>): boolean =>
-    index * 4 < start + bytes && start < (index + count) * 4;
-  // Working out an instruction's accesses is slow, and only state such as VCC is written without being named.
-  const instruction = code.lineAt(wave.pc)?.instruction;
-  const operands = [...(instruction?.operands ?? []), ...(instruction?.dual?.operands ?? [])];
-  const isState = location.space === 'scalar' && start >= Scalar.vccLo * 4;
-  if (!isState && !operands.some(({ value }) => 'index' in value && overlaps(value))) return false;
-  const writes = code.accessesAt(wave.pc)?.writes ?? [];
-  return writes.some((write) => !write.partial && write.file === location.space && overlaps(write));
-}
-
-/** Tries the wave's next instruction with fewer and fewer lanes, for the last one that the result needs. */
+/** For an atomic: tries the wave's next instruction with fewer and fewer lanes, for the last one that the result needs. */
 function findWritingLane(run: Run, { location, bytes }: Watched, waveId: number): number | undefined {
   const { dispatch, timeline, grid } = run;
   const lanes = activeLanes(waveNow(run, waveId), grid.waveSize);

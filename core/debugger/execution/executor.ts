@@ -3,8 +3,10 @@ import type { Dispatch } from '../../simulator/dispatch';
 import { KernelFault } from '../../simulator/reports';
 import { Exit } from '../../simulator/translator/engine';
 import type { Wave } from '../../simulator/wave';
+import type { FloatTrap } from '../floats/float-trap';
 import type { Grid } from '../grid';
 import type { Code } from '../program/code';
+import type { Tally } from './tally';
 
 /** What the debugger knows of a live wave beyond its registers. */
 export interface Track {
@@ -55,6 +57,9 @@ export class Executor {
   /** Instructions executed by all waves together. */
   time = 0;
   observer = HALT_AT_ONCE;
+  /** Set while instructions are counted. */
+  tally: Tally | undefined;
+  private floatTrap: FloatTrap | undefined;
   private fault: KernelFault | undefined;
   private tracks = new Map<number, Track>();
   private readonly marks = new Map<number, number>();
@@ -73,6 +78,13 @@ export class Executor {
     return () => {
       for (const pc of addresses) this.countMark(pc, -1);
     };
+  }
+
+  /** Looks for NaNs and infinities through a trap, or with none, no longer. */
+  setFloatTrap(trap: FloatTrap | undefined): void {
+    for (const pc of this.floatTrap?.operations.keys() ?? []) this.countMark(pc, -1);
+    this.floatTrap = trap;
+    for (const pc of trap?.operations.keys() ?? []) this.countMark(pc, 1);
   }
 
   trackOf(wave: Wave): Track {
@@ -117,8 +129,10 @@ export class Executor {
   private execute(wave: Wave, track: Track, stride: number): Exit {
     const { pc } = wave;
     const transfer = this.code.transfers.get(pc);
-    const fuel = transfer ? 1 : stride;
-    const exit = this.attempt(wave, fuel);
+    const trap = this.floatTrap?.covers(wave) ? this.floatTrap : undefined;
+    const fuel = Math.min(transfer || trap ? 1 : stride, this.tally?.begin(wave, this.time) ?? FREELY);
+    const exit = this.attempt(wave, fuel, trap);
+    this.tally?.end(fuel - wave.fuel);
     track.executed += fuel - wave.fuel;
     this.time += fuel - wave.fuel;
     if (this.fault) return Exit.breakpoint;
@@ -128,9 +142,9 @@ export class Executor {
   }
 
   /** To the scheduler a fault is a cut like any other, so that it counts what ran before, as it will in a replay. */
-  private attempt(wave: Wave, fuel: number): Exit {
+  private attempt(wave: Wave, fuel: number, trap: FloatTrap | undefined): Exit {
     try {
-      return this.dispatch.runWave(wave, fuel);
+      return trap ? trap.runInstruction(wave) : this.dispatch.runWave(wave, fuel);
     } catch (error) {
       if (!(error instanceof KernelFault)) throw error;
       this.fault = error;

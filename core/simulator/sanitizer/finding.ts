@@ -2,10 +2,15 @@ import type { Wave } from '../wave';
 
 export const FINDING_KINDS = ['ldsRace', 'globalRace', 'inFlight', 'unwrittenLds', 'outOfRange'] as const;
 
-export type FindingKind = (typeof FINDING_KINDS)[number];
+/** The debugger looks for these itself, and reports them as it does the sanitizer's. */
+export const FLOAT_FINDING_KINDS = ['nan', 'infinity'] as const;
+
+export type FloatFindingKind = (typeof FLOAT_FINDING_KINDS)[number];
+
+export type FindingKind = (typeof FINDING_KINDS)[number] | FloatFindingKind;
 
 export function isFindingKind(name: string): name is FindingKind {
-  return FINDING_KINDS.some((kind) => kind === name);
+  return [...FINDING_KINDS, ...FLOAT_FINDING_KINDS].some((kind) => kind === name);
 }
 
 /** A mistake that a wave is about to make, at its `pc`. */

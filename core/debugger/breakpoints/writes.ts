@@ -1,0 +1,51 @@
+/** Whether an instruction writes some bytes, even if it leaves their value as it was. */
+import { Scalar } from '../../isa/registers';
+import type { RegisterAccess } from '../../isa/semantics/accesses';
+import { resolveAddress } from '../../simulator/addresses';
+import type { WatchedAccess } from '../../simulator/translator/engine';
+import type { Wave } from '../../simulator/wave';
+import { isActive } from '../execution/exec-mask';
+import { isRegister, type Location } from '../expression/value';
+import type { Code } from '../program/code';
+
+interface Extent {
+  readonly location: Location;
+  readonly bytes: number;
+}
+
+/** Of the wave's next instruction. */
+export function writesRegister(code: Code, wave: Wave, { location, bytes }: Extent): boolean {
+  if (!isRegister(location) || (location.space === 'vector' && !isActive(wave, location.lane ?? 0))) return false;
+  const start = Number(location.address);
+  const overlaps = ({ index, count }: Pick<RegisterAccess, 'index' | 'count'>): boolean =>
+    index * 4 < start + bytes && start < (index + count) * 4;
+  // Working out an instruction's accesses is slow, and only state such as VCC is written without being named.
+  const instruction = code.lineAt(wave.pc)?.instruction;
+  const operands = [...(instruction?.operands ?? []), ...(instruction?.dual?.operands ?? [])];
+  const isState = location.space === 'scalar' && start >= Scalar.vccLo * 4;
+  if (!isState && !operands.some(({ value }) => 'index' in value && overlaps(value))) return false;
+  const accesses = code.accessesAt(wave.pc);
+  if (!accesses || accesses.indexed) return false;
+  return accesses.writes.some((write) => !write.partial && write.file === location.space && overlaps(write));
+}
+
+/** The last lane of an access that touches the bytes. Where lanes store to one place, its value is the one that stays. */
+export function lastLaneReaching(
+  access: WatchedAccess,
+  { location, bytes }: Extent,
+  waveSize: number,
+): number | undefined {
+  const start = Number(location.address);
+  for (let position = access.laneCount - 1; position >= 0; position--) {
+    const lane = access.lanes[position] ?? 0;
+    const address = (BigInt(access.highWords[position] ?? 0) << 32n) | BigInt(access.lowWords[position] ?? 0);
+    const reached = resolveAddress(access.space, address, lane, waveSize);
+    const isSameMemory =
+      reached.space === 'scratch'
+        ? location.space === 'private_lane' && location.lane === reached.lane
+        : location.space === (reached.space === 'lds' ? 'local' : 'global');
+    const offset = reached.space === 'global' ? Number(reached.address) : reached.offset;
+    if (isSameMemory && offset < start + bytes && start < offset + access.bytes) return lane;
+  }
+  return undefined;
+}

@@ -1,0 +1,37 @@
+import type { Monitor, WatchedAccess } from './translator/engine';
+
+export interface AccessListener {
+  notice(access: WatchedAccess): void;
+}
+
+/** Lets a debugger see memory accesses, after the sanitizer if there is one. */
+export class AccessTap implements Monitor {
+  private listeners: readonly AccessListener[] = [];
+
+  constructor(private readonly sanitizer: Monitor | undefined) {}
+
+  /** Until the function that is returned is called. */
+  listen(added: readonly AccessListener[]): () => void {
+    this.listeners = [...this.listeners, ...added];
+    return () => {
+      this.listeners = this.listeners.filter((listener) => !added.includes(listener));
+    };
+  }
+
+  watches(pc: number): boolean {
+    return this.sanitizer?.watches(pc) ?? false;
+  }
+
+  before(wave: number, pc: number): void {
+    this.sanitizer?.before(wave, pc);
+  }
+
+  after(wave: number, pc: number): void {
+    this.sanitizer?.after(wave, pc);
+  }
+
+  access(wave: number, access: WatchedAccess): void {
+    this.sanitizer?.access(wave, access);
+    for (const listener of this.listeners) listener.notice(access);
+  }
+}
