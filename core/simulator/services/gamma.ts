@@ -1,4 +1,4 @@
-/** The gamma function and its logarithm, from Stirling's series. */
+/** The gamma function and its logarithm, mostly from Stirling's series. */
 import { sinPi } from './elementary';
 
 /** Of 1/x, 1/x³ and so on: B(2k) / (2k (2k - 1)), with the Bernoulli numbers. */
@@ -10,6 +10,12 @@ const LARGEST_EXACT_FACTORIAL = 22;
 /** Beyond this, gamma overflows on one side and vanishes on the other. */
 const LIMIT = 200;
 const ROOT_OF_TWO_PI = Math.sqrt(2 * Math.PI);
+const EULER_CONSTANT = 0.5772156649015329;
+
+/** Of t, t² and so on in log Γ(2 + t), for |t| ≤ 1/2. The series keeps its digits near the zeros at 1 and 2. */
+const LOG_GAMMA_COEFFICIENTS = Array.from({ length: 28 }, (_, index) =>
+  index === 0 ? 1 - EULER_CONSTANT : ((-1) ** (index + 1) * zetaMinusOne(index + 1)) / (index + 1),
+);
 
 export function gamma(x: number): number {
   if (x === 0) return 1 / x;
@@ -34,21 +40,24 @@ export function logGamma(x: number): number {
   if (x >= LARGE) return (x - 0.5) * (Math.log(x) - 1) + (Math.log(ROOT_OF_TWO_PI) - 0.5 + stirlingSeries(x));
   if (x <= -LARGE) return Math.log(Math.PI / Math.abs(x * sinPi(x))) - logGamma(-x);
   if (Math.abs(x) < Number.EPSILON) return -Math.log(Math.abs(x));
-  if (x < 0.5 || x > 4) return Math.log(Math.abs(gamma(x)));
-  return logGammaNearZero(x < 1.5 ? 1 : 2, x);
+  if (x < 0) return Math.log(Math.abs(gamma(x)));
+  const nearest = Math.round(x);
+  const distance = x - nearest;
+  const nearTwo = distance * LOG_GAMMA_COEFFICIENTS.reduceRight((sum, coefficient) => sum * distance + coefficient, 0);
+  if (nearest >= 2) return nearTwo + Math.log(risingProduct(2 + distance, nearest - 2));
+  return nearTwo - Math.log1p(distance) - (nearest === 0 ? Math.log(x) : 0);
 }
 
-/** The logarithm is zero at 1 and at 2. Every term here shrinks with the distance, so the result keeps its digits. */
-function logGammaNearZero(zero: number, x: number): number {
-  const distance = x - zero;
-  const growth = Math.log1p(distance / LARGE);
-  let sum = (LARGE - 0.5) * growth - distance;
+/** ζ(k) - 1. Euler and Maclaurin's formula gives the tail of the sum. */
+function zetaMinusOne(k: number): number {
+  const tailStart = 2 * LARGE;
+  let sum = tailStart ** (1 - k) / (k - 1) + tailStart ** -k / 2;
   for (const [index, coefficient] of STIRLING_COEFFICIENTS.entries()) {
-    const exponent = -(2 * index + 1);
-    sum += coefficient * LARGE ** exponent * Math.expm1(exponent * growth);
+    const order = 2 * index + 1;
+    sum += (coefficient * risingProduct(k, order) * tailStart ** -(k + order)) / risingProduct(1, order - 1);
   }
-  for (let factor = LARGE - 1; factor >= zero; factor--) sum -= Math.log1p(distance / factor);
-  return sum + distance * Math.log(LARGE + distance);
+  for (let base = tailStart - 1; base >= 2; base--) sum += base ** -k;
+  return sum;
 }
 
 /** For a large x. Their product may overflow where its reciprocal is still wanted. */
