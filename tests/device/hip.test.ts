@@ -5,7 +5,7 @@ import { describeWithLlvm } from '../../test-support/tools';
 import { BUILDS, FEW_BUILDS, fixture, hostProgram } from './builds';
 
 /** The bounds that docs/hip.md gives for doubles, in ULP, where they are not 2. For floats all are 1. */
-const DOUBLE_BOUNDS = { erf: 4, erfc: 8, erfinv: 8, erfcinv: 8, normcdf: 8, tgamma: 16, lgamma: 16 };
+const DOUBLE_BOUNDS = { erf: 4, erfc: 8, erfinv: 8, erfcinv: 8, normcdf: 8, tgamma: 16, lgamma: 8 };
 
 describeWithLlvm("HIP's device library", () => {
   const library = fixture('library.hip');
@@ -27,7 +27,10 @@ describeWithLlvm("HIP's device library", () => {
   test.each(BUILDS)('stops on the lane that fails an assertion or aborts, on $target at $compilerFlags', (build) => {
     const run = (limit: number) => () =>
       runProgram(library, { ...build, kernel: 'failing', block: [16], args: [{ i32: limit }] });
-    const line = readFileSync(library, 'utf8').split('\n').findIndex((text) => text.includes('assert(')) + 1;
+    const line =
+      readFileSync(library, 'utf8')
+        .split('\n')
+        .findIndex((text) => text.includes('assert(')) + 1;
     expect(run(9)).toThrow('lane 9 of wave (0,0,0)/0 fails the assertion `threadIdx.x != limit` in void failing(int)');
     expect(run(9)).toThrow(`library.hip:${line})`);
     expect(run(99)).toThrow('lane 3 of wave (0,0,0)/0 calls abort()');
@@ -46,13 +49,21 @@ describeWithLlvm("HIP's device library", () => {
     const measure = hostProgram('maths.hip');
     const buffers = { samples: new Float64Array(functionCount * 2 * 1024 * 3) };
     for (const build of FEW_BUILDS) {
-      const launch = { ...build, grid: [16, functionCount], block: [64], buffers, args: ['&samples'], mode: 'fast' as const };
-      const rows = measure(runProgram(fixture('maths.hip'), launch).buffers.samples).trim().split('\n');
+      const launch = {
+        ...build,
+        grid: [16, functionCount],
+        block: [64],
+        buffers,
+        args: ['&samples'],
+        mode: 'fast' as const,
+      };
+      const rows = measure(runProgram(fixture('maths.hip'), launch).buffers.samples)
+        .trim()
+        .split('\n');
       const outside = rows.filter((row) => {
         const [name, float, double] = row.split(' ');
         return !(Number(float) <= 1 && Number(double) <= (DOUBLE_BOUNDS[name as 'erf'] ?? 2));
       });
-      console.log(rows.join('; '));
       expect(rows).toHaveLength(functionCount);
       expect(outside, JSON.stringify(build)).toEqual([]);
     }
