@@ -33,6 +33,8 @@ export interface Edge {
   readonly closesLoop: boolean;
   /** It may never be taken by a wave that came this way. */
   readonly isDoubtful: boolean;
+  /** The operations themselves aren't carried along it. */
+  readonly countsOnly: boolean;
 }
 
 type Counts = Partial<Record<Counter, number>>;
@@ -41,7 +43,7 @@ type Counts = Partial<Record<Counter, number>>;
 export const NEVER = 1000;
 
 /** More than all counters can hold at once. Only a union of very many paths gets here, and the rest is dropped. */
-const MOST_PENDING = 400;
+const MOST_PENDING = 200;
 
 export class Scoreboard {
   /** Oldest first, as far as paths agree. */
@@ -147,7 +149,7 @@ export class Scoreboard {
   }
 
   /** Says whether the snapshot grew. A count that grows around a loop goes straight to its maximum. */
-  mergeInto(snapshot: Snapshot, { closesLoop, isDoubtful }: Edge): boolean {
+  mergeInto(snapshot: Snapshot, { closesLoop, isDoubtful, countsOnly }: Edge): boolean {
     let grew = (this.isLdsEmpty && !snapshot.isLdsEmpty) || (this.isIndexing && !snapshot.isIndexing);
     snapshot.isLdsEmpty ||= this.isLdsEmpty;
     snapshot.isIndexing ||= this.isIndexing;
@@ -157,7 +159,7 @@ export class Scoreboard {
       snapshot.highest[counter] = closesLoop ? this.maximum[counter] : count;
       grew = true;
     }
-    for (const each of this.pending) {
+    for (const each of countsOnly ? [] : this.pending) {
       grew = mergePending(snapshot.pending, this.keyOf(each, isDoubtful), each, isDoubtful) || grew;
     }
     return grew;
@@ -165,7 +167,7 @@ export class Scoreboard {
 
   /** A ladder of branches would pile up doubtful loads, of which only the youngest for each register matters. */
   private keyOf({ index, operation, part, surelyYounger }: Pending, isDoubtful: boolean): number | string {
-    if ((isDoubtful || surelyYounger >= NEVER) && !this.listsAll) return part.likeness;
+    if ((isDoubtful || surelyYounger >= NEVER || part.slots.length === 0) && !this.listsAll) return part.likeness;
     // An operation has at most two parts.
     return index * 2 + operation.parts.indexOf(part);
   }

@@ -50,6 +50,8 @@ const LISTING: Policy = { isListed: () => false, isMended: () => false };
 /** How many instructions before a wait its hover takes into account. */
 const HOVER_REACH = 4000;
 
+const BUDGET = { base: 200_000, perInstruction: 20 };
+
 /** A subroutine of one block is followed at each call, if it is no longer than this. */
 const LONGEST_FOLLOWED_CALLEE = 200;
 
@@ -96,6 +98,9 @@ class Tracer {
   private readonly starts: (Snapshot | undefined)[];
   private readonly changed = new Set<Block>();
   private readonly results: (Trace | undefined)[];
+  private readonly loopEnds: readonly number[];
+  /** Work left for going round loops again. A tangle of loops could otherwise take quadratic time. */
+  private budget: number;
   private needs: Need[] = [];
   private waits: Wait[] = [];
 
@@ -110,6 +115,8 @@ class Tracer {
     this.board = new Scoreboard(target, scope !== undefined);
     this.surroundings = { target, flatMayReachLds: setting.flatMayReachLds };
     this.branches = new LinkedBranches(graph);
+    this.loopEnds = loopEndsOf(graph, this.branches);
+    this.budget = BUDGET.base + BUDGET.perInstruction * graph.instructions.length;
     this.starts = graph.blocks.map(() => undefined);
     this.results = graph.blocks.map(() => undefined);
   }
@@ -138,6 +145,9 @@ class Tracer {
     const start = block && this.starts[block.id];
     if (block === undefined || start === undefined || !this.changed.delete(block)) return position + 1;
     this.board.restore(start);
+    if (this.results[block.id] !== undefined) this.budget -= start.pending.size + block.end - block.first;
+    // Outside loops it is never needed again.
+    if ((this.loopEnds[position] ?? 0) < position) this.starts[block.id] = undefined;
     this.results[block.id] = this.walk(block);
     this.flowTo(block.destination, block);
     if (this.graph.footprints[block.end - 1]?.flow === 'call') this.passThrough(block.destination);
@@ -153,7 +163,8 @@ class Tracer {
     this.starts[block.id] = start;
     const closesLoop = from !== undefined && this.results[block.id] !== undefined;
     const isDoubtful = from !== undefined && this.branches.isDoubtful(from, block);
-    if (this.board.mergeInto(start, { closesLoop, isDoubtful }) || known === undefined) this.changed.add(block);
+    const countsOnly = closesLoop && this.budget < 0;
+    if (this.board.mergeInto(start, { closesLoop, isDoubtful, countsOnly }) || known === undefined) this.changed.add(block);
   }
 
   private passThrough(callee: Block | undefined): void {
@@ -230,4 +241,13 @@ class Tracer {
     if (mnemonic === 's_set_gpr_idx_on') this.board.isIndexing = true;
     if (mnemonic === 's_set_gpr_idx_off') this.board.isIndexing = false;
   }
+}
+
+/** For each position in the order, the last position of the loops that begin there or earlier. */
+function loopEndsOf({ order }: FlowGraph, branches: LinkedBranches): number[] {
+  let end = -1;
+  return order.map(({ predecessors }) => {
+    for (const earlier of predecessors) end = Math.max(end, branches.positionOf(earlier));
+    return end;
+  });
 }
