@@ -24,7 +24,10 @@ function analyse({ source, options, files }: AnalysisJob, kept: Kept): AnalysisR
   try {
     const assembly = assemble(source, { ...options, readFile: (path) => files.get(path) }, kept.cache);
     kept.program = new Program(assembly, kept.program);
-    return { findings: findings(kept.program) };
+    return {
+      findings: findings(kept.program),
+      pressures: kept.program.routines.map(({ pressure }) => pressure.curves),
+    };
   } catch (error) {
     return { error };
   }

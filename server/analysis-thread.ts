@@ -1,5 +1,6 @@
 /** Long files are checked on a thread of their own, so that no request ever waits behind the checks. */
 import type { EventEmitter } from 'node:events';
+import type { Curves } from '../core/analysis/registers/pressure';
 import type { Source, SourceOptions } from '../core/assembler/assembly';
 import type { Diagnostic } from '../core/support/diagnostic';
 
@@ -23,7 +24,13 @@ export interface AnalysisRequest {
   readonly openPaths: readonly string[];
 }
 
-export type AnalysisReply = { readonly findings: readonly Diagnostic[] } | { readonly error: unknown };
+export interface Analysis {
+  readonly findings: readonly Diagnostic[];
+  /** For each routine. */
+  readonly pressures: readonly Curves[];
+}
+
+export type AnalysisReply = Analysis | { readonly error: unknown };
 
 export class AnalysisThread {
   private port: Port | undefined;

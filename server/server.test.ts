@@ -273,6 +273,10 @@ test('a long file gets fresh errors at once, with its findings moved along, and 
     [2, '0 syntax/unknown-mnemonic', '6003 wait/missing'],
     [2, '0 syntax/unknown-mnemonic', '2 wait/missing', '6003 wait/missing'],
   ]);
+
+  await document.replaceLine(0, 's_nop 0');
+  const hints = await document.ask<InlayHint[]>('inlayHint', { range: Range.create(1, 0, 1, 0) });
+  expect(hints).toMatchObject([{ label: '· 1v 2s ▲ peak' }]);
 });
 
 test('a fix for a missing wait keeps the indentation and the line endings', async () => {

@@ -35,6 +35,8 @@ interface DocumentRequest {
 
 type Handler<Params, Result> = (params: Params, token: CancellationToken) => Promise<Result | null>;
 
+type Settle = (document: OpenDocument) => Promise<void>;
+
 const CAPABILITIES: ServerCapabilities = {
   textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental },
   hoverProvider: true,
@@ -99,11 +101,12 @@ function answerRequests(connection: Connection, client: ClientLink, workspace: W
   /** Answers once the document is assembled, unless the question is out of date by then. */
   function onceSettled<Params extends DocumentRequest, Result>(
     answer: (document: OpenDocument, params: Params) => Result | undefined,
+    settle: Settle = () => workspace.settle(),
   ): Handler<Params, Result> {
     return async (params, token) => {
       const document = workspace.document(params.textDocument.uri);
       const askedAt = document?.text.version;
-      await workspace.settle();
+      if (document !== undefined) await settle(document);
       if (token.isCancellationRequested) throw new ResponseError(LSPErrorCodes.RequestCancelled, 'cancelled');
       if (document?.text.version !== askedAt)
         throw new ResponseError(LSPErrorCodes.ContentModified, 'content modified');
@@ -113,12 +116,16 @@ function answerRequests(connection: Connection, client: ClientLink, workspace: W
 
   function withView<Params extends DocumentRequest, Result>(
     answer: (view: View, params: Params) => Result | undefined,
+    settle?: Settle,
   ): Handler<Params, Result> {
     return onceSettled((document, params) => {
       const view = workspace.viewOf(document);
       return view && answer(view, params);
-    });
+    }, settle);
   }
+
+  /** Measuring a long kernel's pressure here would hold up the next hover. */
+  const analysed: Settle = (document) => workspace.settleAnalysis(document);
 
   /** Help with typing can't wait: it reads the current text, and takes its names from the last build. */
   function whileTyping<Params extends DocumentRequest, Result>(
@@ -141,10 +148,10 @@ function answerRequests(connection: Connection, client: ClientLink, workspace: W
       return view && hoverAt(view, position, client.hoverKind);
     }),
   );
-  connection.languages.inlayHint.on(withView((view, { range }) => pressureHints(view, range)));
-  connection.onCodeLens(withView(pressureLenses));
+  connection.languages.inlayHint.on(withView((view, { range }) => pressureHints(view, range), analysed));
+  connection.onCodeLens(withView(pressureLenses, analysed));
   connection.onCodeAction(
-    withView((view, { range, context }) => [...quickFixes(view, range), ...waitActions(view, context)]),
+    withView((view, { range, context }) => [...quickFixes(view, range), ...waitActions(view, context)], analysed),
   );
   connection.onDefinition(withView((view, { position }) => definition(view, position)));
   connection.onReferences(
@@ -159,7 +166,7 @@ function answerRequests(connection: Connection, client: ClientLink, workspace: W
   connection.onCompletion(whileTyping((view, text, { position }) => completions(view, text, position)));
   connection.onSignatureHelp(whileTyping((view, text, { position }) => signatureHelp(view, text, position)));
 
-  const kernels = withView(kernelPressures);
+  const kernels = withView(kernelPressures, analysed);
   connection.onRequest(
     Method.kernels,
     async (textDocument: DocumentParams, token: CancellationToken) => (await kernels({ textDocument }, token)) ?? [],

@@ -93,7 +93,21 @@ export class Workspace {
   /** Waits until all changes so far are assembled. */
   async settle(): Promise<void> {
     await this.settingsLoaded;
-    if (this.refreshTimer !== undefined) await new Promise<void>((resolve) => this.waiting.push(resolve));
+    await this.waitWhile(() => this.refreshTimer !== undefined);
+  }
+
+  /** Waits until a long file has also been through the analysis thread, or has changed again. */
+  async settleAnalysis(document: OpenDocument): Promise<void> {
+    const { version } = document.text;
+    const isCurrent = (): boolean => this.document(document.text.uri) === document && document.text.version === version;
+    await this.settle();
+    await this.waitWhile(
+      () => this.refreshTimer !== undefined || (isCurrent() && this.buildServing(document)?.job !== undefined),
+    );
+  }
+
+  private async waitWhile(condition: () => boolean): Promise<void> {
+    while (condition()) await new Promise<void>((resolve) => this.waiting.push(resolve));
   }
 
   /** As of the last build, which `settle` brings up to date. */
@@ -135,9 +149,13 @@ export class Workspace {
     for (const document of documents) this.guard(document, () => this.rebuildIfStale(document));
     for (const document of documents) this.guard(document, () => this.publishIfChanged(document));
     this.watcher.watchOnly(new Set(documents.flatMap(({ build }) => [...(build?.model.dependencies ?? [])])));
-    for (const resolve of this.waiting.splice(0)) resolve();
+    this.wake();
 
     this.idleTimer = setTimeout(() => this.useIdleTime(), IDLE_MS);
+  }
+
+  private wake(): void {
+    for (const resolve of this.waiting.splice(0)) resolve();
   }
 
   private useIdleTime(): void {
@@ -157,11 +175,15 @@ export class Workspace {
     this.thread.analyse({ job: build.job, openPaths: documents.map(({ path }) => path) }, (reply) => {
       const isCurrent = document.build === build && !document.isStale && this.document(document.text.uri) === document;
       if (isCurrent) this.receive(document, build, reply);
+      this.wake();
       this.checkNext();
     });
   }
 
   private receive(document: OpenDocument, { model }: Build, reply: AnalysisReply): void {
+    for (const [position, curves] of 'pressures' in reply ? reply.pressures.entries() : []) {
+      model.program.routines[position]?.adoptPressure(curves);
+    }
     document.complete(model, 'findings' in reply ? reply.findings : model.assembly.diagnostics);
     // A refresh that is on its way publishes everything anyway.
     for (const each of this.refreshTimer === undefined ? this.documents.values() : []) {

@@ -3,7 +3,7 @@ import type { SourceRange } from '../support/diagnostic';
 import { extractCode } from './flow/extract-code';
 import { buildFlowGraph, type FlowGraph, isSameCode } from './flow/flow-graph';
 import { type EntryValue, entryValuesOf } from './registers/entry-state';
-import { computePressure, type Pressure } from './registers/pressure';
+import { computePressure, type Curves, type Pressure, pressureFrom } from './registers/pressure';
 import { ALL_REGISTERS, RegisterSet, SLOT_COUNT, sgprSlots, slotsOf } from './registers/register-set';
 
 /** What is kept of a routine from one version of a file to the next. */
@@ -51,6 +51,11 @@ export class Routine {
       this.checkedPressure = memo.measured.pressure;
     }
     return this.checkedPressure;
+  }
+
+  /** Takes what another thread has measured on the same code. */
+  adoptPressure(curves: Curves): void {
+    this.checkedPressure ??= pressureFrom(curves);
   }
 
   get peakSite(): SourceRange {

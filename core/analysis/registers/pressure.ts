@@ -21,7 +21,11 @@ export interface Pressure {
   readonly peak: RegisterCounts;
   /** The first instruction with the most vector registers live, or with the most SGPRs if there are none. */
   readonly peakIndex: number;
+  readonly curves: Curves;
 }
+
+/** The counts at each instruction, in a form that can pass between threads. */
+export type Curves = Readonly<Record<keyof RegisterCounts, Uint16Array>>;
 
 export function computePressure(graph: FlowGraph, initialized: RegisterSet): Pressure {
   const { length } = graph.instructions;
@@ -31,12 +35,18 @@ export function computePressure(graph: FlowGraph, initialized: RegisterSet): Pre
     agprs[index] = Math.max(agprs[index] ?? 0, counts.agprs);
     sgprs[index] = Math.max(sgprs[index] ?? 0, counts.sgprs);
   });
+  return pressureFrom({ vgprs, agprs, sgprs });
+}
+
+export function pressureFrom(curves: Curves): Pressure {
+  const { vgprs, agprs, sgprs } = curves;
   const vectors = vgprs.map((count, index) => count + (agprs[index] ?? 0));
   const deciding = largest(vectors) > 0 ? vectors : sgprs;
   return {
     at: (index) => ({ vgprs: vgprs[index] ?? 0, agprs: agprs[index] ?? 0, sgprs: sgprs[index] ?? 0 }),
     peak: { vgprs: largest(vgprs), agprs: largest(agprs), sgprs: largest(sgprs) },
     peakIndex: Math.max(0, deciding.indexOf(largest(deciding))),
+    curves,
   };
 }
 

@@ -167,7 +167,8 @@ export class Scoreboard {
 
   /** A ladder of branches would pile up doubtful loads, of which only the youngest for each register matters. */
   private keyOf({ index, operation, part, surelyYounger }: Pending, isDoubtful: boolean): number | string {
-    if ((isDoubtful || surelyYounger >= NEVER || part.slots.length === 0) && !this.listsAll) return part.likeness;
+    const isReplaceable = isDoubtful || surelyYounger >= NEVER || part.slots.length === 0;
+    if (isReplaceable && operation.lds !== 'fills' && !this.listsAll) return part.likeness;
     // An operation has at most two parts.
     return index * 2 + operation.parts.indexOf(part);
   }

@@ -164,7 +164,8 @@ class Tracer {
     const closesLoop = from !== undefined && this.results[block.id] !== undefined;
     const isDoubtful = from !== undefined && this.branches.isDoubtful(from, block);
     const countsOnly = closesLoop && this.budget < 0;
-    if (this.board.mergeInto(start, { closesLoop, isDoubtful, countsOnly }) || known === undefined) this.changed.add(block);
+    if (this.board.mergeInto(start, { closesLoop, isDoubtful, countsOnly }) || known === undefined)
+      this.changed.add(block);
   }
 
   private passThrough(callee: Block | undefined): void {
