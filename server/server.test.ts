@@ -275,7 +275,7 @@ test('a long file gets fresh errors at once, with its findings moved along, and 
   ]);
 
   await document.replaceLine(0, 's_nop 0');
-  const hints = await document.ask<InlayHint[]>('inlayHint', { range: Range.create(1, 0, 1, 0) });
+  const hints = await document.ask<InlayHint[]>('inlayHint', { range: Range.create(0, 0, 0, 0) });
   expect(hints).toMatchObject([{ label: '· 1v 2s ▲ peak' }]);
 });
 

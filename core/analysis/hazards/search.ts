@@ -30,7 +30,7 @@ interface Roles {
 }
 
 /** No hazard is followed over more instructions than this, which keeps the search linear. */
-const HORIZON = 48;
+export const HORIZON = 48;
 
 /** In the order of their second instructions, and for each of those only the worst that a fix must mend. */
 export const hazardsOf = oncePerGraph((graph): readonly Hazard[] => new Search(graph).run());

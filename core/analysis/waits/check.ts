@@ -33,6 +33,11 @@ export function checkWaits(program: Program): Diagnostic[] {
   return [...byPlace.values(), ...needlessWaits(program).map(describeNeedless)];
 }
 
+/** Whether a comment or a setting says that this is meant. */
+export function isSilenced(routine: Routine, index: number, conflict: Conflict): boolean {
+  return routine.assembly.isSilenced?.(describeNeed(routine, { index, conflicts: [conflict] }, conflict)) === true;
+}
+
 /** The youngest operation comes first, since it decides the count. */
 function mostCertain({ index, conflicts }: Need): Need {
   const certain = conflicts.filter(({ certainty }) => certainty === 'certain');
@@ -96,14 +101,15 @@ function reasonForCount({ pending, certainty }: Conflict): string {
   return part.queue === 'scalar' && weakWait >= 0 ? ', since scalar loads return in any order' : '';
 }
 
-function describeNeedless({ routine, wait }: NeedlessWait): Diagnostic {
+export function describeNeedless({ routine, wait }: NeedlessWait): Diagnostic {
   const range = rangeAt(routine, wait.index);
   const reason = wait.isIdle ? 'nothing that it waits for can be in flight' : 'the next wait covers it';
   return {
     range,
     severity: 'hint',
     code: 'wait/needless',
-    message: `This wait is needless: ${reason}`,
+    faded: true,
+    message: `this wait is needless: ${reason}`,
     fix: { title: 'Remove the wait', edits: [{ range, text: '' }] },
   };
 }

@@ -4,32 +4,51 @@ import type { Program } from '../program';
 import type { Routine } from '../routine';
 import { awaitedBy, isPlainWait } from './operation';
 import { keyOfPlace, rangeAt } from './placement';
-import { traceOf, type Wait } from './trace';
+import { type Trace, traceOf, type Wait } from './trace';
+import { servingAsWaitStates } from './wait-states';
 
 export interface NeedlessWait {
   readonly routine: Routine;
   readonly wait: Wait;
 }
 
+const needlessByTrace = new WeakMap<Trace, ReadonlySet<Wait>>();
+
 /** One for each place in the source whose wait is needless every time that it is assembled. */
 export function needlessWaits({ routines }: Program): NeedlessWait[] {
   const byPlace = new Map<string, NeedlessWait>();
-  const needed = new Set<Wait>();
+  const lines = new Set<number>();
   for (const routine of routines) {
-    const { waits } = traceOf(routine);
-    for (const [position, wait] of waits.entries()) {
-      if (isNeedless(routine.graph, wait, waits[position + 1])) {
-        const key = keyOfPlace(rangeAt(routine, wait.index));
-        if (!byPlace.has(key)) byPlace.set(key, { routine, wait });
-      } else needed.add(wait);
+    for (const wait of needlessIn(routine)) {
+      const range = rangeAt(routine, wait.index);
+      lines.add(range.line);
+      byPlace.set(keyOfPlace(range), { routine, wait });
     }
   }
   for (const routine of byPlace.size > 0 ? routines : []) {
+    const needless = needlessIn(routine);
     for (const wait of traceOf(routine).waits) {
-      if (needed.has(wait)) byPlace.delete(keyOfPlace(rangeAt(routine, wait.index)));
+      const range = rangeAt(routine, wait.index);
+      if (lines.has(range.line) && !needless.has(wait)) byPlace.delete(keyOfPlace(range));
     }
   }
   return [...byPlace.values()];
+}
+
+function needlessIn(routine: Routine): ReadonlySet<Wait> {
+  const trace = traceOf(routine);
+  let needless = needlessByTrace.get(trace);
+  if (needless === undefined) {
+    const { graph } = routine;
+    const candidates = trace.waits.filter((wait, position) => isNeedless(graph, wait, trace.waits[position + 1]));
+    const serving = servingAsWaitStates(
+      graph,
+      candidates.map(({ index }) => index),
+    );
+    needless = new Set(candidates.filter(({ index }) => !serving.has(index)));
+    needlessByTrace.set(trace, needless);
+  }
+  return needless;
 }
 
 /** A wait that retires something stays, even if no register needs it: it may order memory or time the code. */

@@ -8,13 +8,13 @@ import type { Routine } from '../routine';
 import { applyEdits, insertLines } from '../source/edits';
 import type { SourceFile } from '../source/source-file';
 import type { SourceModel } from '../source/source-model';
-import type { Conflict } from './conflicts';
+import { describeNeedless, isSilenced } from './check';
 import { needlessWaits } from './needless';
 import { awaitedBy, isPlainWait } from './operation';
 import { keyOfPlace, mergeInsertions, placeWait, rangeAt } from './placement';
 import { requireSameFlow } from './same-flow';
 import { spellWaits } from './spelling';
-import { traceOf, traceWith, type Wait } from './trace';
+import { type Policy, traceOf, traceWith, type Wait } from './trace';
 
 export type Rewrite = 'insert' | 'expand' | 'trim';
 
@@ -41,7 +41,7 @@ export function rewriteWaits(rewrite: Rewrite, model: SourceModel, file: SourceF
 function insert({ routines, assembly }: Program): Edit[] {
   const insertions = routines.flatMap((routine) => {
     const isWanted = wantedIn(routine);
-    const { needs } = traceWith(routine, { isListed: isWanted, isMended: isWanted });
+    const { needs } = traceWith(routine, { isListed: isWanted, isMended: () => true });
     return needs.map((need) => placeWait(routine, need));
   });
   return [...mergeInsertions(insertions).values()].map(({ before, limits }) =>
@@ -50,15 +50,18 @@ function insert({ routines, assembly }: Program): Edit[] {
 }
 
 /** Where the code can't tell, its author is trusted, unless the routine has no wait at all on that counter. */
-function wantedIn(routine: Routine): (conflict: Conflict) => boolean {
+function wantedIn(routine: Routine): Policy['isListed'] {
   const { target } = routine.graph.machine;
   const limits = traceOf(routine).waits.flatMap((wait) => awaitedBy(wait.limits, target));
   const awaited = new Set(limits.map(([counter]) => counter));
-  return ({ certainty, pending }) => certainty !== 'possible' || !awaited.has(pending.counter);
+  return (conflict, index) =>
+    (conflict.certainty !== 'possible' || !awaited.has(conflict.pending.counter)) &&
+    !isSilenced(routine, index, conflict);
 }
 
 function trim(program: Program): Edit[] {
-  return needlessWaits(program).map(({ routine, wait }) => ({ range: rangeAt(routine, wait.index), text: '' }));
+  const hints = needlessWaits(program).map(describeNeedless);
+  return hints.flatMap((hint) => (program.assembly.isSilenced?.(hint) ? [] : (hint.fix?.edits ?? [])));
 }
 
 function expand({ routines, assembly }: Program): Edit[] {

@@ -35,7 +35,7 @@ export interface Wait {
 
 export interface Policy {
   /** Whether a conflict is wanted in the result. */
-  readonly isListed: (conflict: Conflict) => boolean;
+  readonly isListed: (conflict: Conflict, index: number) => boolean;
   /** Whether to go on as if the wait that it needs were there. */
   readonly isMended: (conflict: Conflict) => boolean;
 }
@@ -216,7 +216,9 @@ class Tracer {
 
   private check(index: number, user: User): void {
     const all = conflictsOf(user, this.board, this.surroundings);
-    const conflicts = all.map((conflict) => this.weigh(index, conflict)).filter(this.policy.isListed);
+    const conflicts = all
+      .map((conflict) => this.weigh(index, conflict))
+      .filter((conflict) => this.policy.isListed(conflict, index));
     if (conflicts.length === 0) return;
     this.needs.push({ index, conflicts });
     this.board.retire(limitsFor(conflicts.filter(this.policy.isMended)));

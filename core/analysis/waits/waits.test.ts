@@ -274,6 +274,9 @@ describe('insert', () => {
        end`,
     ));
 
+  test('leaves what is silenced', () =>
+    checkRewrite('insert', 'gfx900', 'ds_write_b32 v0, v1\ns_barrier ; lanewise-ignore wait/barrier'));
+
   test('leaves included files alone', () => {
     const files = { 'part.s': 'ds_read_b32 v1, v0\nv_mov_b32 v2, v1' };
     expect(rewritten('insert', '.include "part.s"', { target: 'gfx900', files })).toMatchObject({
@@ -322,6 +325,20 @@ describe('trim', () => {
 
   test("keeps a macro's wait that one call needs", () =>
     checkRewrite('trim', 'gfx900', '.macro sync\ns_waitcnt 0\nv_nop\n.endm\nsync\nds_read_b32 v1, v0\nsync'));
+
+  test('keeps a wait that is also a wait state', () =>
+    checkRewrite(
+      'trim',
+      'gfx900',
+      `- s_waitcnt vmcnt(0)
+       v_mov_b32 v1, 0
+       s_waitcnt vmcnt(0)
+       s_nop 0
+       v_mov_b32_dpp v2, v1 row_shr:1`,
+    ));
+
+  test('keeps a wait whose hint is silenced', () =>
+    checkRewrite('trim', 'gfx900', 's_waitcnt 0 ; lanewise-ignore wait/needless'));
 });
 
 test('the hover of a wait lists what it retires and what it leaves', () => {
