@@ -63,7 +63,7 @@ KERNEL swaps(VECTOR(unsigned, 2) * c) {
 KERNEL wmma(half8 *c) {
   half8 a = c[LANE];
   half8 d = __builtin_amdgcn_wmma_f16_16x16x16_f16_w32_gfx12(a, a, a);
-  c[LANE] = __builtin_amdgcn_wmma_f16_16x16x16_f16_w32_gfx12(d, a, a);
+  c[LANE] = __builtin_amdgcn_wmma_f16_16x16x16_f16_w32_gfx12(d, a, (half8)0);
 }
 #endif
 

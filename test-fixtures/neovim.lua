@@ -1,5 +1,5 @@
 -- Opens the file that is named, mends the mistake on its third line as a user would, and prints what it saw as JSON.
-local PATIENCE_MS = 60000
+local PATIENCE_MS = 25000
 
 local function await(what, condition)
   assert(vim.wait(PATIENCE_MS, condition), 'gave up waiting for ' .. what)

@@ -44,6 +44,9 @@ describeWithLlvm("clang's output", () => {
   });
 });
 
-test.each(readdirSync('examples').filter((name) => /\.(s|sp3)$/.test(name)))('the example %s draws no warning', (name) => {
-  expect(warningsIn(readFileSync(`examples/${name}`, 'utf8'))).toEqual([]);
-});
+test.each(readdirSync('examples').filter((name) => /\.(s|sp3)$/.test(name)))(
+  'the example %s draws no warning',
+  (name) => {
+    expect(warningsIn(readFileSync(`examples/${name}`, 'utf8'))).toEqual([]);
+  },
+);

@@ -47,7 +47,12 @@ function kernelOf(diff: string, side: '-' | '+', target: string) {
     lines.flatMap((line) => [...line.matchAll(pattern)].map(([, name, value]) => [name, Number(value)]));
   const [fields, metadata] = [pairs(/^\.amdhsa_(\w+) (\d+)/g), pairs(/^(\.\w+): (\d+)/g)];
   const body = lines.filter((line) => !line.startsWith('.')).join('\n');
-  const text = kernelSource(body, target, Object.fromEntries(fields), metadata.length > 0 ? Object.fromEntries(metadata) : undefined);
+  const text = kernelSource(
+    body,
+    target,
+    Object.fromEntries(fields),
+    metadata.length > 0 ? Object.fromEntries(metadata) : undefined,
+  );
   return diff.includes('s_endpgm') ? text.replace('\ns_endpgm\n.rodata', '\n.rodata') : text;
 }
 
@@ -60,7 +65,9 @@ test.each(diffs)('%s on %s', (code, target, diff) => {
 });
 
 test('every code is on the page', () => {
-  const sources = readdirSync('core', { recursive: true, encoding: 'utf8' }).filter((name) => /(?<!\.test)\.ts$/.test(name));
+  const sources = readdirSync('core', { recursive: true, encoding: 'utf8' }).filter((name) =>
+    /(?<!\.test)\.ts$/.test(name),
+  );
   const written = sources.flatMap((name) => {
     const text = readFileSync(join('core', name), 'utf8');
     const whole = text.match(/(?<=')(syntax|descriptor|uninitialized|style)\/[a-z-]+(?=')/g) ?? [];

@@ -6,7 +6,7 @@ import { expect, test } from 'vitest';
 import { describeUnless, isInstalled, scratchFolder } from '../test-support/tools';
 
 const NEOVIM = process.env.NEOVIM_PREFIX ? join(process.env.NEOVIM_PREFIX, 'bin/nvim') : 'nvim';
-const HAZARD = '  v_readfirstlane_b32 s4, v0\n  v_readlane_b32 s5, v1, s4\n';
+const HAZARD = '  v_readfirstlane_b32 s4, v0\n  v_readlane_b32 s5, v1, s4\n  s_mov_b32 m0, s5\n  s_endpgm\n';
 
 function whatNeovimLacks() {
   const missing = 'it needs Neovim 0.11 or later in $NEOVIM_PREFIX or on PATH (see .ci/run)';
@@ -18,7 +18,10 @@ function whatNeovimLacks() {
 function editInNeovim(name: string, text: string) {
   const folder = scratchFolder();
   const [, setUp = ''] = /```lua\n(.*?)```/s.exec(readFileSync('docs/editing.md', 'utf8')) ?? [];
-  writeFileSync(join(folder, 'init.lua'), setUp.replace('/path/to/lanewise', () => resolve('.').replaceAll('\\', '/')));
+  writeFileSync(
+    join(folder, 'init.lua'),
+    setUp.replace('/path/to/lanewise', () => resolve('.').replaceAll('\\', '/')),
+  );
   writeFileSync(join(folder, name), text);
   const home = Object.fromEntries(['CONFIG', 'DATA', 'STATE', 'CACHE'].map((kind) => [`XDG_${kind}_HOME`, folder]));
   const args = ['--headless', '-n', '-i', 'NONE', '-u', 'init.lua', '-l', resolve('test-fixtures/neovim.lua'), name];

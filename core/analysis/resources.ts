@@ -27,6 +27,8 @@ export interface Resources extends RegisterCounts {
   readonly occupancy: Occupancy;
 }
 
+const callees = new WeakMap<Routine, readonly Routine[]>();
+
 export function resourcesOf(program: Program, routine: Routine): Resources {
   const { machine, targetId } = program.assembly;
   const { target } = machine;
@@ -52,16 +54,25 @@ export function resourcesOf(program: Program, routine: Routine): Resources {
   return { vgprs, agprs, sgprs, ldsBytes, scratchBytes, codeBytes: size, demand, occupancy };
 }
 
-function usedRegisters(program: Program, routine: Routine): RegisterSet {
-  const used = RegisterSet.of(routine.entryValues?.flatMap(slotsOf));
+/** The routine, and all that it may call, however indirectly. */
+export function withCallees(program: Program, routine: Routine): ReadonlySet<Routine> {
   // A set's iterator also visits what is added on the way.
   const reached = new Set([routine]);
   for (const current of reached) {
+    const known = callees.get(current) ?? calleesOf(program, current);
+    callees.set(current, known);
+    for (const callee of known) reached.add(callee);
+  }
+  return reached;
+}
+
+function usedRegisters(program: Program, routine: Routine): RegisterSet {
+  const used = RegisterSet.of(routine.entryValues?.flatMap(slotsOf));
+  for (const current of withCallees(program, routine)) {
     for (const { reads, writes } of current.graph.footprints) {
       for (const slot of reads) used.add(slot);
       for (const slot of writes) used.add(slot);
     }
-    for (const callee of calleesOf(program, current)) reached.add(callee);
   }
   return used;
 }

@@ -45,6 +45,13 @@ describe('unwritten registers', () => {
     ['nothing reads the result', 's_add_u32 s4, s0, s7'],
   ])('are not reported if %s', (_, body) => expect(unwritten(body)).toEqual([]));
 
+  test('are information in an SP3 shader that states its user SGPRs', () => {
+    const text = 'shader main\nuser_sgpr_count(2)\ns_mov_b32 m0, s1\ns_mov_b32 m0, s2\ns_endpgm\nend';
+    expect(findingsIn(text, 'uninitialized', { target: 'gfx900' })).toMatchObject([
+      { severity: 'information', range: { line: 3 } },
+    ]);
+  });
+
   test("aren't sought in bare code", () => expect(findingsIn(USE, 'uninitialized', { target: 'gfx900' })).toEqual([]));
 });
 

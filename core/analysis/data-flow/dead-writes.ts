@@ -1,6 +1,5 @@
 /** Arithmetic whose results nothing reads, and conditions that are lost before their use. */
 import { Scalar } from '../../isa/registers';
-import { accessesOf } from '../../isa/semantics/accesses';
 import { nameOfRegisters } from '../explain/register-names';
 import { type Block, type FlowGraph, iterateUntilStable, leavesRoutine, runsOffEnd } from '../flow/flow-graph';
 import type { Footprint } from '../registers/footprint';
@@ -89,9 +88,10 @@ function findInBlock(graph: FlowGraph, block: Block, live: RegisterSet): Finding
 
 function deadWrite(graph: FlowGraph, index: number): Finding | undefined {
   const instruction = graph.instructions[index];
-  if (instruction === undefined || graph.footprints[index]?.flow !== 'next') return undefined;
+  const footprint = graph.footprints[index];
+  if (instruction === undefined || footprint?.flow !== 'next') return undefined;
   if (!ARITHMETIC_FORMAT.test(instruction.format) || HAS_SIDE_EFFECT.test(instruction.mnemonic)) return undefined;
-  const { reads, writes } = accessesOf(instruction, graph.machine);
+  const { reads, writes } = footprint.accesses;
   // Such a move is there to end a hazard.
   const [source, destination] = [reads[0], writes[0]];
   if (destination === undefined || (instruction.mnemonic === 'v_mov_b32' && source?.index === destination.index))

@@ -1,10 +1,11 @@
 /** Reads of registers that nothing can have written, on any path from a kernel's entry. */
 import { Scalar } from '../../isa/registers';
-import { accessesOf, type RegisterAccess } from '../../isa/semantics/accesses';
+import type { Accesses, RegisterAccess } from '../../isa/semantics/accesses';
 import type { Diagnostic } from '../../support/diagnostic';
 import { nameOfRegisters } from '../explain/register-names';
 import { accumulate } from '../flow/accumulate';
 import { type Block, type FlowGraph, leavesRoutine } from '../flow/flow-graph';
+import { entryValuesOf } from '../registers/entry-state';
 import {
   ALL_REGISTERS,
   FIRST_SCALAR_SLOT,
@@ -13,6 +14,7 @@ import {
   RegisterSet,
   sgprSlots,
   slotsOf,
+  slotsOfAll,
   SLOT_COUNT,
 } from '../registers/register-set';
 import { type Finding, oncePerGraph, report } from '../report';
@@ -29,17 +31,22 @@ interface Context {
 const MOST_BLOCKS = 16;
 const MOST_READS = 64;
 
+const UNSET_AT_ENTRY: readonly number[] = [Scalar.vccLo, Scalar.vccHi, Scalar.m0, Scalar.scc];
+
 const resultsOf = oncePerGraph((): { context?: Context; found?: readonly Finding[] } => ({}));
 
 export function checkUninitialized(routine: Routine): Diagnostic[] {
-  const { entryValues, graph } = routine;
+  const { graph, assembly } = routine;
   const descriptor = routine.source.kernel?.descriptor;
-  if (entryValues === undefined || descriptor === undefined) return [];
+  // A shader that states no user SGPRs, such as a trap handler, may start with anything.
+  const isShader = assembly.dialect === 'sp3';
+  if (descriptor === undefined || (isShader ? descriptor.userSgprCount === 0 : assembly.abi !== 'hsa')) return [];
 
-  const initialized = RegisterSet.spanning({ first: sgprSlots(graph.machine.target).end, end: SLOT_COUNT });
-  for (const index of [Scalar.vccLo, Scalar.vccHi, Scalar.m0, Scalar.scc])
-    initialized.delete(FIRST_SCALAR_SLOT + index);
-  initialized.addAll(RegisterSet.of(entryValues.flatMap(slotsOf)));
+  const { target } = graph.machine;
+  const initialized = RegisterSet.of(slotsOfAll(entryValuesOf(descriptor, target)));
+  for (let slot = sgprSlots(target).end; slot < SLOT_COUNT; slot++) {
+    if (!UNSET_AT_ENTRY.includes(slot - FIRST_SCALAR_SLOT)) initialized.add(slot);
+  }
   const context = { graph, initialized, hasScratch: descriptor.enablePrivateSegment };
 
   const results = resultsOf(graph);
@@ -47,7 +54,9 @@ export function checkUninitialized(routine: Routine): Diagnostic[] {
     results.context = context;
     results.found = new Finder(context).run();
   }
-  return report(routine, results.found ?? []);
+  // Whoever launches a shader has the last word on its registers.
+  const severity = isShader ? 'information' : 'warning';
+  return report(routine, results.found ?? []).map((diagnostic) => ({ ...diagnostic, severity }));
 }
 
 class Finder {
@@ -70,8 +79,8 @@ class Finder {
     const withoutLoops = accumulate(graph, this.writtenBy, (from, to) => (rank.get(from) ?? 0) < (rank.get(to) ?? 0));
     return graph.blocks.slice(0, mayBeReentered ? 1 : undefined).flatMap((block) => {
       const written = withoutLoops[block.id];
-      if (written === undefined || this.suspects(block, written).next().done) return [];
-      return [...this.suspects(block, this.writtenBeforeFirstVisit(block))].flatMap((suspect) => this.judge(suspect));
+      if (written === undefined || this.suspects(block, written).length === 0) return [];
+      return this.suspects(block, this.writtenBeforeFirstVisit(block)).flatMap((suspect) => this.judge(suspect));
     });
   }
 
@@ -84,32 +93,41 @@ class Finder {
     return sets[block.id] ?? ALL_REGISTERS;
   }
 
-  private *suspects(block: Block, before: RegisterSet): Generator<Suspect> {
-    const { graph, initialized, hasScratch } = this.context;
+  private suspects(block: Block, before: RegisterSet): Suspect[] {
+    const { graph, initialized } = this.context;
     const written = before.copy();
     written.addAll(initialized);
     const isWritten = (slot: number): boolean => written.has(slot);
+    const suspects: Suspect[] = [];
     for (let index = block.first; index < block.end; index++) {
-      const [footprint, instruction] = [graph.footprints[index], graph.instructions[index]];
-      if (footprint === undefined || instruction === undefined || footprint.isOpaque) return;
-      if (!footprint.reads.every(isWritten)) {
-        const accesses = accessesOf(instruction, graph.machine);
-        for (const access of accesses.reads) {
-          const unwritten = firstUnwritten(access, written);
-          if (unwritten === undefined || slotsOf(unwritten).some((slot) => this.reported.has(slot))) continue;
-          const isWhole = unwritten.count === access.count;
-          if (affectsResult({ instruction, accesses, access, isWhole, hasScratch })) yield { index, unwritten };
-        }
-      }
+      const footprint = graph.footprints[index];
+      if (footprint === undefined || footprint.isOpaque) break;
+      if (!footprint.reads.every(isWritten)) suspects.push(...this.suspectsAt(index, footprint.accesses, written));
       for (const slot of footprint.writes) written.add(slot);
     }
+    return suspects;
+  }
+
+  private suspectsAt(index: number, accesses: Accesses, written: RegisterSet): Suspect[] {
+    const { graph, hasScratch } = this.context;
+    const instruction = graph.instructions[index];
+    return accesses.reads.flatMap((access) => {
+      const unwritten = firstUnwritten(access, written);
+      if (instruction === undefined || unwritten === undefined || this.isReported(unwritten)) return [];
+      const isWhole = unwritten.count === access.count;
+      return affectsResult({ instruction, accesses, access, isWhole, hasScratch }) ? [{ index, unwritten }] : [];
+    });
+  }
+
+  private isReported(registers: RegisterRange): boolean {
+    return slotsOf(registers).some((slot) => this.reported.has(slot));
   }
 
   private judge({ index, unwritten }: Suspect): Finding[] {
     const { graph, hasScratch } = this.context;
     const instruction = graph.instructions[index];
     const slots = slotsOf(unwritten);
-    if (instruction === undefined || slots.some((slot) => this.reported.has(slot))) return [];
+    if (instruction === undefined || this.isReported(unwritten)) return [];
     if (this.readsLeft-- <= 0 || !hasConsequence(graph, index, hasScratch)) return [];
     for (const slot of slots) this.reported.add(slot);
 

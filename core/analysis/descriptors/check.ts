@@ -1,32 +1,44 @@
 /** The `descriptor/*` diagnostics: a kernel's code, descriptor and metadata against one another. */
 import type { SourceKernel } from '../../assembler/assembly';
-import type { Diagnostic } from '../../support/diagnostic';
+import type { Diagnostic, SourceRange } from '../../support/diagnostic';
 import { countOf } from '../../support/wording';
 import { kernargOffsetOf } from '../kernel-arguments';
+import type { Program } from '../program';
 import type { Routine } from '../routine';
 import { checkRegisterCounts } from './registers';
 import { atField, atInstruction, statedValue } from './stated';
-import { usageOf } from './usage';
+import { registersUsedBy, usageOf } from './usage';
 
 /** Finding where a load's pointer comes from can take a pass over the routine. */
 const MOST_LOADS_TRACED = 8;
 
-export function checkDescriptor(routine: Routine): Diagnostic[] {
+export function checkDescriptor(routine: Routine, program: Program): Diagnostic[] {
   const { kernel } = routine.source;
+  const { abi, dialect, diagnostics } = routine.assembly;
   // Other ABIs leave part of the set-up to the driver, and a descriptor that is refused holds no true values.
-  if (kernel === undefined || routine.assembly.abi !== 'hsa' || routine.assembly.dialect !== 'gas') return [];
-  if (routine.assembly.diagnostics.some(({ code }) => code === 'syntax/descriptor')) return [];
-  const checks = [checkRegisterCounts, checkWaveSize, checkLds, checkScratch, checkKernarg, checkAgreement];
-  return checks.flatMap((check) => check(routine, kernel));
+  if (kernel === undefined || abi !== 'hsa' || diagnostics.some(({ code }) => code === 'syntax/descriptor')) return [];
+  const counts = checkRegisterCounts(routine, kernel, registersUsedBy(program, routine));
+  // An SP3 shader states nothing about memory.
+  if (dialect === 'sp3') return counts;
+  const others = [checkWaveSize, checkLds, checkScratch, checkKernarg, checkAgreement];
+  return [...counts, ...others.flatMap((check) => check(routine, kernel))];
 }
 
-/** The assembler reports instructions that don't exist in the descriptor's wave size. This one exists in both. */
-function checkWaveSize(routine: Routine, { descriptor }: SourceKernel): Diagnostic[] {
+/** The assembler reports the instructions that don't exist in the descriptor's wave size, and this adds the fix. */
+function checkWaveSize(routine: Routine, { descriptor: { waveSize } }: SourceKernel): Diagnostic[] {
+  const code = 'descriptor/wave-size';
+  const correction = { field: 'wavefront_size32', value: Number(waveSize === 64) };
+  const [first, last] = [routine.siteOf(0), routine.siteOf(routine.graph.instructions.length - 1)];
+  const isInside = ({ file, line }: SourceRange): boolean =>
+    file === first.file && line >= first.line && line <= last.line;
+  if (routine.assembly.diagnostics.some((found) => found.code === code && isInside(found.range))) {
+    const message = `the descriptor asks for wave${waveSize}, but the code is written for the other size`;
+    return [atField(routine, { severity: 'warning', code, message }, correction)];
+  }
   const index = usageOf(routine.graph).firstNarrowMask;
-  if (index === undefined || descriptor.waveSize === 32) return [];
+  if (index === undefined || waveSize === 32) return [];
   const message = `${routine.graph.instructions[index]?.mnemonic} masks only 32 lanes, but the descriptor asks for wave64`;
-  const complaint = { severity: 'warning', code: 'descriptor/wave-size', message } as const;
-  return [atInstruction(routine, index, complaint, [{ field: 'wavefront_size32', value: 1 }])];
+  return [atInstruction(routine, index, { severity: 'warning', code, message }, [correction])];
 }
 
 function checkLds(routine: Routine, { descriptor, metadata }: SourceKernel): Diagnostic[] {

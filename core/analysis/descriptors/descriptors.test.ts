@@ -58,3 +58,11 @@ test('wave32 operands under a wave64 descriptor are mended in the descriptor', (
   const body = 'v_cmp_gt_u32 vcc_lo, 20, v0\ns_and_saveexec_b32 s2, vcc_lo';
   expect(check(body, 'gfx1030', { wavefront_size32: 0 })).toContain('warning: Set .amdhsa_wavefront_size32 to 1');
 });
+
+test('an SP3 shader is held to the counts that it states', () => {
+  const shader = (count: number) => `shader main\nvgpr_count(${count})\nv_mov_b32 v9, 0\ns_endpgm\nend`;
+  const [found] = findingsIn(shader(4), 'descriptor', { target: 'gfx900' });
+  expect([found.fix?.title, withFixOf(found, shader(4))]).toEqual(['Set vgpr_count to 10', shader(10)]);
+  const withAgprs = shader(4).replace('v_mov_b32', 'v_accvgpr_read_b32').replace(', 0', ', acc0');
+  expect(findingsIn(withAgprs, 'descriptor/accum', { target: 'gfx90a' })).toMatchObject([{ fix: undefined }]);
+});

@@ -6,7 +6,7 @@ import type { Diagnostic } from '../../support/diagnostic';
 import { countOf } from '../../support/wording';
 import type { Routine } from '../routine';
 import { atField, atInstruction, type Corrections, statedValue } from './stated';
-import { type Extent, usageOf } from './usage';
+import type { Extent, RegisterUsage } from './usage';
 
 interface Demand {
   readonly code: `descriptor/${string}`;
@@ -22,17 +22,21 @@ interface Demand {
 
 const VCC_REGISTERS = 2;
 
-export function checkRegisterCounts(routine: Routine, kernel: SourceKernel): Diagnostic[] {
+export function checkRegisterCounts(routine: Routine, kernel: SourceKernel, usage: RegisterUsage): Diagnostic[] {
   return [
-    ...checkAccumulatorOffset(routine, kernel),
-    ...checkDemand(routine, vectorDemand(routine, kernel)),
-    ...checkScalars(routine, kernel),
-    ...checkMetadataCounts(routine),
+    ...checkAccumulatorOffset(routine, kernel, usage),
+    ...checkDemand(routine, vectorDemand(kernel, usage)),
+    ...checkScalars(routine, kernel, usage),
+    ...checkMetadataCounts(routine, usage),
   ];
 }
 
-function checkAccumulatorOffset(routine: Routine, { descriptor: { accumOffset } }: SourceKernel): Diagnostic[] {
-  const { vgprs, agprs } = usageOf(routine.graph);
+function checkAccumulatorOffset(
+  routine: Routine,
+  { descriptor: { accumOffset } }: SourceKernel,
+  usage: RegisterUsage,
+): Diagnostic[] {
+  const { vgprs, agprs } = usage;
   if (accumOffset === undefined || vgprs.size <= accumOffset) return [];
   const offset = alignUp(vgprs.size, ACCUM_GRANULE);
   const total = agprs.size > 0 ? offset + agprs.size : vgprs.size;
@@ -49,8 +53,8 @@ function checkAccumulatorOffset(routine: Routine, { descriptor: { accumOffset } 
   return [atInstruction(routine, vgprs.index, { severity, code: 'descriptor/accum-offset', message }, corrections)];
 }
 
-function vectorDemand({ graph }: Routine, { descriptor }: SourceKernel): Demand {
-  const { vgprs, agprs } = usageOf(graph);
+function vectorDemand({ descriptor }: SourceKernel, usage: RegisterUsage): Demand {
+  const { vgprs, agprs } = usage;
   const agprEnd = agprs.size === 0 ? 0 : (descriptor.accumOffset ?? 0) + agprs.size;
   const isAgpr = agprEnd > vgprs.size;
   return {
@@ -65,8 +69,8 @@ function vectorDemand({ graph }: Routine, { descriptor }: SourceKernel): Demand 
 }
 
 /** From gfx10 on, every wave has all SGPRs. Before, VCC lies at the top of those that it gets. */
-function checkScalars(routine: Routine, { descriptor }: SourceKernel): Diagnostic[] {
-  const { sgprs, usesVcc } = usageOf(routine.graph);
+function checkScalars(routine: Routine, { descriptor }: SourceKernel, usage: RegisterUsage): Diagnostic[] {
+  const { sgprs, usesVcc } = usage;
   const { sgprFile } = routine.graph.machine.target.limits;
   if (descriptor.sgprs === undefined || sgprFile === undefined) return [];
   return checkDemand(routine, {
@@ -96,8 +100,8 @@ function checkDemand(
 }
 
 /** Hardware never sees these counts, but runtimes and profilers work out occupancy from them. */
-function checkMetadataCounts(routine: Routine): Diagnostic[] {
-  const { vgprs, agprs, sgprs } = usageOf(routine.graph);
+function checkMetadataCounts(routine: Routine, usage: RegisterUsage): Diagnostic[] {
+  const { vgprs, agprs, sgprs } = usage;
   const counts = { '.vgpr_count': vgprs.size, '.agpr_count': agprs.size, '.sgpr_count': sgprs.size };
   return Object.entries(counts).flatMap(([field, value]) => {
     const stated = statedValue(routine, field)?.value ?? value;

@@ -1,6 +1,6 @@
 /** Diagnostics about a number that a descriptor or the metadata states. */
 import type { StatedValue } from '../../assembler/assembly';
-import type { Diagnostic, Fix } from '../../support/diagnostic';
+import type { Diagnostic, Fix, SourceRange } from '../../support/diagnostic';
 import { diagnosticOf, type Finding } from '../report';
 import type { Routine } from '../routine';
 
@@ -41,10 +41,19 @@ export function atField(routine: Routine, complaint: Complaint, correction: Corr
 function fixFor(routine: Routine, corrections: Corrections): Fix | undefined {
   const edits = corrections.flatMap(({ field, value }) => {
     const stated = statedValue(routine, field);
-    return stated === undefined || stated.inMacro ? [] : [{ range: stated.range, text: String(value) }];
+    // A value that SP3 works out has the shader's name for its place.
+    const isImplied = routine.assembly.dialect === 'sp3' && isSameStart(stated?.range, routine.source.kernel?.range);
+    return stated === undefined || stated.inMacro || isImplied ? [] : [{ range: stated.range, text: String(value) }];
   });
-  const changes = corrections.map(
-    ({ field, value }) => `${field.startsWith('.') ? '' : '.amdhsa_'}${field} to ${value}`,
-  );
+  const changes = corrections.map(({ field, value }) => `${spellingOf(field, routine)} to ${value}`);
   return edits.length === corrections.length ? { title: `Set ${changes.join(' and ')}`, edits } : undefined;
+}
+
+function spellingOf(field: string, { assembly }: Routine): string {
+  if (assembly.dialect === 'sp3') return field.replace(/next_free_(.*)/, '$1_count');
+  return field.startsWith('.') ? field : `.amdhsa_${field}`;
+}
+
+function isSameStart(one: SourceRange | undefined, other: SourceRange | undefined): boolean {
+  return one?.line === other?.line && one?.column === other?.column;
 }

@@ -8,7 +8,10 @@ import {
   sgprSlots,
   VGPR_SLOTS,
 } from '../registers/register-set';
+import type { Program } from '../program';
 import { oncePerGraph } from '../report';
+import { withCallees } from '../resources';
+import type { Routine } from '../routine';
 
 export interface Extent {
   /** One more than the highest register, or than the highest byte. */
@@ -16,11 +19,14 @@ export interface Extent {
   readonly index: number;
 }
 
-export interface Usage {
+export interface RegisterUsage {
   readonly vgprs: Extent;
   readonly agprs: Extent;
   readonly sgprs: Extent;
   readonly usesVcc: boolean;
+}
+
+interface Usage extends RegisterUsage {
   /** From the constant offsets of LDS instructions. */
   readonly lds: Extent;
   readonly firstScratchAccess: number | undefined;
@@ -31,6 +37,25 @@ export interface Usage {
 
 const NONE: Extent = { size: 0, index: 0 };
 const LDS_ACCESS = /^ds_(read|write|load|store)_[biu]\d/;
+
+/** A kernel's callees run in its registers. What they need shows at its first call. */
+export function registersUsedBy(program: Program, routine: Routine): RegisterUsage {
+  let usage: RegisterUsage = usageOf(routine.graph);
+  const index = routine.graph.footprints.findIndex(({ flow }) => flow === 'call');
+  if (index < 0) return usage;
+  const larger = (own: Extent, { size }: Extent): Extent => (size > own.size ? { size, index } : own);
+  for (const callee of withCallees(program, routine)) {
+    if (callee.source.kind === 'kernel') continue;
+    const { vgprs, agprs, sgprs, usesVcc } = usageOf(callee.graph);
+    usage = {
+      vgprs: larger(usage.vgprs, vgprs),
+      agprs: larger(usage.agprs, agprs),
+      sgprs: larger(usage.sgprs, sgprs),
+      usesVcc: usage.usesVcc || usesVcc,
+    };
+  }
+  return usage;
+}
 
 export const usageOf = oncePerGraph((graph): Usage => {
   const firstUse = new Int32Array(SLOT_COUNT).fill(-1);

@@ -30,7 +30,7 @@ import {
   vectorsIn,
   writes,
 } from './rule';
-import type { Step } from './step';
+import { immediateOf, type Step } from './step';
 
 const HardwareRegister = { mode: 1, trapStatus: 3 };
 const VSKIP_BIT = 28;
@@ -142,8 +142,8 @@ function hasNoOffsetRegister({ instruction }: Step): boolean {
 }
 
 /** A write of all of MODE is usually meant for other bits, and what it puts in this one can't be told. */
-function setsVskip({ immediate }: Step): boolean {
-  const { id, offset, size } = decodeHardwareRegister(immediate);
+function setsVskip(step: Step): boolean {
+  const { id, offset, size } = decodeHardwareRegister(immediateOf(step));
   return id === HardwareRegister.mode && offset === VSKIP_BIT && size === 1;
 }
 

@@ -7,7 +7,9 @@ const MFMA = 'v_mfma_f32_32x32x8_f16 a[0:15], v[0:1], v[2:3], a[0:15]';
 
 /** Each hazard as `line: severity`. Lines are parted by `|`. */
 function check(code: string, target = 'gfx942') {
-  return findingsIn(code.replaceAll('|', '\n'), 'hazard', { target }).map(({ range, severity }) => `${range.line + 1}: ${severity}`);
+  return findingsIn(code.replaceAll('|', '\n'), 'hazard', { target }).map(
+    ({ range, severity }) => `${range.line + 1}: ${severity}`,
+  );
 }
 
 function fixed(text: string, target = 'gfx942') {
@@ -93,7 +95,8 @@ describe("gfx12's SGPR guard", () => {
   });
 
   test('needs the right counter', () => {
-    const around = (wait: string) => `v_cndmask_b32 v1, 0, v0, vcc_lo|v_cmp_eq_u32 vcc_lo, 0, v0|${wait}|v_cndmask_b32 v1, 0, v0, vcc_lo`;
+    const around = (wait: string) =>
+      `v_cndmask_b32 v1, 0, v0, vcc_lo|v_cmp_eq_u32 vcc_lo, 0, v0|${wait}|v_cndmask_b32 v1, 0, v0, vcc_lo`;
     expect(check(around('s_wait_alu 0xfffe'), 'gfx1201')).toEqual(['4: warning']);
     expect(check(around('s_wait_alu 0xfffd'), 'gfx1201')).toEqual([]);
   });

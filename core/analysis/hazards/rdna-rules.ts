@@ -30,7 +30,7 @@ import {
   waitStatesOf,
   writes,
 } from './rule';
-import type { Step } from './step';
+import { immediateOf, type Step } from './step';
 
 type StepTest = (step: Step) => boolean;
 
@@ -212,7 +212,7 @@ function waitsFor(step: Step, counter: string): boolean {
   const { mnemonic } = step.kind;
   if (mnemonic === 's_wait_idle') return true;
   return (
-    (mnemonic === 's_wait_alu' || mnemonic === 's_waitcnt_depctr') && dependencyCount(step.immediate, counter) === 0
+    (mnemonic === 's_wait_alu' || mnemonic === 's_waitcnt_depctr') && dependencyCount(immediateOf(step), counter) === 0
   );
 }
 

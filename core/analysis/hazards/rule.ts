@@ -2,7 +2,7 @@
 import { Scalar } from '../../isa/registers';
 import type { RegisterAccess } from '../../isa/semantics/accesses';
 import { decodeHardwareRegister } from '../../isa/symbolic/hardware-registers';
-import type { Kind, Step, Unit } from './step';
+import { immediateOf, type Kind, type Step, type Unit } from './step';
 
 /** Two instructions that must not run close together. If both parties name registers, those must overlap. */
 export interface Rule {
@@ -85,12 +85,12 @@ export function vectorsIn(...roles: RegisterAccess['role'][]): AccessTest {
 }
 
 export function hardwareRegisterOf(step: Step): number {
-  return decodeHardwareRegister(step.immediate).id;
+  return decodeHardwareRegister(immediateOf(step)).id;
 }
 
 /** Every instruction is one wait state, and `s_nop` repeats as its low four bits say. */
 export function waitStatesOf(step: Step): number {
-  return step.kind.mnemonic === 's_nop' ? (step.immediate % LONGEST_NOP) + 1 : 1;
+  return step.kind.mnemonic === 's_nop' ? (immediateOf(step) % LONGEST_NOP) + 1 : 1;
 }
 
 export const LONGEST_NOP = 16;

@@ -1,11 +1,11 @@
 /** Finds hazards by looking a short way ahead, on every path, from each instruction that can start one. */
-import type { Instruction } from '../../isa/instruction';
 import type { Block, FlowGraph } from '../flow/flow-graph';
 import { overlap, type RegisterRange } from '../registers/register-set';
 import { oncePerGraph } from '../report';
+import { type StepWithRoles, type Roles, stepsOf } from './roles';
 import { type Rule, waitStatesOf } from './rule';
 import { RULES } from './rules';
-import { type Kind, kindOf, Step } from './step';
+import type { Step } from './step';
 import { timeBetween } from './timing';
 import { VectorReads } from './vector-reads';
 
@@ -22,24 +22,17 @@ export interface Hazard {
   readonly isPrecaution: boolean;
 }
 
-/** The rules that a kind of instruction takes part in, by their place in the target's list. */
-interface Roles {
-  readonly kind: Kind;
-  readonly starts: readonly number[];
-  readonly completes: readonly boolean[];
-}
-
 /** No hazard is followed over more instructions than this, which keeps the search linear. */
 export const HORIZON = 48;
 
 /** In the order of their second instructions, and for each of those only the worst that a fix must mend. */
-export const hazardsOf = oncePerGraph((graph): readonly Hazard[] => new Search(graph).run());
+export const hazardsOf = oncePerGraph((graph): readonly Hazard[] =>
+  RULES[graph.machine.target.pipeline].length === 0 ? [] : new Search(graph).run(),
+);
 
 class Search {
   private readonly rules: readonly Rule[];
-  private readonly rolesByMnemonic = new Map<string, Roles[]>();
-  private readonly roles: (Roles | undefined)[];
-  private readonly steps: (Step | undefined)[];
+  private readonly steps: readonly (StepWithRoles | undefined)[];
   private readonly hazards = new Map<string, Hazard>();
   private readonly vectorReads: VectorReads;
   /** For each block, the last walk that entered it, and how much had elapsed by then. */
@@ -50,42 +43,26 @@ class Search {
 
   constructor(private readonly graph: FlowGraph) {
     this.rules = RULES[graph.machine.target.pipeline];
-    // What a bad line or a call does is unknown, so it ends every hazard.
-    this.roles = graph.instructions.map((instruction, index) =>
-      instruction === undefined || graph.footprints[index]?.flow === 'call' ? undefined : this.rolesOf(instruction),
-    );
-    this.steps = graph.instructions.map((instruction, index) => {
-      const kind = this.roles[index]?.kind;
-      return instruction && kind && new Step(instruction, kind, graph.machine);
-    });
+    this.steps = stepsOf(graph);
     this.vectorReads = new VectorReads(graph, this.steps);
     this.enteredBy = new Int32Array(graph.blocks.length);
     this.enteredAfter = new Int32Array(graph.blocks.length);
   }
 
   run(): Hazard[] {
-    const present = [...this.rolesByMnemonic.values()].flat();
-    const canComplete = this.rules.map((_, number) => present.some(({ completes }) => completes[number]));
+    const present = new Set<Roles>();
+    for (const step of this.steps) if (step !== undefined) present.add(step.roles);
+    // Most rules concern instructions that a routine doesn't have.
+    const kinds = [...present];
+    const canComplete = this.rules.map((_, number) => kinds.some(({ completes }) => completes[number]));
     for (const block of this.graph.blocks) {
       for (let index = block.first; index < block.end; index++) {
-        for (const number of this.roles[index]?.starts ?? []) {
+        for (const number of this.steps[index]?.roles.starts ?? []) {
           if (canComplete[number]) this.start(number, block, index);
         }
       }
     }
     return [...this.hazards.values()].sort((one, other) => one.second - other.second);
-  }
-
-  private rolesOf(instruction: Instruction): Roles {
-    const known = this.rolesByMnemonic.get(instruction.mnemonic) ?? [];
-    for (const roles of known) {
-      if (roles.kind.format === instruction.format && roles.kind.extension === instruction.extension) return roles;
-    }
-    const kind = kindOf(instruction);
-    const starts = this.rules.flatMap((rule, number) => (rule.first.is(kind) ? [number] : []));
-    const roles = { kind, starts, completes: this.rules.map((rule) => rule.second.is(kind)) };
-    this.rolesByMnemonic.set(instruction.mnemonic, [...known, roles]);
-    return roles;
   }
 
   private start(number: number, block: Block, first: number): void {
@@ -105,7 +82,7 @@ class Search {
     for (let index = from; index < block.end; index++) {
       const step = this.steps[index];
       if (step === undefined) return;
-      if (this.roles[index]?.completes[number]) this.examine(rule, first, index, elapsed, depth);
+      if (step.roles.completes[number]) this.examine(rule, first, index, elapsed, depth);
       elapsed += rule.counts === undefined ? waitStatesOf(step) : rule.counts(step, firstStep);
       if (elapsed >= rule.needs || depth >= HORIZON) return;
       this.path[depth++] = step;

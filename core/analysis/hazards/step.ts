@@ -1,7 +1,14 @@
 /** An instruction as the hazard rules see it. */
 import type { Instruction } from '../../isa/instruction';
-import { type Accesses, accessesOf } from '../../isa/semantics/accesses';
+import type { Accesses } from '../../isa/semantics/accesses';
 import type { Machine } from '../../isa/target';
+
+export interface Step {
+  readonly instruction: Instruction;
+  readonly kind: Kind;
+  readonly accesses: Accesses;
+  readonly machine: Machine;
+}
 
 /** `control` is SOPP: branches, waits and the like. `ldsDirect` loads bypass the LDS queue. */
 export type Unit = 'valu' | 'salu' | 'control' | 'smem' | 'vmem' | 'lds' | 'ldsDirect' | 'export';
@@ -42,22 +49,7 @@ export function kindOf({ mnemonic, format, extension, operands }: Instruction): 
   };
 }
 
-export class Step {
-  private knownAccesses: Accesses | undefined;
-
-  constructor(
-    readonly instruction: Instruction,
-    readonly kind: Kind,
-    readonly machine: Machine,
-  ) {}
-
-  get accesses(): Accesses {
-    this.knownAccesses ??= accessesOf(this.instruction, this.machine);
-    return this.knownAccesses;
-  }
-
-  /** The 16-bit field of SOPP and SOPK. */
-  get immediate(): number {
-    return (this.instruction.words[0] ?? 0) & 0xffff;
-  }
+/** The 16-bit field of SOPP and SOPK. */
+export function immediateOf({ instruction }: Step): number {
+  return (instruction.words[0] ?? 0) & 0xffff;
 }

@@ -1,11 +1,13 @@
 /** What the analyses need to know of one instruction, worked out once. */
 import { type Instruction, operandWithRole } from '../../isa/instruction';
 import { Scalar } from '../../isa/registers';
-import { accessesOf, type ControlFlow } from '../../isa/semantics/accesses';
+import { type Accesses, accessesOf, type ControlFlow } from '../../isa/semantics/accesses';
 import type { Machine } from '../../isa/target';
-import { FIRST_SCALAR_SLOT, type Slot, slotsOf } from './register-set';
+import { FIRST_SCALAR_SLOT, type Slot, slotsOfAll } from './register-set';
 
 export interface Footprint {
+  /** By operand. The lists below have the same registers one by one. */
+  readonly accesses: Accesses;
   readonly reads: readonly Slot[];
   readonly writes: readonly Slot[];
   /** Those of `writes` in which some bits or lanes keep their value, even if all lanes are active. */
@@ -20,6 +22,7 @@ export interface Footprint {
 export type ExecChange = 'narrows' | 'switches' | 'widens' | 'fills';
 
 const BAD_LINE: Footprint = {
+  accesses: { reads: [], writes: [], flow: 'next', memory: undefined, indexed: false },
   reads: [],
   writes: [],
   partialWrites: [],
@@ -44,12 +47,14 @@ export function footprintOf(instruction: Instruction | undefined, machine: Machi
 }
 
 function measure(instruction: Instruction, machine: Machine): Footprint {
-  const { reads, writes, flow, indexed } = accessesOf(instruction, machine);
-  const written = writes.flatMap(slotsOf);
+  const accesses = accessesOf(instruction, machine);
+  const { reads, writes, flow, indexed } = accesses;
+  const written = slotsOfAll(writes);
   return {
-    reads: reads.flatMap(slotsOf),
+    accesses,
+    reads: slotsOfAll(reads),
     writes: written,
-    partialWrites: writes.filter((write) => write.partial).flatMap(slotsOf),
+    partialWrites: slotsOfAll(writes.filter((write) => write.partial)),
     flow,
     execChange: written.includes(EXEC_SLOT) ? execChangeOf(instruction) : undefined,
     isOpaque: indexed || flow === 'call' || instruction.mnemonic === 's_set_gpr_idx_on',

@@ -35,10 +35,16 @@ export function sgprSlots(target: Target): SlotSpan {
   return { first: FIRST_SCALAR_SLOT, end: FIRST_SCALAR_SLOT + target.limits.sgprs };
 }
 
-export function slotsOf({ file, index, count }: RegisterRange): Slot[] {
-  const first = file === 'scalar' ? FIRST_SCALAR_SLOT + index : index;
+export function slotsOf(registers: RegisterRange): Slot[] {
+  return slotsOfAll([registers]);
+}
+
+export function slotsOfAll(ranges: readonly RegisterRange[]): Slot[] {
   const slots = [];
-  for (let slot = first; slot < first + count; slot++) slots.push(slot);
+  for (const { file, index, count } of ranges) {
+    const first = file === 'scalar' ? FIRST_SCALAR_SLOT + index : index;
+    for (let slot = first; slot < first + count; slot++) slots.push(slot);
+  }
   return slots;
 }
 
