@@ -7,6 +7,7 @@ import type { Point } from './model';
 export type Command =
   | { readonly kind: 'focus'; readonly target: FocusTarget }
   | { readonly kind: 'info'; readonly topic: InfoTopic }
+  | { readonly kind: 'lanes'; readonly expression: string }
   | { readonly kind: 'who'; readonly expression: string }
   | { readonly kind: 'help' };
 
@@ -19,15 +20,16 @@ export interface FocusTarget {
   readonly workItem?: Point;
 }
 
-export const INFO_TOPICS = ['threads', 'lanes', 'dispatches', 'registers'] as const;
+export const INFO_TOPICS = ['threads', 'lanes', 'dispatches', 'registers', 'locals'] as const;
 export type InfoTopic = (typeof INFO_TOPICS)[number];
 
-export const COMMAND_NAMES = ['focus', 'thread', 'lane', 'info', 'who', 'help'] as const;
+export const COMMAND_NAMES = ['focus', 'thread', 'lane', 'lanes', 'info', 'who', 'help'] as const;
 
 export const HELP = `focus (2,1,3)/1 [lane 31]            Go to a wave of a workgroup
 focus block (2,1,3) thread (7,3,1)   Go to a work-item
 thread N, lane N                     Go to a wave by its id, or to a lane of this wave
-info threads | lanes | dispatches | registers
+info threads | lanes | dispatches | registers | locals
+lanes EXPRESSION                     Show its value in every lane of this wave
 who wrote EXPRESSION                 Go back to the instruction that gave it its value
 EXPRESSION                           v3, v3.f32, v3@7, s[4:5], y[7], local#0x10, threadIdx.x
 EXPRESSION = VALUE                   Change a register or memory`;
@@ -48,6 +50,8 @@ export function parseCommand(text: string): Command | undefined {
       return { kind: 'focus', target: rest === '' ? {} : parseSelection(word.toLowerCase(), rest) };
     case 'info':
       return { kind: 'info', topic: parseTopic(rest.toLowerCase()) };
+    case 'lanes':
+      return rest === '' ? undefined : { kind: 'lanes', expression: rest };
     case 'who':
       return { kind: 'who', expression: parseWho(rest) };
     case 'help':

@@ -9,7 +9,7 @@ import { type Expression, parseExpression, splitAssignment } from './expression/
 import { extentOf } from './expression/value';
 import { complete } from './inspection/completion';
 import { framesOf } from './inspection/frames';
-import { describe } from './inspection/info';
+import { describe, describeInLanes } from './inspection/info';
 import { inlineValues } from './inspection/inline-values';
 import { type Item, type ItemGroup, itemOf, scopeGroups, variableGroups } from './inspection/items';
 import { locationOfReference, readMemory } from './inspection/memory';
@@ -151,6 +151,7 @@ export class Inspector {
     const { session } = this;
     const { grid } = session.run;
     if (command.kind === 'info') return describe(command.topic, scope, session.listedWaves(), this.groups);
+    if (command.kind === 'lanes') return describeInLanes(parseExpression(command.expression), scope);
     if (command.kind === 'who') {
       await session.findWriter(watchedOf(parseExpression(command.expression), scope), command.expression);
     } else {

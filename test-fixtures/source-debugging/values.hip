@@ -72,8 +72,10 @@ __global__ void values(float *out, int count) {
   float *row = tile + 8;
   tile[id] = id * 2;
   dynamic[id] = id + 1000;
-  grid[id / 3 % 2][id % 3] = id % 6;
-  everywhere[id % 4] = -(id % 4);
+  if (id < 6)
+    grid[id / 3][id % 3] = id;
+  if (id < 4)
+    everywhere[id] = -id;
   __syncthreads();
   Counted counted = recount(Counted(), count);
   auto shifted = [&](int by) {
@@ -81,7 +83,7 @@ __global__ void values(float *out, int count) {
   };
   {
     int id = 5;
-    out[0] = id;
+    count += id;
   }
-  out[id] = particle.moment(3) + shifted(2) + weights[id % 3] + config::limit + tile[0] + grid[0][0];
+  out[blockIdx.x * 64 + id] = particle.moment(3) + shifted(2) + weights[id % 3] + config::limit + tile[0] + grid[0][0];
 }

@@ -1,20 +1,20 @@
 /**
  * A condition may be tried in every lane of millions of waves, and the general evaluator takes microseconds for each.
- * So the usual ones, made of 32-bit registers, coordinates and constants, are compiled to plain arithmetic.
+ * So the usual ones, made of registers, variables, coordinates and constants, are compiled to plain arithmetic.
  */
 import type { Wave } from '../../simulator/wave';
 import { UserError } from '../../support/errors';
 import { isActive } from '../execution/exec-mask';
 import { evaluate } from '../expression/evaluate';
-import { commonType } from '../expression/operators';
+import { applyUnary, commonType, promoted, toNumber } from '../expression/operators';
 import type { BinaryOperator, Expression } from '../expression/syntax';
-import { isFloat, isRegister, type Value } from '../expression/value';
+import { extentOf, isFloat, isRegister, type Value } from '../expression/value';
 import type { WaveScope } from '../inspection/wave-scope';
+import { type Compute, readerOf } from './quick-read';
 
 /** False only if the condition is false in every active lane; the general evaluator then need not be asked. */
 export type QuickTest = (wave: Wave) => boolean;
 
-type Compute = (wave: Wave, lane: number) => number;
 type QuickType = (typeof QUICK_TYPES)[number];
 
 interface Term {
@@ -22,14 +22,13 @@ interface Term {
   readonly dependsOnLane: boolean;
   readonly compute: Compute;
   readonly constant?: number;
+  /** A 64-bit integer, rounded: it is exact only in a comparison with a small number that has no sign. */
+  readonly isRounded?: boolean;
 }
 
 const QUICK_TYPES = ['i32', 'u32', 'f32', 'f64'] as const;
 
 const AXES = ['x', 'y', 'z'] as const;
-
-const bits = new Uint32Array(1);
-const bitsAsFloat = new Float32Array(bits.buffer);
 
 const CONVERSIONS: Readonly<Record<QuickType, (compute: Compute) => Compute>> = {
   i32: (compute) => (wave, lane) => compute(wave, lane) | 0,
@@ -67,7 +66,7 @@ const INTEGER_OPERATIONS: Operations = {
   '^': (left, right) => (wave, lane) => left(wave, lane) ^ right(wave, lane),
 };
 
-/** The test serves all waves at the scope's instruction, since names mean the same for them. */
+/** The test serves all waves at the scope's instruction with its stack pointer, since names mean the same for them. */
 export function compileQuickTest(condition: Expression, scope: WaveScope): QuickTest {
   const { waveSize } = scope.debuggee.grid;
   const terms = leadingTerms(condition, scope);
@@ -125,7 +124,7 @@ function termOf(expression: Expression, scope: WaveScope): Term | undefined {
     return testTerm(operand && !extra ? termOf(operand, scope) : undefined, Number.isNaN);
   }
   if (!isFixedPlace(expression, scope)) return undefined;
-  return coordinateTerm(expression, scope) ?? registerTerm(evaluate(expression, scope), scope.debuggee.grid.waveSize);
+  return coordinateTerm(expression, scope) ?? storedTerm(evaluate(expression, scope), scope);
 }
 
 function isConstant(expression: Expression, scope: WaveScope): boolean {
@@ -176,7 +175,7 @@ function binaryTerm(expression: Extract<Expression, { kind: 'binary' }>, scope: 
   const { operator } = expression;
   const [left, right] = [termOf(expression.left, scope), termOf(expression.right, scope)];
   const type = left && right && quickTypeOf(commonType(left.type, right.type));
-  if (!type) return undefined;
+  if (!type || !isExact(operator, left, right) || !isExact(operator, right, left)) return undefined;
   const dependsOnLane = left.dependsOnLane || right.dependsOnLane;
   const [first, second] = [converted(left, type), converted(right, type)];
   const test = TESTS[operator];
@@ -186,6 +185,10 @@ function binaryTerm(expression: Extract<Expression, { kind: 'binary' }>, scope: 
   if (isInteger && (operator === '/' || operator === '%') && !right.constant) return undefined;
   const operation = (isInteger ? INTEGER_OPERATIONS : FLOAT_OPERATIONS)[operator];
   return operation && { type, dependsOnLane, compute: CONVERSIONS[type](operation(first, second)) };
+}
+
+function isExact(operator: BinaryOperator, term: Term, other: Term): boolean {
+  return !term.isRounded || (operator in TESTS && !isFloat(other.type) && (other.constant ?? -1) >= 0);
 }
 
 function converted(term: Term, type: QuickType): Compute {
@@ -212,18 +215,13 @@ function coordinateTerm(expression: Expression, scope: WaveScope): Term | undefi
   return { type: 'u32', dependsOnLane: true, compute: (wave, lane) => coordinates[wave.index * waveSize + lane] ?? 0 };
 }
 
-function registerTerm(value: Value, waveSize: number): Term | undefined {
-  if (value.kind !== 'number' || !value.location || !isRegister(value.location)) return undefined;
-  const type = quickTypeOf(value.type);
-  if (!type || type === 'f64') return undefined;
-  const register = Number(value.location.address) / 4;
-  const dependsOnLane = value.location.space === 'vector';
-  const read: Compute = dependsOnLane
-    ? (wave, lane) => wave.vectors[register * waveSize + lane] ?? 0
-    : (wave) => wave.scalars[register] ?? 0;
-  const readFloat: Compute = (wave, lane) => {
-    bits[0] = read(wave, lane);
-    return bitsAsFloat[0] ?? 0;
-  };
-  return { type, dependsOnLane, compute: type === 'f32' ? readFloat : type === 'i32' ? CONVERSIONS.i32(read) : read };
+function storedTerm(value: Value, scope: WaveScope): Term | undefined {
+  if (value.kind === 'typed' && value.isConstant) return constantTerm(applyUnary('+', value));
+  const isFixed = value.kind === 'typed' ? value.isFixed && value.numberType : value.kind === 'number';
+  const location = isFixed ? extentOf(value)?.location : undefined;
+  if (!location || (value.kind !== 'typed' && !isRegister(location))) return undefined;
+  const stored = toNumber(value).type;
+  const compute = readerOf(location, stored, scope.debuggee.code.machine.waveSize);
+  const type = quickTypeOf(promoted(stored));
+  return compute && { type: type ?? 'f64', isRounded: !type, dependsOnLane: location.lane !== undefined, compute };
 }

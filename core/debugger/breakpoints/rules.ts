@@ -1,7 +1,7 @@
 /** A breakpoint's condition, hit count and log message. */
 import { UserError } from '../../support/errors';
 import { evaluate } from '../expression/evaluate';
-import { formatValue } from '../expression/format';
+import { formatValue, textOrProblem } from '../expression/format';
 import { isTrue } from '../expression/operators';
 import { type Expression, parseExpression } from '../expression/syntax';
 import type { Track } from '../execution/executor';
@@ -100,10 +100,12 @@ export class Rules {
   }
 
   private quickTestAt(condition: Expression, scope: WaveScope): QuickTest {
-    let test = this.quickTests.get(scope.pc);
+    const stackPointer = scope.debuggee.executor.trackOf(scope.wave).call?.stackPointer ?? 0;
+    const key = stackPointer * 2 ** 32 + scope.pc;
+    let test = this.quickTests.get(key);
     if (!test) {
-      test = compileQuickTest(condition, scope.inLane(0));
-      this.quickTests.set(scope.pc, test);
+      test = compileQuickTest(condition, scope.inLane(scope.activeLanes()[0] ?? 0));
+      this.quickTests.set(key, test);
     }
     return test;
   }
@@ -140,11 +142,8 @@ function parseMessage(text: string): (string | Expression)[] {
 
 function interpolate(part: string | Expression, scope: WaveScope): string {
   if (typeof part === 'string') return part;
-  try {
+  return textOrProblem(() => {
     const value = evaluate(part, scope);
     return value.kind === 'text' ? value.text : formatValue(value, scope, 'brief');
-  } catch (error) {
-    if (!(error instanceof UserError)) throw error;
-    return `<${error.message}>`;
-  }
+  });
 }

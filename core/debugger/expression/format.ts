@@ -1,5 +1,6 @@
 /** Values as text. A number's text starts with the number itself; other readings follow a space. */
 import { formatElement } from '../../launch/element-types';
+import { UserError } from '../../support/errors';
 import { countOnes } from './operators';
 import {
   type ArrayValue,
@@ -43,6 +44,16 @@ export function formatValue(value: Value, presenter: Presenter, style: Style = '
       const fields = [...value.fields].map(([name, field]) => `${name} = ${formatValue(field, presenter, style)}`);
       return `{${fields.join(', ')}}`;
     }
+  }
+}
+
+/** What can't be read is shown as the reason, in angle brackets. */
+export function textOrProblem(format: () => string): string {
+  try {
+    return format();
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    return `<${error.message}>`;
   }
 }
 

@@ -149,7 +149,7 @@ function shift(operator: '<<' | '>>', operand: NumberValue, count: bigint): Numb
   return numberOf(overflows ? wide : type, shifted);
 }
 
-function promoted(type: ElementTypeName): ElementTypeName {
+export function promoted(type: ElementTypeName): ElementTypeName {
   if (sizeOf(type) >= 4) return type;
   return isFloat(type) ? 'f32' : 'i32';
 }

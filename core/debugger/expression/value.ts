@@ -62,6 +62,8 @@ export interface TypedValue {
   readonly extent: Extent | undefined;
   /** Whether it has the same extent in every lane of every wave that comes to this place with this stack. */
   readonly isFixed: boolean;
+  /** Whether it is a number that is the same in all of those. */
+  readonly isConstant: boolean;
   /** For a pointer or an array, its first element. */
   readonly target: { readonly location: Location; readonly stride: number } | undefined;
   /** What it opens to: the names of members, or a number of elements. */

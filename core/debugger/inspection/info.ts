@@ -3,9 +3,10 @@ import type { Wave } from '../../simulator/wave';
 import type { InfoTopic } from '../commands';
 import { isActive } from '../execution/exec-mask';
 import { evaluate } from '../expression/evaluate';
-import { formatValue } from '../expression/format';
+import { formatValue, textOrProblem } from '../expression/format';
+import type { Expression } from '../expression/syntax';
 import { formatPoint } from '../grid';
-import type { ItemGroup } from './items';
+import { type ItemGroup, variableGroups } from './items';
 import type { WaveScope } from './wave-scope';
 
 type Row = readonly string[];
@@ -24,9 +25,35 @@ export function describe(
       return describeLanes(scope);
     case 'dispatches':
       return describeDispatch(scope);
+    case 'locals':
+      return describeLocals(scope);
     case 'registers':
       return describeRegisters(scope, groups);
   }
+}
+
+/** Neighbours with the same value share a row. */
+export function describeInLanes(expression: Expression, scope: WaveScope): string {
+  // A mistake in the expression is reported once, not for every lane.
+  evaluate(expression, scope);
+  const runs: { first: number; last: number; text: string }[] = [];
+  for (let lane = 0; lane < scope.debuggee.grid.workItemCount(scope.waveId); lane++) {
+    const text = `${textOrError(expression, scope.inLane(lane))}${isActive(scope.wave, lane) ? '' : ' (inactive)'}`;
+    const run = runs.at(-1);
+    if (run?.text === text) run.last = lane;
+    else runs.push({ first: lane, last: lane, text });
+  }
+  const rows = runs.map(({ first, last, text }) => [first === last ? `${first}` : `${first}-${last}`, text]);
+  return table(['Lanes', 'Value'], rows);
+}
+
+function describeLocals(scope: WaveScope): string {
+  const items = variableGroups(scope).find(({ name }) => name !== 'Globals')?.items ?? [];
+  return items.map(({ name, expression }) => `${name} = ${textOrError(expression, scope)}`).join('\n') || 'No locals.';
+}
+
+function textOrError(expression: Expression, scope: WaveScope): string {
+  return textOrProblem(() => formatValue(evaluate(expression, scope), scope));
 }
 
 function describeThreads({ debuggee, wave: focused }: WaveScope, waves: readonly Wave[]): string {

@@ -1,8 +1,10 @@
 /** The instructions of a loaded program, by linear address. */
 import type { MacroCall } from '../../assembler/assembly';
+import { branchDistance } from '../../isa/branch';
 import type { Instruction } from '../../isa/instruction';
 import { type Accesses, accessesOf, type ControlFlow } from '../../isa/semantics/accesses';
 import type { Machine } from '../../isa/target';
+import { partitionPoint } from '../../support/partition-point';
 import type { Place } from '../model';
 
 export interface CodeLine {
@@ -27,6 +29,7 @@ export class Code {
   /** The instructions that end a wave. */
   readonly ends = new Set<number>();
   private readonly accesses = new Map<Instruction, Accesses>();
+  private blockStarts: readonly number[] | undefined;
 
   /** `lines` are in address order. */
   constructor(
@@ -46,13 +49,7 @@ export class Code {
 
   /** The position in `lines` of the last instruction that starts at or before `pc`, or -1. */
   indexAt(pc: number): number {
-    let [low, high] = [0, this.lines.length];
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if ((this.lines[middle]?.pc ?? 0) <= pc) low = middle + 1;
-      else high = middle;
-    }
-    return low - 1;
+    return partitionPoint(this.lines.length, (index) => (this.lines[index]?.pc ?? 0) <= pc) - 1;
   }
 
   lineAt(pc: number): CodeLine | undefined {
@@ -68,9 +65,24 @@ export class Code {
     return accesses;
   }
 
+  /** The last address up to `pc` that a branch leads to or is followed by, or 0. */
+  blockStartAt(pc: number): number {
+    const starts = this.blockStarts ?? blockStartsOf(this.lines);
+    this.blockStarts = starts;
+    return starts[partitionPoint(starts.length, (index) => (starts[index] ?? 0) <= pc) - 1] ?? 0;
+  }
+
   /** Loads count, since some deliver to LDS. */
   memoryInstructions(): number[] {
     const candidates = this.lines.filter(({ instruction }) => instruction && !/^(VOP|SOP)/.test(instruction.format));
     return candidates.map(({ pc }) => pc).filter((pc) => this.accessesAt(pc)?.memory);
   }
+}
+
+function blockStartsOf(lines: readonly CodeLine[]): number[] {
+  const starts = lines.flatMap(({ pc, size, instruction }) => {
+    const distance = instruction && branchDistance(instruction);
+    return distance === undefined ? [] : [pc + size, pc + distance];
+  });
+  return starts.sort((left, right) => left - right);
 }

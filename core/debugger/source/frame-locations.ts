@@ -14,6 +14,7 @@ import { type Call, FRAME_POINTER } from '../execution/executor';
 import type { WaveScope } from '../inspection/wave-scope';
 import { readPieces, registerOf } from './lane-storage';
 import type { Compiled } from './segments';
+import { trustedLocationsOf } from './trusted-locations';
 
 /** A variable's pieces, and whether they are the same for every lane of every wave that comes here with this stack. */
 export interface Whereabouts {
@@ -51,9 +52,12 @@ export class FrameLocations implements LocationContext {
   /** Undefined if the debug information says nothing of where the variable is. */
   find(variable: Entry, type: DataType): Whereabouts | undefined {
     const constant = constantOf(variable, type.size);
-    if (constant) return { pieces: [ofValue(constant)], isFixed: false };
+    if (constant) return { pieces: [ofValue(constant)], isFixed: true };
     if (!variable.has(Attribute.location)) return undefined;
-    const range = locationsOf(variable, Attribute.location).find((candidate) => holds(candidate, this.address));
+    const ranges = this.functionScope?.isOptimized
+      ? trustedLocationsOf(variable, this.compiled)
+      : locationsOf(variable, Attribute.location);
+    const range = ranges.find((candidate) => holds(candidate, this.address));
     if (!range) return { pieces: [missing(UNBOUNDED)], isFixed: false };
     this.hasRead = false;
     const pieces = locate(range.expression, variable.unit, this);

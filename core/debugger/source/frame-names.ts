@@ -114,7 +114,7 @@ export class FrameNames {
     const variable = parameter ?? globals.findVariable(name, this.functionEntry);
     if (variable) return this.variableValue(variable);
     const enumerator = globals.findEnumerator(name, this.functionEntry);
-    return enumerator && new SourceValue(this.scope, enumerator.type, [ofValue(enumerator.bytes)]);
+    return enumerator && new SourceValue(this.scope, enumerator.type, [ofValue(enumerator.bytes)], true);
   }
 
   private variableValue(variable: Entry): SourceValue {
@@ -154,7 +154,8 @@ export class FrameNames {
     const type = typeOf(parameter);
     if (argument?.size !== type.size) return undefined;
     const address = deviceAddress(this.scope.debuggee.dispatch.plan.kernarg + argument.offset);
-    return new SourceValue(this.scope, type, [ofValue(this.scope.read({ space: 'global', address }, type.size))]);
+    const bytes = this.scope.read({ space: 'global', address }, type.size);
+    return new SourceValue(this.scope, type, [ofValue(bytes)], !isReference(type));
   }
 
   private isUnchanged({ name }: Entry, type: DataType): boolean {

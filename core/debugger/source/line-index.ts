@@ -1,9 +1,6 @@
 /** From lines and function names to the instructions at which their breakpoints stop. */
-import { branchDistance } from '../../isa/branch';
 import { Attribute } from '../../object/dwarf/constants';
 import { answersTo } from '../../object/dwarf/names';
-import { partitionPoint } from '../../support/partition-point';
-import type { Code } from '../program/code';
 import type { Binding, Site } from '../program/source-map';
 import type { Compiled, Instance, Segment } from './segments';
 
@@ -27,7 +24,6 @@ interface FileIndex {
 export class LineIndex {
   private readonly byFile = new Map<string, FileIndex>();
   private readonly entries: (Start & Pick<Binding, 'place'>)[] = [];
-  private blockStarts: readonly number[] | undefined;
 
   constructor(
     private readonly compiled: Compiled,
@@ -101,32 +97,18 @@ export class LineIndex {
   private withoutRepeats(starts: readonly Start[]): Site[] {
     const latestBlocks = new Map<Instance, number>();
     return starts.filter(({ instance, pc }) => {
-      const block = isUnoptimized(instance) ? 0 : this.blockAt(pc);
+      const block = isUnoptimized(instance) ? 0 : this.compiled.code.blockStartAt(pc);
       const isRepeat = latestBlocks.get(instance) === block;
       latestBlocks.set(instance, block);
       return !isRepeat;
     });
   }
-
-  private blockAt(pc: number): number {
-    const starts = this.blockStarts ?? blockStartsOf(this.compiled.code);
-    this.blockStarts = starts;
-    return partitionPoint(starts.length, (index) => (starts[index] ?? 0) <= pc);
-  }
 }
 
 /** With less than full debug information, there is no telling. */
-export function isUnoptimized({ scope }: Instance): boolean {
+function isUnoptimized({ scope }: Instance): boolean {
   const outermost = scope?.outermost;
   return outermost !== undefined && outermost.entry.has(Attribute.frameBase) && !outermost.isOptimized;
-}
-
-function blockStartsOf({ lines }: Code): number[] {
-  const starts = lines.flatMap(({ pc, size, instruction }) => {
-    const distance = instruction && branchDistance(instruction);
-    return distance === undefined ? [] : [pc + size, pc + distance];
-  });
-  return starts.sort((left, right) => left - right);
 }
 
 function withoutTemplateArguments(name: string): string {

@@ -2,8 +2,7 @@
 import { integerOfBytes } from '../../object/bytes';
 import { flatAddress } from '../../object/dwarf/locate';
 import type { ArrayType, BaseType, EnumType, PointerType, RecordType } from '../../object/dwarf/types';
-import { UserError } from '../../support/errors';
-import { formatLocation, hex, type Style } from '../expression/format';
+import { formatLocation, hex, type Style, textOrProblem } from '../expression/format';
 import type { SourceValue } from './source-value';
 
 /** GDB's defaults: how many elements are printed in all, and the longest run that is written out. */
@@ -95,7 +94,7 @@ class Printer {
     const { scope } = value;
     const place = formatLocation(scope.locate('generic', flatAddress(type.addressSpace, address)));
     if (type.isReference) {
-      const referent = orError(() => this.print(value.referent, depth + 1));
+      const referent = textOrProblem(() => this.print(value.referent, depth + 1));
       return this.style === 'brief' ? referent : `@${place}: ${referent}`;
     }
     if (this.style === 'brief') return place;
@@ -105,15 +104,6 @@ class Printer {
     if (isText && value.length > 0) return `${place} ${printString(value, value.length, 'to the first zero')}`;
     const buffer = scope.describeAddress(address);
     return buffer === undefined ? place : `${place} <${buffer}>`;
-  }
-}
-
-function orError(print: () => string): string {
-  try {
-    return print();
-  } catch (error) {
-    if (!(error instanceof UserError)) throw error;
-    return `<${error.message}>`;
   }
 }
 

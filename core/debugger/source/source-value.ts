@@ -69,6 +69,10 @@ export class SourceValue implements TypedValue {
     return numberTypeOf(this.referent.type);
   }
 
+  get isConstant(): boolean {
+    return this.isFixed && this.numberType !== undefined && this.ownPieces.every(({ kind }) => kind === 'value');
+  }
+
   get extent(): Extent | undefined {
     return extentOfPieces(this.scope, this.referent.ownPieces);
   }
