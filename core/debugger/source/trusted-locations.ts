@@ -32,6 +32,8 @@ function findTrusted(variable: Entry, compiled: Compiled): LocationRange[] {
   const doubted: Register[] = [];
   const isNoteSound = (register: Register, start: number): boolean => {
     const index = code.indexAt(imageStart + start);
+    // Of two instructions that are paired, the first leaves its notes in front of the pair.
+    if (code.lines[index]?.instruction?.dual && includes(accessesOf(code, index).writes, register)) return false;
     if (startsBlock(compiled, imageStart + start)) return !doubted.some((other) => isSame(other, register));
     const { reads, writes } = accessesOf(code, index - 1);
     if (doubted.some((other) => includes(reads, other))) return false;
