@@ -1,17 +1,14 @@
 /** Makes up a launch under which a typical kernel does some work without a fault. */
-import type { KernelArgument } from '../object/metadata';
 import { HIDDEN_ARGUMENT_BYTES } from '../simulator/kernarg';
 import { volume } from '../simulator/request';
 import { explicitArgumentsOf } from './arguments';
 import { ELEMENT_TYPES, type ElementTypeName } from './element-types';
 import { chooseKernel, type EntryPoint, shortestNameOf } from './entry-points';
-import { type ParameterType, parameterTypesOf } from './parameter-types';
+import { type Parameter, type ParameterType, parameterTypesOf } from './parameter-types';
 import { toDimensions } from './prepare';
 import type { Program } from './program';
 import type { Argument, BufferSettings, Launch } from './schema';
 import { takesRegisters } from './setup';
-
-type Parameter = Pick<KernelArgument, 'name' | 'size' | 'valueKind'> & { readonly type: ParameterType | undefined };
 
 const WORKGROUPS = 4;
 const WORK_ITEMS = 64;
@@ -52,7 +49,9 @@ export function draftLaunch(launch: Launch, program: Program): Launch {
   return { ...launch, ...kernel, grid, block, ...inputs };
 }
 
-function parametersOf({ object }: Program, entryPoint: EntryPoint): Parameter[] {
+function parametersOf({ object, signatures }: Program, entryPoint: EntryPoint): readonly Parameter[] {
+  const written = signatures?.get(entryPoint.name);
+  if (written !== undefined) return written;
   const declared = explicitArgumentsOf(entryPoint);
   if (declared !== undefined) {
     const types = parameterTypesOf(entryPoint.name, declared);

@@ -6,6 +6,10 @@ import type { ElementTypeName } from './element-types';
 /** For a pointer, the type that it points to. `other` is known to be no number, as a struct is. */
 export type ParameterType = ElementTypeName | 'other';
 
+export type Parameter = Pick<KernelArgument, 'name' | 'size' | 'valueKind'> & {
+  readonly type: ParameterType | undefined;
+};
+
 const OPENCL_TYPES = new Map<string, ElementTypeName>(
   Object.entries({
     ...({ char: 'i8', short: 'i16', int: 'i32', long: 'i64' } as const),

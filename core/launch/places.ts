@@ -8,6 +8,7 @@ import type { CodeObject } from '../object/code-object';
 import { DwarfError } from '../object/dwarf/cursor';
 import { sourceLinesOf } from '../object/dwarf/lines';
 import { debugInfoOf, type SourceLine } from '../object/dwarf/scopes';
+import { serviceCallsOf } from '../simulator/services/calls';
 import { describePlace } from '../support/diagnostic';
 import { isLibraryFile } from '../toolchain/library-files';
 import type { Program } from './program';
@@ -43,7 +44,9 @@ function describeInObject({ path, object }: Program, machine: Machine, address: 
   const { name, address: start } = symbol ?? segment;
   const offset = address - segment.address;
   const instruction = decode(machine, wordsOf(segment.bytes.subarray(offset, offset + LONGEST_INSTRUCTION_BYTES)), 0);
-  const text = instruction === undefined ? '' : ` (${printInstruction(instruction, machine)})`;
+  // The trap that stands for a service would only puzzle.
+  const isShown = instruction !== undefined && !serviceCallsOf(object, 0).has(address);
+  const text = isShown ? ` (${printInstruction(instruction, machine)})` : '';
   const origin = originOf(object, address);
   return origin
     ? `${origin.file}:${origin.line}${text}`

@@ -17,6 +17,7 @@ import { compilationOf, languageOf } from './compilation';
 import { type EntryPoint, entryPointsOf } from './entry-points';
 import { withEntryRegisters } from './ir/entry-registers';
 import { compileIr, isIr } from './ir/generate';
+import type { Signatures } from './ir/signatures';
 import { resolvePath } from './paths';
 import type { Launch } from './schema';
 
@@ -29,6 +30,7 @@ export interface Program {
   readonly compilation?: Compilation;
   /** The file that `assembly` is of, if llc made it from the program. */
   readonly generatedPath?: string;
+  readonly signatures?: Signatures;
   readonly kernels: readonly EntryPoint[];
   readonly warnings: readonly string[];
 }
@@ -69,12 +71,20 @@ export function readProgram({ target, waveSize }: Launch, path: string, bytes: U
 }
 
 function irProgram(launch: Launch, path: string, unsaved: string | undefined): Program {
-  const { path: generatedPath, text, messages, target, waveSize, machineIr } = compileIr(launch, path, unsaved);
+  const {
+    path: generatedPath,
+    text,
+    messages,
+    target,
+    waveSize,
+    signatures,
+    machineIr,
+  } = compileIr(launch, path, unsaved);
   const generated = assembleProgram({ ...launch, target, waveSize }, generatedPath, text);
   const { assembly, object: recorded } = generated;
   const object = recorded.abi === 'hsa' ? recorded : withEntryRegisters(recorded, assembly, machineIr());
   const warnings = messages === '' ? [] : [messages.trimEnd()];
-  return { path, generatedPath, object, assembly, kernels: entryPointsOf(object), warnings };
+  return { path, generatedPath, signatures, object, assembly, kernels: entryPointsOf(object), warnings };
 }
 
 function assembleProgram(launch: Launch, path: string, content: Uint8Array | string): Program & { assembly: Assembly } {

@@ -2,6 +2,7 @@
 #include "check.h"
 #include <complex>
 #include <hip/hip_bf16.h>
+#include <hip/hip_complex.h>
 #include <hip/hip_cooperative_groups.h>
 #include <hip/hip_fp16.h>
 
@@ -46,6 +47,7 @@ __device__ void checkMaths(int &checks, int one) {
   CHECK(__fadd_rn(__fmul_rn(1 + 0x1p-12f * one, 1 + 0x1p-12f), -1) == 0x1p-11f);
   int quotient;
   CHECK(remquof(-7 * one, 2, &quotient) == 1 && quotient == -4 && ilogb(9.0 * one) == 3 && lroundf(-2.5f * one) == -3);
+  CHECK(hipCdivf(hipCmulf(make_hipComplex(0, one), hipConjf({2, -4})), {0, 2}) == make_float2(1, 2));
   using Complex = std::complex<double>;
   CHECK(Complex(0, one) * Complex(2, 4) / Complex(0, 2 * one) == Complex(1, 2));
 }

@@ -21,7 +21,7 @@ describeWithLlvm("HIP's device library", () => {
       args: ['&counters', { i32: 1 }],
       mode: 'fast',
     });
-    expect(printed).toBe('44 checks\n'.repeat(4));
+    expect(printed).toBe('45 checks\n'.repeat(4));
   });
 
   test.each(BUILDS)('stops on the lane that fails an assertion or aborts, on $target at $compilerFlags', (build) => {

@@ -1,6 +1,9 @@
 import { chmodSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { draftLaunch } from '../../core/launch/draft';
+import { loadProgram } from '../../core/launch/program';
+import { parseLaunch } from '../../core/launch/schema';
 import { runProgram, runSource } from '../../test-support/run-assembly';
 import { describeWithLlvm, scratchFolder } from '../../test-support/tools';
 import { fixture } from './builds';
@@ -34,6 +37,11 @@ describeWithLlvm('LLVM IR', () => {
     check({ clang }, 32);
     check({ clang, target: 'gfx1201' }, 64);
     check({ clang, target: 'gfx942' }, 64);
+  });
+
+  test('drafts a launch from the parameters', () => {
+    const launch = parseLaunch({ program: fixture('ids.ll'), kernel: 'ids' });
+    expect(draftLaunch(launch, loadProgram(launch)).args).toEqual(['&out', { i32: 256 }]);
   });
 
   test('names the place of an error', () => {

@@ -7,6 +7,7 @@ import { FIRST_AGPR } from '../../isa/registers';
 import type { CodeObject, Kernel } from '../../object/code-object';
 import { type KernelDescriptor, USER_SGPR_SIZES, type UserSgpr } from '../../object/descriptor';
 import { plainName } from '../../object/plain-name';
+import { signaturesOf } from './signatures';
 
 /** By their names in `argumentInfo`, in hardware's order. */
 const USER_SGPRS: readonly (readonly [string, UserSgpr])[] = [
@@ -21,12 +22,11 @@ const USER_SGPRS: readonly (readonly [string, UserSgpr])[] = [
 
 export function withEntryRegisters(object: CodeObject, assembly: Assembly, machineIr: string): CodeObject {
   const [module = '', ...functions] = machineIr.split(/^name: +/m);
-  const definitions = module.matchAll(/^ *define\b.*\b(?:amdgpu|spir)_kernel\b.*?@"?([^"(]+)/gm);
-  const kernelNames = new Set([...definitions].map(([, name]) => name));
+  const signatures = signaturesOf(module);
   const described = new Map<string, Kernel>(object.kernels.map((kernel) => [kernel.name, kernel]));
   for (const text of functions) {
     const name = /^'?([^'\r\n]*)/.exec(text)?.[1] ?? '';
-    const kernel = kernelNames.has(name) && (described.get(name) ?? unrecordedKernel(name, text, object, assembly));
+    const kernel = signatures.has(name) && (described.get(name) ?? unrecordedKernel(name, text, object, assembly));
     if (kernel) described.set(name, { ...kernel, descriptor: withArgumentInfo(kernel.descriptor, text) });
   }
   return { ...object, kernels: [...described.values()].sort((left, right) => left.entry - right.entry) };

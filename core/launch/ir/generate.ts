@@ -10,11 +10,13 @@ import { generateAssembly, generateMachineIr, type IrCompilation } from '../../t
 import { clangFor } from '../compilation';
 import type { Launch } from '../schema';
 import { type LlcCommand, llcCommandsOf, NO_COMMAND, parseLlcCommand } from './run-lines';
+import { type Signatures, signaturesOf } from './signatures';
 
 export interface GeneratedAssembly extends Product {
   readonly text: string;
   readonly target: string;
   readonly waveSize: WaveSize;
+  readonly signatures: Signatures;
   readonly machineIr: () => string;
 }
 
@@ -59,6 +61,7 @@ export function compileIr(launch: Launch, path: string, unsaved: string | undefi
     text: decodeText(readBytes(product.path)).replaceAll(UNSPELLABLE_EXPORT, '.long 0xffffffff'),
     target: formatTargetId(targetId),
     waveSize,
+    signatures: signaturesOf(text),
     machineIr: () => decodeText(readBytes(generateMachineIr(compilation).path)),
   };
 }

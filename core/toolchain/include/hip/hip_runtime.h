@@ -3,6 +3,7 @@
 #pragma clang system_header
 
 #include <hip/hip_runtime_api.h>
+#include <hip/hip_vector_types.h>
 
 #ifdef __HIP__
 #include <hip/device/device.h>

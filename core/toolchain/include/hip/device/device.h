@@ -16,7 +16,6 @@
 #include <hip/device/integers.h>
 #include <hip/device/synchronisation.h>
 #include <hip/device/warp.h>
-#include <hip/hip_vector_types.h>
 
 // Programs count on HIP to include these. A kernel alone compiles without them.
 #if __has_include(<cmath>) && __has_include(<stdio.h>)

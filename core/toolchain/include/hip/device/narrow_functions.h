@@ -126,6 +126,7 @@ __LANEWISE_TO_TWO operator-(__LANEWISE_TWO a) { return __hneg2(a); }
 __LANEWISE_ANYWHERE bool __hisnan(__LANEWISE_ONE x) { return __builtin_isnan((float)x); }
 __LANEWISE_ANYWHERE int __hisinf(__LANEWISE_ONE x) { return __builtin_isinf((float)x); }
 __LANEWISE_TO_TWO __hisnan2(__LANEWISE_TWO a) { return {__hisnan(a.x), __hisnan(a.y)}; }
+__LANEWISE_TO_TWO __hisinf2(__LANEWISE_TWO a) { return {__hisinf(a.x), __hisinf(a.y)}; }
 __LANEWISE_NARROW_COMPARISONS(eq, ==)
 __LANEWISE_NARROW_COMPARISONS(ne, !=)
 __LANEWISE_NARROW_COMPARISONS(lt, <)
