@@ -1,4 +1,6 @@
+import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
+import { programOf } from '../../test-support/debug-transcript';
 import { runProgram, runSource } from '../../test-support/run-assembly';
 import { describeWithLlvm } from '../../test-support/tools';
 import { BUILDS, fixture } from './builds';
@@ -17,6 +19,21 @@ describeWithLlvm('OpenCL C', () => {
     });
     expect(printed).toBe('23 checks 1.0,-1.0 1,2,ff\n');
     expect([...buffers.counters]).toEqual([256, 63, 7, 512]);
+  });
+
+  test('prints each line once, on several threads', () => {
+    const program = programOf(
+      `kernel void count(int rounds) {
+        float x = 1;
+        while (rounds--) x = cos(x);
+        printf("%d %.3f\\n", (int)get_group_id(0), x);
+      }`,
+      'count.cl',
+    );
+    const launch = ['--grid', '100', '--block', '1', '--args', '[{"i32": 50000}]', '--threads', '2'];
+    const output = execFileSync(process.execPath, ['dist/cli.js', 'run', program, ...launch], { encoding: 'utf8' });
+    const expected = Array.from({ length: 100 }, (_, group) => `${group} 0.739`);
+    expect(output.split('\n').slice(0, -3).sort()).toEqual(expected.sort());
   });
 
   test('names a function that it lacks', () => {
