@@ -35,7 +35,7 @@ function on(context: string, word = context) {
 }
 
 async function open() {
-  const document = await (await startEditor()).open('file:///k.sp3', LINES.join('\n'), 'sp3');
+  const document = await (await startEditor({ silence: ['style'] })).open('file:///k.sp3', LINES.join('\n'), 'sp3');
   expect(document.diagnostics).toEqual([]);
   return document;
 }
