@@ -12,6 +12,8 @@ export function extractCode(assembly: Assembly, { first, end }: AssembledFunctio
     const placed = assembly.instructions[index];
     const instruction = placed?.instruction;
     instructions.push(instruction);
+    // Only scalar instructions jump.
+    if (!instruction?.format.startsWith('SOP')) continue;
     const destination = isRegisterJump(instruction) ? farDestination(assembly, index) : placed?.branchTarget;
     if (destination !== undefined && destination >= first && destination < end) {
       destinations.set(index - first, destination - first);

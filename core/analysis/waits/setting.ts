@@ -22,9 +22,10 @@ export function settingOf(graph: FlowGraph, kind: AssembledFunction['kind']): Se
   let hasFlat = false;
   for (const instruction of instructions) {
     const operation = instruction && operationOf(instruction, machine);
-    fillsLds ||= operation?.lds === 'fills';
-    writesLds ||= operation?.lds === 'writes';
-    hasFlat ||= operation?.isFlat === true;
+    if (operation === undefined) continue;
+    fillsLds ||= operation.lds === 'fills';
+    writesLds ||= operation.lds === 'writes';
+    hasFlat ||= operation.isFlat;
   }
   const leavesBy = (flow: 'call' | 'indirectJump'): boolean =>
     blocks.some(({ end, destination }) => destination === undefined && footprints[end - 1]?.flow === flow);
