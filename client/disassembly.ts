@@ -15,8 +15,9 @@ import {
   window,
   workspace,
 } from 'vscode';
+import { messageOf } from '../core/support/errors';
 import type { LanguageServer } from './language-server';
-import { messageOf, showError } from './messages';
+import { showError } from './messages';
 import { CODE_OBJECT_EDITOR, Command, Language, LISTING_SCHEME } from './names';
 
 /** Keeps a listing's name from matching the code object editor's patterns. */

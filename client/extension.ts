@@ -14,6 +14,7 @@ import { registerLanguageDetection } from './language-detection';
 import { LanguageServer } from './language-server';
 import { registerRevealLine } from './reveal-line';
 import { registerTargetStatus } from './target-status';
+import { registerViews } from './views/views';
 import { registerWaitCommands } from './wait-commands';
 
 let server: LanguageServer | undefined;
@@ -37,6 +38,7 @@ export function activate(context: ExtensionContext): void {
     registerInlineValues(),
     registerWhoWrote(),
     ...registerFocus(),
+    ...registerViews(context, server),
   );
 }
 

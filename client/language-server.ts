@@ -10,7 +10,13 @@ import {
   workspace,
 } from 'vscode';
 import type { LanguageClient } from 'vscode-languageclient/node';
-import { type Disassembly, type DocumentStatus, Method, type TargetChoice } from '../server/protocol';
+import {
+  type Disassembly,
+  type DocumentStatus,
+  Method,
+  type PressurePlot,
+  type TargetChoice,
+} from '../server/protocol';
 import { showError } from './messages';
 import { ASSEMBLY_LANGUAGES, Command, EXTENSION, LISTING_SCHEME } from './names';
 
@@ -67,6 +73,10 @@ export class LanguageServer {
     const client = await this.started();
     const { text } = await client.sendRequest<Disassembly>(Method.disassemble, { uri: codeObject.toString() });
     return text;
+  }
+
+  async plotPressure(document: Uri, line: number): Promise<PressurePlot | null> {
+    return (await this.started()).sendRequest(Method.pressurePlot, { uri: document.toString(), line });
   }
 
   async stop(): Promise<void> {

@@ -1,8 +1,5 @@
 import { window } from 'vscode';
-
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}
+import { messageOf } from '../core/support/errors';
 
 /** Notifications turn `[text](command:…)` into a link, and messages quote the user's files. */
 export function asPlainText(message: string): string {

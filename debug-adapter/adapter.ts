@@ -13,6 +13,7 @@ import { type Origin, toBreakpoint, toPosition, toStopped } from './convert';
 import { count, type Handler, type Handlers, handler, optional } from './handler';
 import { COUNT_KEY, CURSOR_LINE_KEY, CustomEvent, LISTING_KEY, TEXT_KEY } from './protocol';
 import { completionRequests, memoryRequests, motionRequests, stackRequests, valueRequests } from './stopped-requests';
+import { viewRequests } from './view-requests';
 
 const CAPABILITIES: DebugProtocol.Capabilities = {
   supportsConfigurationDoneRequest: true,
@@ -87,7 +88,7 @@ export class Adapter extends ProtocolServer {
     super();
     // The thread loads its code while the client is still getting ready.
     this.remote = this.connect();
-    const groups = [motionRequests, stackRequests, valueRequests, memoryRequests, completionRequests];
+    const groups = [motionRequests, stackRequests, valueRequests, memoryRequests, completionRequests, viewRequests];
     const all = [this.sessionRequests(), this.breakpoints.handlers(), ...groups.map((requests) => requests(this))];
     this.handlers = new Map(all.flatMap((handlers) => Object.entries(handlers)));
     this.on('close', () => this.disconnect());

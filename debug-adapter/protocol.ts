@@ -1,5 +1,6 @@
 /** What the debug adapter adds to DAP. It imports no library, so that the client can share it. */
 import type { FocusDescription, FocusMove, InlineValue, LineCount, WrittenLine } from '../core/debugger/model';
+import type { ViewName } from '../core/debugger/views/model';
 import type { CompilerMessage } from '../core/toolchain/messages';
 
 export const CustomEvent = {
@@ -23,6 +24,11 @@ export const CustomRequest = {
   /** Takes an `InlineValuesArguments` and answers with `InlineValues`. */
   inlineValues: 'lanewise/inlineValues',
 } as const;
+
+/** The request of a graphical view. It takes `{ frameId?, query }` and answers with `{ answer }`. */
+export function viewRequest(name: ViewName): string {
+  return `lanewise/view/${name}`;
+}
 
 export type Focus = FocusDescription;
 

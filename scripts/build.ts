@@ -62,11 +62,20 @@ const extension = await build({
   supported: { 'dynamic-import': false },
 });
 
+const views = await build({
+  ...common,
+  platform: 'browser',
+  target: 'chrome122',
+  minify: true,
+  entryPoints: ['client/views/page/main.tsx'],
+  outfile: 'dist/views.js',
+});
+
 // Clang compiles these on the user's machine.
 for (const folder of ['include', 'runtime']) cpSync(`core/toolchain/${folder}`, `dist/${folder}`, { recursive: true });
 
 writeFileSync('dist/launch.schema.json', JSON.stringify(launchFileSchema));
 writeFileSync(
   'dist/third-party-licenses.txt',
-  licensesOf([command, extension, languageClient].map(({ metafile }) => metafile)),
+  licensesOf([command, extension, languageClient, views].map(({ metafile }) => metafile)),
 );

@@ -2,12 +2,14 @@
 import type { CodeLens, Command, InlayHint, Range } from 'vscode-languageserver';
 import { describeCounts, describeOccupancy } from '../core/analysis/describe-resources';
 import { type LinePressure, pressureByLine } from '../core/analysis/line-pressure';
+import { occupancyLevels, pressureSeries, registerLives } from '../core/analysis/pressure-plot';
 import { resourcesOf } from '../core/analysis/resources';
 import type { Routine } from '../core/analysis/routine';
-import { headOf, lastLineOf } from '../core/analysis/source/outline';
+import { headOf } from '../core/analysis/source/outline';
+import { plainName } from '../core/object/plain-name';
 import type { SourceRange } from '../core/support/diagnostic';
 import { endOfLine, rangeOf } from './convert';
-import { ClientCommand, type KernelPressure, type RegisterCounts, type Settings } from './protocol';
+import { ClientCommand, type PressurePlot, type RegisterCounts, type Settings } from './protocol';
 import type { View } from './view';
 
 const IS_SHOWN: Readonly<Record<Settings['pressureHints'], (line: LinePressure) => boolean>> = {
@@ -42,22 +44,36 @@ export function pressureLenses(view: View): CodeLens[] {
   });
 }
 
-export function kernelPressures(view: View): KernelPressure[] {
-  const { model, file } = view;
-  return routinesIn(view).map(({ routine, head }) => {
-    const { vgprs, agprs, sgprs, occupancy } = resourcesOf(model.program, routine);
-    const lastLine = lastLineOf(model, routine.source, head);
-    return {
-      name: routine.source.name,
-      isKernel: routine.source.kind === 'kernel',
-      line: head.line,
-      lastLine,
-      peakLine: routine.peakSite.file === file.path ? routine.peakSite.line : head.line,
-      allocated: { vgprs, agprs, sgprs },
-      occupancy: occupancy.waves,
-      lines: pressureByLine(model, file.path, head.line, lastLine).map(({ line, counts }) => ({ line, ...counts })),
-    };
+export function pressurePlot(view: View, line: number): PressurePlot | undefined {
+  const all = routinesIn(view).sort((left, right) => left.head.line - right.head.line);
+  const chosen = Math.max(
+    0,
+    all.findLastIndex(({ head }) => head.line <= line),
+  );
+  const { routine, head } = all[chosen] ?? {};
+  if (routine === undefined || head === undefined) return undefined;
+  const { source, pressure } = routine;
+  const resources = resourcesOf(view.model.program, routine);
+  // Code from an included file is shown at the last line before it.
+  let lastLine = head.line;
+  const lines = Array.from({ length: source.end - source.first }, (_, index) => {
+    const site = routine.siteOf(index);
+    if (site.file === view.file.path) lastLine = site.line;
+    return lastLine;
   });
+  const isFunction = source.kind === 'function';
+  return {
+    routines: all.map((entry) => ({ name: plainName(entry.routine.source.name), line: entry.head.line })),
+    routine: chosen,
+    lines,
+    live: pressureSeries(routine),
+    peakIndex: pressure.peakIndex,
+    peak: describeCounts(pressure.peak),
+    occupancy: isFunction ? undefined : describeOccupancy(resources),
+    allocatedVectorRegisters: resources.demand.vectorRegisters,
+    levels: isFunction ? [] : occupancyLevels(resources, routine),
+    registers: registerLives(routine),
+  };
 }
 
 function abbreviate({ vgprs, agprs, sgprs }: RegisterCounts): string {

@@ -40,8 +40,8 @@ export const Method = {
   listTargets: 'lanewise/listTargets',
   /** A request with a `DocumentParams` naming a code object on disk. It answers with a `Disassembly`. */
   disassemble: 'lanewise/disassemble',
-  /** A request with a `DocumentParams` naming an open document. It answers with a `KernelPressure` for each kernel. */
-  kernels: 'lanewise/kernels',
+  /** A request with a `PlotParams`. It answers with a `PressurePlot`, or null if the document has no code. */
+  pressurePlot: 'lanewise/pressurePlot',
 } as const;
 
 export interface DocumentParams {
@@ -78,19 +78,33 @@ export interface RegisterCounts {
   readonly sgprs: number;
 }
 
-/** Lines count from 0. */
-export interface KernelPressure {
-  readonly name: string;
-  /** False for a function or bare code. */
-  readonly isKernel: boolean;
+export interface PlotParams extends DocumentParams {
+  /** The kernel or function at this line is plotted, or else the nearest above. Lines count from 0. */
   readonly line: number;
-  readonly lastLine: number;
-  readonly peakLine: number;
-  readonly allocated: RegisterCounts;
-  /** Waves per SIMD. */
-  readonly occupancy: number;
-  /** The live registers at each line that has code. */
-  readonly lines: readonly (RegisterCounts & { readonly line: number })[];
+}
+
+/** The lists of numbers have an entry for each instruction. */
+export interface PressurePlot {
+  /** All of the document's kernels and functions, in the order of their lines. */
+  readonly routines: readonly { readonly name: string; readonly line: number }[];
+  /** Which of them this is. */
+  readonly routine: number;
+  readonly lines: readonly number[];
+  /** `vectorRegisters` are VGPRs and AGPRs together, as occupancy counts them. */
+  readonly live: Readonly<Record<keyof RegisterCounts | 'vectorRegisters', readonly number[]>>;
+  readonly peakIndex: number;
+  /** These two are in words. A function has no occupancy. */
+  readonly peak: string;
+  readonly occupancy?: string;
+  readonly allocatedVectorRegisters: number;
+  /** The most vector registers with which each number of waves fits on a SIMD. */
+  readonly levels: readonly { readonly vectorRegisters: number; readonly waves: number }[];
+  readonly registers: readonly {
+    readonly name: string;
+    readonly file: keyof RegisterCounts;
+    /** The first and the last instruction of each of its values, in turn. */
+    readonly ranges: readonly number[];
+  }[];
 }
 
 /** The kinds of the source actions that rewrite a file's waits. */

@@ -21,7 +21,7 @@ import { assemble } from '../core/assembler/assemble';
 import { at, startEditor, WHOLE_FILE } from '../test-support/language-client';
 import { kernel } from '../test-support/source-model';
 import { scratchFolder } from '../test-support/tools';
-import { type Disassembly, type KernelPressure, Method, WaitAction } from './protocol';
+import { type Disassembly, Method, type PressurePlot, WaitAction } from './protocol';
 import { TOKEN_LEGEND } from './structure';
 
 const UNTITLED = 'untitled:Untitled-1';
@@ -224,10 +224,10 @@ describe('register pressure', () => {
     const { connection, open } = await startEditor();
     const { text } = await connection.sendRequest<Disassembly>(Method.disassemble, { uri: files.uri('k.hsaco') });
     const { uri, diagnostics } = await open('lanewise-disassembly:/k.hsaco', text);
-    const [pressure] = await connection.sendRequest<KernelPressure[]>(Method.kernels, { uri });
+    const plot = await connection.sendRequest<PressurePlot>(Method.pressurePlot, { uri, line: 0 });
     expect(diagnostics).toEqual([]);
-    expect(pressure).toMatchObject({ name: 'k', isKernel: true, occupancy: 16 });
-    expect(pressure.lines.map(({ vgprs }) => vgprs)).toEqual([2, 2, 2, 0]);
+    expect(plot).toMatchObject({ routines: [{ name: 'k' }], occupancy: '16 of 16 waves per SIMD' });
+    expect(plot.live.vgprs).toEqual([2, 2, 2, 0]);
   });
 });
 

@@ -22,8 +22,8 @@ import { quickFixes } from './diagnostics';
 import { hoverAt, hoverInTest } from './hover';
 import { definition, highlights, prepareRename, references, rename } from './navigation';
 import type { OpenDocument } from './open-document';
-import { kernelPressures, pressureHints, pressureLenses } from './pressure';
-import { type Disassembly, type DocumentParams, Method, type TargetChoice } from './protocol';
+import { pressureHints, pressureLenses, pressurePlot } from './pressure';
+import { type Disassembly, type DocumentParams, type PlotParams, Method, type TargetChoice } from './protocol';
 import { documentSymbols, foldingRanges, semanticTokens, TOKEN_LEGEND } from './structure';
 import type { View } from './view';
 import { WAIT_ACTION_KINDS, waitActions } from './wait-actions';
@@ -166,10 +166,9 @@ function answerRequests(connection: Connection, client: ClientLink, workspace: W
   connection.onCompletion(whileTyping((view, text, { position }) => completions(view, text, position)));
   connection.onSignatureHelp(whileTyping((view, text, { position }) => signatureHelp(view, text, position)));
 
-  const kernels = withView(kernelPressures, analysed);
-  connection.onRequest(
-    Method.kernels,
-    async (textDocument: DocumentParams, token: CancellationToken) => (await kernels({ textDocument }, token)) ?? [],
+  const plot = withView((view, { line }: DocumentRequest & { line: number }) => pressurePlot(view, line), analysed);
+  connection.onRequest(Method.pressurePlot, ({ uri, line }: PlotParams, token: CancellationToken) =>
+    plot({ textDocument: { uri }, line }, token),
   );
   connection.onRequest(Method.listTargets, () => TARGETS.map((target) => target.name));
   connection.onRequest(Method.disassemble, ({ uri }: DocumentParams) =>

@@ -42,7 +42,7 @@ const sources = readdirSync('.')
   .filter((top) => LAYERS.flat().some((folder) => folder.split('/')[0] === top))
   .flatMap((top) => readdirSync(top, { recursive: true, encoding: 'utf8' }).map((path) => `${top}/${path}`))
   .map((path) => path.replaceAll('\\', '/'))
-  .filter((path) => path.endsWith('.ts') && !path.endsWith('.test.ts'));
+  .filter((path) => /\.tsx?$/.test(path) && !path.endsWith('.test.ts'));
 
 test('the rule tells upward imports from downward ones', () => {
   expect(isAllowed('core/assembler/a.ts', '../isa/target')).toBe(true);

@@ -1,7 +1,8 @@
 /** The focused workgroup, wave and lane in the status bar, and the commands that move them. */
 import { commands, type DebugSession, type Disposable, debug, StatusBarAlignment, window } from 'vscode';
+import { messageOf } from '../../core/support/errors';
 import { CustomEvent, CustomRequest, type Focus, type MoveFocusArguments } from '../../debug-adapter/protocol';
-import { asPlainText, messageOf, showError } from '../messages';
+import { asPlainText, showError } from '../messages';
 import { Command, EXTENSION } from '../names';
 
 const NEIGHBOURS = [

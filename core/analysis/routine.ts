@@ -71,7 +71,7 @@ export class Routine {
     return this.placed(index)?.site ?? this.source.range;
   }
 
-  private initializedRegisters(): RegisterSet {
+  initializedRegisters(): RegisterSet {
     const values = this.entryValues;
     if (values === undefined) return ALL_REGISTERS;
     const registers = RegisterSet.spanning({ first: sgprSlots(this.assembly.machine.target).end, end: SLOT_COUNT });

@@ -28,6 +28,8 @@ import { type Placement, programTextOf } from './program/program-text';
 export interface ProgramView {
   readonly code: Code;
   readonly sourceMap: ProgramMap;
+  /** The text of a file that `code` names. */
+  readonly readSource: (file: string) => string;
 }
 
 export interface Debuggee extends ProgramView {
@@ -90,7 +92,11 @@ export function debuggingOptions(
 export function viewOf(program: Program, placement: Placement, request: LaunchRequest): ProgramView {
   const text = programTextOf(program, placement, request);
   const code = new Code(text.lines, placement.machine);
-  return { code, sourceMap: new ProgramMap(program, code, text, placement.imageStart) };
+  return {
+    code,
+    sourceMap: new ProgramMap(program, code, text, placement.imageStart),
+    readSource: (file) => text.read(file),
+  };
 }
 
 export function debuggeeOf(

@@ -18,6 +18,7 @@ import { HOST_THREAD } from './model';
 import { Output } from './output';
 import { listInstructions, pcOfReference } from './program/disassembly';
 import { Session, type SessionListener } from './session';
+import type { ViewName, ViewQuery } from './views/model';
 import type { WholeProgram } from './whole-program';
 
 interface Loaded {
@@ -143,7 +144,8 @@ export class Debugger {
   /** Returns at once; an event tells where the motion ends. */
   move(motion: model.Motion, threadId: number, granularity: model.Granularity): void {
     if (this.whole && !this.active) return this.whole.resumeHost(motion);
-    const { session } = this.current;
+    const { session, inspector } = this.current;
+    inspector.views.beforeMotion(threadId);
     this.whole?.noteMotion(motion, session.describeFocus(threadId));
     void session.move(motion, threadId, granularity);
   }
@@ -217,6 +219,11 @@ export class Debugger {
 
   instructions(reference: string, offset: number, skipped: number, count: number): model.InstructionView[] {
     return listInstructions(this.current.session.run, pcOfReference(reference) + offset, skipped, count);
+  }
+
+  view(name: ViewName, query: ViewQuery<ViewName>, frameId: number | undefined): unknown {
+    const { inspector } = this.current;
+    return inspector.views.answer(name, query, inspector.scopeOf(frameId)());
   }
 
   listing(): string {

@@ -30,6 +30,7 @@ import type {
 } from './model';
 import { referenceOfPc } from './program/disassembly';
 import type { Session } from './session';
+import { Views } from './views/views';
 
 /** Frames count from the outermost, so that one keeps its id from step to step. */
 interface FrameKey {
@@ -39,6 +40,7 @@ interface FrameKey {
 
 export class Inspector {
   readonly variables = new Variables();
+  readonly views: Views;
   private readonly frameKeys: FrameKey[] = [];
   private readonly frameIds = new Map<string, number>();
   private cachedGroups: readonly ItemGroup[] | undefined;
@@ -46,7 +48,9 @@ export class Inspector {
   constructor(
     private readonly session: Session,
     private readonly onEdit: () => void,
-  ) {}
+  ) {
+    this.views = new Views(session, onEdit);
+  }
 
   threads(): ThreadView[] {
     const { grid } = this.session.run;
@@ -167,7 +171,7 @@ export class Inspector {
   }
 
   /** Without a frame, that of the focus. */
-  private scopeOf(frameId: number | undefined): ScopeSource {
+  scopeOf(frameId: number | undefined): ScopeSource {
     const { session } = this;
     const key = frameId === undefined ? undefined : this.frameKeys[frameId - 1];
     if (frameId !== undefined && !key) throw new UserError(`there is no frame ${frameId}`);

@@ -27,7 +27,7 @@ export async function openEditor(url: URL, folder: string) {
   return new Editor(page);
 }
 
-function eventually(step: () => unknown) {
+export function eventually(step: () => unknown) {
   return vi.waitFor(step, { timeout: PATIENCE_MS });
 }
 
@@ -135,16 +135,41 @@ export class Editor {
     });
   }
 
+  /** The page of the webview that holds `selector`. */
+  view(selector: string) {
+    return eventually(async () => {
+      for (const frame of this.page.frames()) {
+        if (frame.parentFrame() && (await frame.locator(selector).count()) > 0) return frame;
+      }
+      throw new Error(`no view has ${selector}`);
+    });
+  }
+
+  /** Drags the panel's upper edge to `top`. */
+  async resizePanel(top: number) {
+    const { x, y, width } = await this.page.locator('.part.panel').boundingBox();
+    await this.page.mouse.move(x + width / 2, y);
+    await this.page.mouse.down();
+    await this.page.mouse.move(x + width / 2, top);
+    await this.page.mouse.up();
+  }
+
   /** Writes NAME.png, in the dark theme, and NAME-light.png to the folder in $LANEWISE_SCREENSHOTS, if that is set. */
   async screenshot(name: string) {
     const folder = process.env.LANEWISE_SCREENSHOTS;
     if (folder === undefined) return;
+    await this.moveMouseAway();
     for (const [colorScheme, theme, file] of [
       ['light', 'vs', `${name}-light.png`],
       ['dark', 'vs-dark', `${name}.png`],
     ] as const) {
       await this.page.emulateMedia({ colorScheme });
       await this.page.locator(`.monaco-workbench.${theme}`).waitFor();
+      // Webviews get the theme a moment later.
+      const themed = `body.vscode-${colorScheme}`;
+      for (const frame of this.page.frames()) {
+        if ((await frame.locator('.probe').count()) > 0) await frame.locator(themed).waitFor({ state: 'attached' });
+      }
       await this.page.screenshot({ path: join(folder, file) });
     }
   }

@@ -27,6 +27,8 @@ export interface Pressure {
 /** The counts at each instruction, in a form that can pass between threads. */
 export type Curves = Readonly<Record<keyof RegisterCounts, Uint16Array>>;
 
+type ChangeListener = (slot: Slot, isCounted: boolean) => void;
+
 export function computePressure(graph: FlowGraph, initialized: RegisterSet): Pressure {
   const { length } = graph.instructions;
   const [vgprs, agprs, sgprs] = [new Uint16Array(length), new Uint16Array(length), new Uint16Array(length)];
@@ -58,15 +60,40 @@ export function largerCounts(one: RegisterCounts, other: RegisterCounts): Regist
   };
 }
 
+/** For each register, the first and the last instruction of each stretch in which it counts. */
+export function findLiveRanges(graph: FlowGraph, initialized: RegisterSet): Map<Slot, number[]> {
+  const bounds = new Map<Slot, number[]>();
+  let changes: (readonly [slot: Slot, isCounted: boolean])[] = [];
+  let reported = -1;
+  const report = (index: number): void => {
+    // What stops counting before an instruction's first report was last counted at the next instruction.
+    const first = index === reported ? index : index + 1;
+    for (const [slot, isCounted] of changes) {
+      const own = bounds.get(slot) ?? [];
+      own.push(isCounted ? index : first);
+      bounds.set(slot, own);
+    }
+    [changes, reported] = [[], index];
+  };
+  sweep(graph, initialized, report, (slot, isCounted) => changes.push([slot, isCounted]));
+  for (const own of bounds.values()) {
+    const isLiveAtEntry = own.length % 2 === 1;
+    if (isLiveAtEntry) own.push(0);
+    own.reverse();
+  }
+  return bounds;
+}
+
 /** Goes backwards through the code, and reports the counts after each instruction and before it. */
 function sweep(
   graph: FlowGraph,
   initialized: RegisterSet,
   report: (index: number, counts: RegisterCounts) => void,
+  onChange?: ChangeListener,
 ): void {
   const liveness = computeLiveness(graph, initialized);
   const survivors = findSurvivors(graph);
-  const tally = new Tally(graph.machine.target);
+  const tally = new Tally(graph.machine.target, onChange);
   for (const block of graph.blocks.toReversed()) {
     tally.replaceLive(liveness.liveAfter(block));
     for (let index = block.end - 1; index >= block.first; index--) {
@@ -96,7 +123,10 @@ class Tally implements RegisterCounts {
   private readonly isCounted = new Uint8Array(SLOT_COUNT);
   private readonly sgprEnd: Slot;
 
-  constructor(target: Target) {
+  constructor(
+    target: Target,
+    private readonly onChange: ChangeListener | undefined,
+  ) {
     this.sgprEnd = sgprSlots(target).end;
   }
 
@@ -127,6 +157,7 @@ class Tally implements RegisterCounts {
     const counted = this.live.has(slot) || this.surviving.has(slot) ? 1 : 0;
     const change = counted - (this.isCounted[slot] ?? 0);
     this.isCounted[slot] = counted;
+    if (change !== 0) this.onChange?.(slot, change > 0);
     if (slot < AGPR_SLOTS.first) this.vgprs += change;
     else if (slot < FIRST_SCALAR_SLOT) this.agprs += change;
     else if (slot < this.sgprEnd) this.sgprs += change;

@@ -97,7 +97,7 @@ function withReadings(first: string, readings: readonly (string | undefined)[], 
   return style === 'brief' || others.length === 0 ? first : `${first} (${others.join(', ')})`;
 }
 
-function likelyFloat(number: NumberValue): string | undefined {
+export function likelyFloat(number: NumberValue): string | undefined {
   if (sizeOf(number.type) < 4) return undefined;
   const type = sizeOf(number.type) === 4 ? 'f32' : 'f64';
   const { value } = numberFromBytes(type, bytesOfNumber(number));

@@ -1,0 +1,95 @@
+/** Which rows the grid of lanes has: the instruction's operands, the watches, and the vector registers. */
+import { nameOfRegisters } from '../../analysis/explain/register-names';
+import { overlap, type RegisterRange, registersOf } from '../../analysis/registers/register-set';
+import type { Instruction, Operand, OperandType } from '../../isa/instruction';
+import { FIRST_AGPR, Scalar } from '../../isa/registers';
+import type { RegisterAccess } from '../../isa/semantics/accesses';
+import type { Debuggee } from '../debuggee';
+import { registerUseOf } from '../inspection/registers';
+import type { Code } from '../program/code';
+import type { Format, LaneRow } from './model';
+
+export interface RowSource extends Pick<LaneRow, 'section' | 'expression' | 'name' | 'access' | 'format'> {
+  readonly registers?: RegisterRange;
+}
+
+const OPERAND_FORMATS: Partial<Record<OperandType, Format>> = {
+  f16: 'f16',
+  bf16: 'bf16',
+  f32: 'f32',
+  f64: 'f64',
+  pk_b16: 'u16x2',
+  pk_f16: 'f16x2',
+  pk_bf16: 'bf16x2',
+  pk_f32: 'f32',
+  laneMask: 'mask',
+};
+
+/** In the order of the syntax, and then what the instruction uses without naming it. */
+export function operandRows(code: Code, pc: number): RowSource[] {
+  const instruction = code.lineAt(pc)?.instruction;
+  const accesses = code.accessesAt(pc);
+  if (!instruction || !accesses) return [];
+  const named = [instruction, instruction.dual ?? []]
+    .flat()
+    .flatMap((half) => half.operands.flatMap((operand) => rowsOfOperand(code, operand, half)));
+  // The columns show EXEC already, and nearly everything reads MODE.
+  const isWorthARow = ({ index }: RegisterAccess): boolean => index !== Scalar.execLo && index !== Scalar.mode;
+  const implicit = [...accesses.writes, ...accesses.reads.filter(isWorthARow)]
+    .filter(({ role }) => role === undefined)
+    .flatMap((registers) => {
+      const isMask = registers.index === Scalar.execLo || registers.index === Scalar.vccLo;
+      return registerRow(code, 'operand', registers, isMask ? 'mask' : undefined);
+    });
+  const rows = [...named, ...implicit];
+  return rows
+    .filter((row, index) => rows.findIndex(({ name }) => name === row.name) === index)
+    .map((row) => {
+      const isAmong = (list: readonly RegisterAccess[]): boolean =>
+        list.some((access) => row.registers !== undefined && overlap(access, row.registers));
+      if (!isAmong(accesses.writes)) return { ...row, access: 'in' };
+      return { ...row, access: isAmong(accesses.reads) ? 'in/out' : 'out' };
+    });
+}
+
+export function vectorRows({ code, dispatch, hasDescriptor }: Debuggee): RowSource[] {
+  const use = registerUseOf(code);
+  const file = (first: number, length: number): RowSource[] =>
+    Array.from({ length }, (_, offset) => {
+      return registerRow(code, 'register', { file: 'vector', index: first + offset, count: 1 }, undefined);
+    }).flat();
+  return [...file(0, hasDescriptor ? dispatch.plan.vgprs : Math.max(1, use.vgprs)), ...file(FIRST_AGPR, use.agprs)];
+}
+
+function rowsOfOperand(code: Code, operand: Operand, instruction: Instruction): RowSource[] {
+  const { type, role, value } = operand;
+  const half = value.kind === 'vector' ? value.half : undefined;
+  const suffix = half === undefined ? '' : `.${half.charAt(0)}`;
+  const mayTakeHighHalf = half === undefined && (instruction.modifiers.op_sel || instruction.extension === 'sdwa');
+  const plain = OPERAND_FORMATS[type];
+  const format: Format | undefined = mayTakeHighHalf && (plain === 'f16' || plain === 'bf16') ? `${plain}x2` : plain;
+  const isOneNumber = type === 'f64' || type === 'b64' || role === 'vaddr';
+  return registersOf(operand).flatMap((registers) => {
+    const isWhole = registers.file === 'scalar' || (registers.count === 2 && isOneNumber);
+    const parts = isWhole ? [registers] : singlesOf(registers);
+    return parts.flatMap((part) => registerRow(code, 'operand', part, format, suffix));
+  });
+}
+
+function singlesOf({ file, index, count }: RegisterRange): RegisterRange[] {
+  return Array.from({ length: count }, (_, offset) => ({ file, index: index + offset, count: 1 }));
+}
+
+function registerRow(
+  { machine }: Code,
+  section: RowSource['section'],
+  registers: RegisterRange,
+  format: Format | undefined,
+  suffix = '',
+): RowSource[] {
+  const name = nameOfRegisters(registers, machine);
+  // With the `$`, no symbol or buffer of the same name can hide the register.
+  return name === undefined
+    ? []
+    : [{ section, name: name + suffix, expression: `$${name}${suffix}`, registers, format }];
+}
