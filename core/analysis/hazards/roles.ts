@@ -17,7 +17,7 @@ export interface StepWithRoles extends Step {
   readonly roles: Roles;
 }
 
-const rolesByMnemonic = memoize((_: Pipeline) => new Map<string, Roles[]>());
+const rolesByMnemonic = memoize<Pipeline, Map<string, Roles[]>>(() => new Map());
 
 /** What a bad line or a call does is unknown, so it has no step and ends every hazard. */
 export function stepsOf({ instructions, footprints, machine }: FlowGraph): (StepWithRoles | undefined)[] {
