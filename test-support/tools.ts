@@ -28,6 +28,12 @@ export function describeWithLlvm(name: string, body: () => void) {
   describeUnless(missingLlvmTool && `it needs LLVM 22, and ${missingLlvmTool} is not on PATH`, name, body);
 }
 
+/** A suite that builds whole HIP programs, which run only on Linux. */
+export function describeWithHostClang(name: string, body: () => void) {
+  if (process.platform === 'linux') describeWithLlvm(name, body);
+  else describeUnless('it needs Linux', name, body);
+}
+
 /** Runs `llvm-mc`, `clang` or another LLVM 22 tool and returns what it printed. */
 export function llvm(tool: string, args: string[], input?: string) {
   return execFileSync(`${tool}-22`, args, { input, encoding: 'utf8', maxBuffer: 1 << 28, stdio: 'pipe' });

@@ -1,5 +1,7 @@
 /** A whole HIP program under the debugger. Its host code runs natively, and each of its launches gets a session. */
+import { basename } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
+import { formatTargetId } from '../isa/targets';
 import type { BuiltProgram } from '../launch/hip/build';
 import type { KernelLaunch } from '../launch/hip/kernel-launch';
 import type { Module } from '../launch/hip/modules';
@@ -55,6 +57,9 @@ export class WholeProgram {
 
   /** Gives the exit status. */
   start(signal: AbortSignal): Promise<number> {
+    const { source, targetId, waveSize } = this.built.compilation;
+    const device = `${formatTargetId(targetId)}, with waves of ${waveSize} lanes`;
+    this.output.print('console', `${basename(source)} runs on a simulated ${device}.`);
     return this.run.run(signal);
   }
 

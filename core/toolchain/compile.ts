@@ -57,7 +57,7 @@ export function deviceJob(compilation: Compilation, extraFlags: readonly string[
 }
 
 /** What the host's and the device's compilation of a HIP file have in common. */
-export function hipFlags({ targetId }: Compilation): string[] {
+export function hipFlags({ source, targetId }: Compilation): string[] {
   const headers = [
     '-nogpuinc',
     '-include',
@@ -66,7 +66,7 @@ export function hipFlags({ targetId }: Compilation): string[] {
     `--hip-version=${HIP_VERSION}`,
   ];
   // By default this id is a hash of the command, and so would differ between the two.
-  const unitId = '-cuid=lanewise';
+  const unitId = `-cuid=${source}`;
   return ['-x', 'hip', `--offload-arch=${formatTargetId(targetId)}`, '-nogpulib', ...headers, unitId];
 }
 

@@ -10,8 +10,28 @@ export interface CompilerMessage {
   readonly text: string;
 }
 
-/** Its message is clang's own output. */
-export class CompileError extends UserError {}
+/** What only this toolchain can say about an error. */
+const EXPLANATIONS: readonly (readonly [pattern: RegExp, explain: (names: string) => string])[] = [
+  [
+    /(?:undeclared identifier|unknown type name) '(hip[A-Z]\w*)'|'((?:hip|roc)\w*\/[^']*)' file not found/g,
+    (names) => `the simulator's HIP has no ${names}`,
+  ],
+  [
+    /undefined hidden symbol: (.*)/g,
+    (names) => `each file's device code is linked on its own, so the file that uses ${names} must define it`,
+  ],
+];
+
+/** Its message is clang's own output, and then any explanation. */
+export class CompileError extends UserError {
+  constructor(output: string) {
+    const notes = EXPLANATIONS.flatMap(([pattern, explain]) => {
+      const names = new Set([...output.matchAll(pattern)].map(([, name, header]) => name ?? header));
+      return names.size === 0 ? [] : [`note: ${explain([...names].join(', '))}`];
+    });
+    super([output, ...notes].join('\n'));
+  }
+}
 
 /** Those of clang's messages that have a place. A note belongs to the error or warning before it. */
 export function parseCompilerMessages(output: string): CompilerMessage[] {

@@ -25,6 +25,6 @@ inline hipError_t hipExtModuleLaunchKernel(hipFunction_t function, uint32_t glob
   do {                                                                                           \
     hipEvent_t __start = (start), __stop = (stop);                                               \
     if (__start) hipEventRecord(__start, (stream));                                              \
-    kernel<<<(grid), (block), (sharedBytes), (stream)>>>(__VA_ARGS__);                           \
+    (kernel)<<<(grid), (block), (sharedBytes), (stream)>>>(__VA_ARGS__);                         \
     if (__stop) hipEventRecord(__stop, (stream));                                                \
   } while (0)

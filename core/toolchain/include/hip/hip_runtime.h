@@ -8,9 +8,18 @@
 #ifdef __HIP__
 #include <hip/device/device.h>
 
+// ROCm's header brings these in, and programs count on that.
+#if __has_include(<memory>)
+#include <array>
+#include <memory>
+#include <string>
+#endif
+
 #define HIP_KERNEL_NAME(...) __VA_ARGS__
-#define hipLaunchKernelGGL(kernel, grid, block, sharedBytes, stream, ...) \
-  do {                                                                    \
-    (kernel)<<<(grid), (block), (sharedBytes), (stream)>>>(__VA_ARGS__);  \
+#define __LANEWISE_LAUNCH(kernel, grid, block, sharedBytes, stream, ...) \
+  do {                                                                   \
+    kernel<<<(grid), (block), (sharedBytes), (stream)>>>(__VA_ARGS__);   \
   } while (0)
+// The parentheses keep together what HIP_KERNEL_NAME expands to.
+#define hipLaunchKernelGGL(kernel, ...) __LANEWISE_LAUNCH((kernel), __VA_ARGS__)
 #endif

@@ -50,6 +50,12 @@ enum hipError_t : int {
   hipErrorInvalidResourceHandle = hipErrorInvalidHandle,
 };
 
+// The names of the driver's interface.
+constexpr hipError_t HIP_SUCCESS = hipSuccess;
+constexpr hipError_t HIP_ERROR_INVALID_VALUE = hipErrorInvalidValue;
+constexpr hipError_t HIP_ERROR_NOT_INITIALIZED = hipErrorNotInitialized;
+constexpr hipError_t HIP_ERROR_LAUNCH_OUT_OF_RESOURCES = hipErrorLaunchOutOfResources;
+
 const char *hipGetErrorName(hipError_t error);
 const char *hipGetErrorString(hipError_t error);
 hipError_t hipGetLastError();

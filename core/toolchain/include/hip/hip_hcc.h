@@ -1,0 +1,4 @@
+// An older name.
+#pragma once
+
+#include <hip/hip_ext.h>
