@@ -33,7 +33,7 @@ describeWithLlvm('OpenCL C', () => {
     const launch = ['--grid', '100', '--block', '1', '--args', '[{"i32": 50000}]', '--threads', '2'];
     const output = execFileSync(process.execPath, ['dist/cli.js', 'run', program, ...launch], { encoding: 'utf8' });
     const expected = Array.from({ length: 100 }, (_, group) => `${group} 0.739`);
-    expect(output.split('\n').slice(0, -3).sort()).toEqual(expected.sort());
+    expect(output.match(/^\d.*/gm)?.sort()).toEqual(expected.sort());
   });
 
   test('names a function that it lacks', () => {
