@@ -1,4 +1,4 @@
-/** The options of `lanewise check`, `info`, `waits` and `lsp`. */
+/** The options of `lanewise check`, `info` and `waits`. */
 import { Argument, type Command } from 'commander';
 import type { Rewrite } from '../core/analysis/waits/rewrite';
 import { addSilencedCodes, type SourceFlags, withSourceOptions } from './source-options';
@@ -23,19 +23,9 @@ export function addAnalysisCommands(program: Command): void {
 
   withSourceOptions(program.command('waits'))
     .description('print the source with missing waits added, load waits split into steps, or needless waits removed')
-    .addArgument(new Argument('<action>').choices(['insert', 'expand', 'trim']))
+    .addArgument(new Argument('<action>', 'what to do').choices(['insert', 'expand', 'trim']))
     .argument('<file>', 'LLVM or SP3 assembly')
     .action(async (action: Rewrite, file: string, flags: SourceFlags) =>
       (await import('./waits')).waits(action, file, flags),
     );
-
-  program
-    .command('lsp')
-    .description('start the language server')
-    .option('--stdio', 'talk on the standard streams (the default)')
-    .option('--node-ipc', 'talk on the channel to a parent Node process')
-    .option('--socket <port>', 'connect to a port on this computer')
-    .option('--pipe <name>', 'connect to a named pipe')
-    .option('--clientProcessId <id>', 'exit when this process is gone')
-    .action(async () => (await import('../server/main')).startLanguageServer());
 }

@@ -4,6 +4,7 @@ import { Command, CommanderError } from 'commander';
 import { UsageError, UserError } from '../core/support/errors';
 import { description, version } from '../package.json';
 import { addAnalysisCommands } from './analysis-commands';
+import { addExamplesToHelp } from './help';
 import { addRunCommand } from './run-command';
 import { withMachineOptions, withSourceOptions } from './source-options';
 
@@ -11,8 +12,8 @@ const EXIT_FAULT = 1;
 const EXIT_WRONG_CALL = 2;
 
 const program = new Command('lanewise').description(description).version(version).exitOverride();
-addAnalysisCommands(program);
 addRunCommand(program);
+addAnalysisCommands(program);
 
 withSourceOptions(program.command('asm'))
   .description('assemble a source file into a loadable code object')
@@ -26,9 +27,27 @@ withMachineOptions(program.command('disasm'))
   .action(async (file, flags) => (await import('./disasm')).disasm(file, flags));
 
 program
+  .command('examples')
+  .description('copy the example kernels into a folder')
+  .argument('[folder]', 'files that are there already are kept', 'lanewise-examples')
+  .action(async (folder) => (await import('./examples')).examples(folder));
+
+program
+  .command('lsp')
+  .description('serve the Language Server Protocol')
+  .option('--stdio', 'talk on the standard streams (the default)')
+  .option('--node-ipc', 'talk on the channel to a parent Node process')
+  .option('--socket <port>', 'connect to a port on this computer')
+  .option('--pipe <name>', 'connect to a named pipe')
+  .option('--clientProcessId <id>', 'exit when this process is gone')
+  .action(async () => (await import('../server/main')).startLanguageServer());
+
+program
   .command('dap')
   .description('serve the Debug Adapter Protocol on the standard streams')
   .action(async () => (await import('../debug-adapter/main')).serveDap());
+
+addExamplesToHelp(program);
 
 // A reader such as `head` may close the pipe early; that is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

@@ -38,13 +38,24 @@ export function addRunCommand(program: Command): void {
     .description('run a kernel or a whole HIP program in the simulator')
     .argument('<file>', 'a launch (.json), assembly, a code object or source for clang')
     .argument('[arguments...]', 'for main() of a whole HIP program, after --')
-    .option('--configuration <name>', 'The configuration to take from a launch.json that has several.')
-    .option('--sanitize', 'Look for races, missing waits and other such mistakes while the kernel runs.');
+    .option('--configuration <name>', 'the configuration to take from a launch.json that has several')
+    .option('--sanitize', 'look for races, missing waits and other such mistakes while the kernel runs');
   for (const key of FLAG_KEYS) {
-    command.option(`${flagOf(key)} <${LAUNCH_FLAGS[key]}>`, getDescription(launchSchema.entries[key].wrapped));
+    const sentence = getDescription(launchSchema.entries[key].wrapped) ?? '';
+    command.option(`${flagOf(key)} <${LAUNCH_FLAGS[key]}>`, asPhrase(sentence));
   }
   command.action(async (file: string, programArgs: string[], flags: RunFlags) => {
     const { run } = await import('./run');
     await run(file, programArgs, flags);
   });
+}
+
+/** As the help of the other options is written: in lower case, with no full stop. */
+function asPhrase(sentences: string): string {
+  return sentences
+    .replace(/\.$/, '')
+    .replaceAll(
+      /(^|\. )([A-Z])(?=[a-z ])/g,
+      (_, stop: string, letter: string) => (stop && '; ') + letter.toLowerCase(),
+    );
 }

@@ -10,6 +10,7 @@ import { registerInlineValues } from './debug/inline-values';
 import { registerStartCommands } from './debug/start';
 import { registerWhoWrote } from './debug/who-wrote';
 import { registerDisassembly } from './disassembly';
+import { registerExamples } from './examples';
 import { registerLanguageDetection } from './language-detection';
 import { LanguageServer } from './language-server';
 import { registerRevealLine } from './reveal-line';
@@ -28,6 +29,7 @@ export function activate(context: ExtensionContext): void {
     ...registerTargetStatus(server),
     ...registerDisassembly(server),
     registerRevealLine(),
+    ...registerExamples(context),
     ...registerWaitCommands(),
     ...registerDebugger(commandPath, server),
     ...registerStartCommands(),

@@ -16,6 +16,8 @@ export const HIP_FILE_CONTEXT = 'lanewise.isHipFile';
 
 export const CODE_OBJECT_EDITOR = 'lanewise.codeObject';
 
+export const WALKTHROUGH = 'start';
+
 /** How the name of a stand-alone launch file ends. */
 export const LAUNCH_FILE_SUFFIX = '.lanewise.json';
 
@@ -43,5 +45,8 @@ export const Command = {
   insertWaits: 'lanewise.insertWaits',
   expandWaits: 'lanewise.expandWaits',
   trimWaits: 'lanewise.trimWaits',
+  copyExamples: 'lanewise.copyExamples',
+  openExample: 'lanewise.openExample',
+  openWalkthrough: 'lanewise.openWalkthrough',
   restartServer: 'lanewise.restartServer',
 } as const;

@@ -7,7 +7,8 @@ import { describeWithLlvm, llvm, scratchFolder } from '../test-support/tools';
 
 const KERNELS = readdirSync('examples').filter((file) => file.endsWith('.s'));
 
-const lanewise = (...args) => execFileSync(process.execPath, ['dist/cli.js', ...args], { encoding: 'utf8' });
+const lanewise = (...args) =>
+  execFileSync(process.execPath, ['dist/cli.js', ...args], { encoding: 'utf8', stdio: 'pipe' });
 
 const readJson = (name) => parse(readFileSync(join('examples', name), 'utf8'));
 
@@ -49,10 +50,41 @@ test('horner evaluates its polynomial', () => {
   expect(run(readJson('horner.lanewise.json'), 'y', Float32Array)).toEqual(tabulate(128, polynomial));
 });
 
-test('the examples draw no diagnostic', () => {
-  expect(
-    JSON.parse(lanewise('check', '--json', ...[...KERNELS, 'horner.sp3'].map((file) => join('examples', file)))),
-  ).toEqual([]);
+test('gemm gives A times the transpose of B, with nothing for the sanitizer to find', () => {
+  const [m, n, k] = [64, 96, 128];
+  const [a, b] = [tabulate(m * k, (i) => (i % 13) - 6), tabulate(n * k, (i) => ((i * i) % 11) - 4)];
+  const launch = readJson('gemm.lanewise.json');
+  const buffers = { ...launch.buffers, a: { type: 'f16', values: a }, b: { type: 'f16', values: b } };
+  const dot = (row, column) => tabulate(k, (i) => a[row * k + i] * b[column * k + i]).reduce((sum, x) => sum + x, 0);
+  expect(run({ ...launch, buffers, sanitize: true }, 'c', Float32Array)).toEqual(
+    tabulate(m * n, (i) => dot(Math.floor(i / n), i % n)),
+  );
+});
+
+test('bugs.s shows its bugs one at a time, as the walkthrough mends them', () => {
+  const program = join(scratchFolder(), 'bugs.s');
+  const launch = { ...readJson('bugs.lanewise.json'), program, sanitize: true };
+  let text = readFileSync('examples/bugs.s', 'utf8');
+  const mend = (from, to) => {
+    text = text.replace(from, to);
+    writeFileSync(program, text);
+  };
+  const output = () => run(launch, 'output', Float32Array);
+
+  writeFileSync(program, text);
+  expect(output).toThrow(/wait\/missing/);
+  mend('ds_store_b32', 's_wait_loadcnt 0\nds_store_b32');
+  expect(lanewise('check', program)).toBe('');
+  expect(output).toThrow(/wave \(0,0,0\)\/0 reads .* nothing in the workgroup has written/);
+  mend('ds_load_b32', 's_barrier_signal -1\ns_barrier_wait -1\nds_load_b32');
+  expect(output).toThrow(/\nlanewise: .* just past the end of buffer output/);
+  mend('v_cmpx_le_u32', 'v_cmpx_lt_u32');
+  expect(output()).toEqual(tabulate(100, (i) => 127 - i));
+});
+
+test('the other examples draw no diagnostic', () => {
+  const files = [...KERNELS.filter((file) => file !== 'bugs.s'), 'horner.sp3'];
+  expect(JSON.parse(lanewise('check', '--json', ...files.map((file) => join('examples', file))))).toEqual([]);
 });
 
 describeWithLlvm('the examples in LLVM', () => {
@@ -60,7 +92,8 @@ describeWithLlvm('the examples in LLVM', () => {
     const folder = scratchFolder();
     const [source, ours, theirs] = [join('examples', file), join(folder, 'ours.hsaco'), join(folder, 'theirs.o')];
     lanewise('asm', source, '-o', ours);
-    llvm('llvm-mc', ['-triple=amdgcn-amd-amdhsa', '-mcpu=gfx1201', '-filetype=obj', source, '-o', theirs]);
+    const target = /amdhsa--(\w+)/.exec(readFileSync(source, 'utf8'))[1];
+    llvm('llvm-mc', ['-triple=amdgcn-amd-amdhsa', `-mcpu=${target}`, '-filetype=obj', source, '-o', theirs]);
     const codeOf = (object) => {
       llvm('llvm-objcopy', [`--dump-section=.text=${object}.text`, object]);
       return readFileSync(`${object}.text`);

@@ -1,7 +1,8 @@
+import { existsSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { CODE_OBJECT_EDITOR, Command } from '../client/names';
+import { CODE_OBJECT_EDITOR, Command, WALKTHROUGH } from '../client/names';
 import { parseLaunch } from '../core/launch/schema';
-import { contributes } from '../package.json';
+import { contributes, engines } from '../package.json';
 import { configurationAttributes } from '../scripts/launch-schema';
 import { ClientCommand, DEFAULT_SETTINGS } from '../server/protocol';
 
@@ -30,4 +31,17 @@ test('the manifest and the code name the same commands and editor', () => {
 test("no file extension of other processors' assembly is claimed", () => {
   const claimed = contributes.languages.flatMap(({ extensions = [] }) => extensions);
   expect(claimed.filter((extension) => /^\.(s|asm|inc)$/i.test(extension))).toEqual([]);
+});
+
+test("the walkthrough's links lead to commands and examples", () => {
+  const { steps } = contributes.walkthroughs.find(({ id }) => id === WALKTHROUGH);
+  const links = steps.flatMap(({ description }) => [...description.matchAll(/\(command:toSide:(.+?)(?:\?(.+))?\)/g)]);
+  expect(Object.values(Command)).toEqual(expect.arrayContaining(links.map(([, command]) => command)));
+  const examples = links.flatMap(([, , query]) => (query ? [JSON.parse(decodeURIComponent(query))] : []));
+  expect(examples).toContain('bugs.s');
+  expect(examples.filter((name) => !existsSync(`examples/${name}`))).toEqual([]);
+});
+
+test('the manual names the oldest VS Code that the manifest allows', () => {
+  expect(readFileSync('docs/vs-code.md', 'utf8')).toContain(`VS Code ${engines.vscode.replace('^', '')} or later`);
 });

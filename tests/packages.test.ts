@@ -14,6 +14,8 @@ test('the VSIX holds the build and what the manifest names, and no sources', asy
     icon,
     ...contributes.grammars.map(({ path }) => path),
     ...contributes.languages.flatMap(({ configuration }) => configuration ?? []),
+    ...contributes.walkthroughs.flatMap(({ steps }) => steps.map(({ media }) => media.markdown)),
+    'examples/.vscode/launch.json',
     ...contributes.jsonValidation.map(({ url }) => url),
   ].map((path) => posix.normalize(path));
   const packed = await listFiles({ packageManager: PackageManager.None });

@@ -1,4 +1,4 @@
-import { readFileSync, realpathSync } from 'node:fs';
+import { cpSync, readFileSync, realpathSync } from 'node:fs';
 import { getSystemErrorMap } from 'node:util';
 import { UsageError } from './errors';
 
@@ -26,6 +26,15 @@ export async function replaceFile(path: string, content: Uint8Array | string): P
     );
   } catch (error) {
     throw new UsageError(`cannot write ${path}: ${describeSystemError(error)}`);
+  }
+}
+
+/** Copies a folder's content, and leaves every file that is there already as it is. */
+export function copyMissingFiles(source: string, destination: string): void {
+  try {
+    cpSync(source, destination, { recursive: true, force: false });
+  } catch (error) {
+    throw new UsageError(`cannot copy to ${destination}: ${describeSystemError(error)}`);
   }
 }
 
