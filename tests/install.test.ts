@@ -54,6 +54,6 @@ describeUnless(canList ? undefined : 'it needs a git checkout', 'npm install', (
     const copy = copyOfCheckout();
     const author = ['-c', 'user.name=Test', '-c', 'user.email=test@example.invalid', '-c', 'commit.gpgSign=false'];
     for (const args of [['init'], ['add', '.'], [...author, 'commit', '-m', 'Test']]) execute(copy, 'git', ...args);
-    expect(install(`git+${pathToFileURL(copy)}`).lanewise('info', 'gemm.s')).toContain('gfx942');
+    expect(install(`git+${pathToFileURL(copy).href}`).lanewise('info', 'gemm.s')).toContain('gfx942');
   });
 });

@@ -6,6 +6,7 @@ import { type DebugConfiguration, type Uri, type WorkspaceFolder, window, worksp
 import { readLaunchFile } from '../../core/launch/launch-file';
 import { UserError } from '../../core/support/errors';
 import { CURSOR_LINE_KEY, LISTING_KEY, TEXT_KEY } from '../../debug-adapter/protocol';
+import { includeFolders } from '../../server/include-paths';
 import { DEFAULT_SETTINGS, type Settings } from '../../server/protocol';
 import { listingOf } from '../disassembly';
 import type { LanguageServer } from '../language-server';
@@ -79,8 +80,8 @@ function settingsFor(program: Uri, root: string): LaunchKeys {
     .get<Settings>(EXTENSION, DEFAULT_SETTINGS);
   return {
     fallbackTarget: target === '' ? undefined : target,
-    waveSize: waveSize === 'auto' ? undefined : waveSize,
-    includePaths: includePaths.map((path) => resolve(root, path)),
+    fallbackWaveSize: waveSize === 'auto' ? undefined : waveSize,
+    includePaths: includeFolders(includePaths, workspace.getWorkspaceFolder(program)?.uri.fsPath ?? root),
     defines,
     clang: workspace.getConfiguration(EXTENSION, program).get<string>('clang') || undefined,
   };

@@ -36,7 +36,7 @@ export function compilationOf(launch: Launch, { path, ...file }: SourceFile): Co
     clang: clangFor(launch, targetId),
     source: resolve(path),
     targetId,
-    waveSize: waveSizeOn(targetId.target, launch.waveSize),
+    waveSize: waveSizeOn(targetId.target, launch.waveSize ?? launch.fallbackWaveSize),
     includePaths: launch.includePaths?.map((folder) => resolve(resolvePath(launch, folder))) ?? [],
     defines: launch.defines ?? {},
     flags: launch.compilerFlags ?? [],

@@ -88,9 +88,10 @@ function irProgram(launch: Launch, path: string, unsaved: string | undefined): P
 }
 
 function assembleProgram(launch: Launch, path: string, content: Uint8Array | string): Program & { assembly: Assembly } {
-  const { target, fallbackTarget, waveSize, defines } = launch;
+  const { target, fallbackTarget, waveSize, fallbackWaveSize, defines } = launch;
   const includePaths = launch.includePaths?.map((folder) => resolvePath(launch, folder));
-  const assembly = assembleContent(path, content, { target, fallbackTarget, waveSize, defines, includePaths });
+  const options = { target, fallbackTarget, waveSize, fallbackWaveSize, defines, includePaths };
+  const assembly = assembleContent(path, content, options);
   const errors = syntaxErrors(assembly);
   if (errors.length > 0) throw new UserError(listed(errors, 'errors').join('\n'));
   const object = assembly.codeObject();

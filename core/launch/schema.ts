@@ -82,6 +82,10 @@ export const launchSchema = objectOf({
   target: optional(textSchema, "The processor, such as gfx1201, if the file doesn't say."),
   fallbackTarget: optional(textSchema, 'The processor to assume if neither the file nor `target` names one.'),
   waveSize: optional(v.picklist([32, 64], expected('32 or 64')), "Lanes in a wave, if the file doesn't say."),
+  fallbackWaveSize: optional(
+    v.picklist([32, 64], expected('32 or 64')),
+    'The lanes to assume if neither the source nor `waveSize` gives them.',
+  ),
   includePaths: optional(v.array(textSchema, expected('a list')), 'Folders in which to look for included files.'),
   defines: optional(
     v.record(v.string(), scalarSchema, expected('an object')),

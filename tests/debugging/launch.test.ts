@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { assemble } from '../../core/assembler/assemble';
+import { loadProgram } from '../../core/launch/program';
 import { connectInProcess, connectToCommand } from '../../test-support/dap-client';
 import { bare, scale } from '../../test-support/debug-launches';
 import { check, fixture, programOf } from '../../test-support/debug-transcript';
@@ -215,4 +216,9 @@ describe('the dap command', () => {
     child.stdin.end();
     expect(await exit).toEqual([0, null]);
   });
+});
+
+test("the editor's wave size gives way to the file's own", () => {
+  const waveSizeOf = (launch) => loadProgram({ ...launch, fallbackWaveSize: 64 }).object.machine.waveSize;
+  expect([scale(), bare('s_endpgm')].map(waveSizeOf)).toEqual([32, 64]);
 });

@@ -39,7 +39,7 @@ export function compileIr(launch: Launch, path: string, unsaved: string | undefi
   const flaggedWaveSize = features.findLast((feature) => /^\+wavefrontsize(32|64)$/i.test(feature))?.slice(-2);
   const waveSize = waveSizeOn(
     targetId.target,
-    toWaveSize(statedWaveSize) ?? launch.waveSize ?? toWaveSize(flaggedWaveSize),
+    toWaveSize(statedWaveSize) ?? launch.waveSize ?? toWaveSize(flaggedWaveSize) ?? launch.fallbackWaveSize,
   );
   const text = command.replacements.reduce((result, { word, text }) => result.replaceAll(word, () => text), written);
 
