@@ -103,6 +103,8 @@ describe('files', () => {
     ['x.npy', npyFile('>f4', '(0,)', []), {}, 'big-endian'],
     ['x.npy', npyFile('<c8', '(0,)', []), {}, 'holds <c8'],
     ['x.npy', npyFile('|u1', '(2, 2)', [1, 2, 3, 4], 'True'), {}, 'Fortran order'],
+    ['x.npy', npyFile('<f4', '(0,)', []).fill(4, 6, 7), {}, 'unknown version 4'],
+    ['x.npy', npyFile('|u1', '(2, 2)', [1, 2, 3, 4], "False, 'fortran_order' : True"), {}, 'Fortran order'],
     ['x.npy', Buffer.from('just some bytes'), {}, 'is not a NumPy file'],
     ['x.bin', Buffer.alloc(6), { type: 'u32' }, 'has 6 bytes, which is no whole number of u32'],
     ['x.bin', Buffer.alloc(8), { type: 'u32', count: 3 }, /it is 3, but .* holds 2 u32/],

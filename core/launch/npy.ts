@@ -15,6 +15,7 @@ export interface NpyHeader {
 export const LONGEST_NPY_HEADER = 16 << 10;
 
 const MAGIC = '\x93NUMPY';
+const VERSIONS = [1, 2, 3];
 const VERSION_1_PREFIX_BYTES = 10;
 const HEADER_ALIGNMENT = 64;
 
@@ -29,15 +30,18 @@ export function parseNpyHeader(bytes: Uint8Array, path: string): NpyHeader {
     throw new UsageError(`${path} is not a NumPy file; a file of raw bytes needs a name that does not end in .npy`);
   }
   const view = viewOf(bytes);
-  const size = bytes[6] === 1 ? VERSION_1_PREFIX_BYTES + view.getUint16(8, true) : 12 + view.getUint32(8, true);
+  const version = view.getUint8(MAGIC.length);
+  if (!VERSIONS.includes(version))
+    throw new UsageError(`${path} is in the unknown version ${version} of NumPy's format`);
+  const size = version === 1 ? VERSION_1_PREFIX_BYTES + view.getUint16(8, true) : 12 + view.getUint32(8, true);
   const header = text.slice(0, size);
-  const dimensions = /["']shape["']:\s*\(([\d,\sL]*)\)/.exec(header)?.[1];
+  const dimensions = /["']shape["']\s*:\s*\(([\d,\sL]*)\)/.exec(header)?.[1];
   if (dimensions === undefined || size > bytes.length) throw new UsageError(`${path} has a damaged or cut header`);
   const shape = (dimensions.match(/\d+/g) ?? []).map(Number);
-  if (/["']fortran_order["']:\s*True/.test(header) && shape.filter((length) => length > 1).length > 1) {
+  if (/["']fortran_order["']\s*:\s*True/.test(header) && shape.filter((length) => length > 1).length > 1) {
     throw new UsageError(`${path} is in Fortran order; save numpy.ascontiguousarray() of it, or its transpose`);
   }
-  return { size, shape, type: typeOf(/["']descr["']:\s*["']([^"']*)/.exec(header)?.[1] ?? 'records', path) };
+  return { size, shape, type: typeOf(/["']descr["']\s*:\s*["']([^"']*)/.exec(header)?.[1] ?? 'records', path) };
 }
 
 export function encodeNpyHeader(type: ElementTypeName, shape: readonly number[]): Uint8Array {

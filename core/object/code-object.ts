@@ -58,6 +58,8 @@ export interface LoadRelocation {
   readonly type: number;
   /** The name of a symbol that the image doesn't define. Without it, `addend` is an address in the image. */
   readonly undefinedSymbol: string | undefined;
+  /** `addend` is the whole value, as for an absolute symbol, or a weak one that nothing defines. */
+  readonly isAbsolute?: boolean;
   readonly addend: bigint;
 }
 

@@ -1,4 +1,5 @@
 /** Links one module: applies the relocations that don't depend on where the image is loaded. */
+import { writeInteger } from './bytes';
 import type { LoadRelocation } from './code-object';
 import { SectionFlag, SectionType } from './elf/format';
 import { ADDRESS_TABLE, isLoaded, placeSections } from './layout';
@@ -10,7 +11,11 @@ const POINTER_SIZE = 8;
 /** Changes the bytes of the module's sections. */
 export function link(module: ObjectModule): LinkedImage {
   const table = buildAddressTable(module);
-  const remaining = [...table.entries].map(([symbol, address]) => deferred(address, RelocationType.abs64, symbol, 0n));
+  const remaining: LoadRelocation[] = [];
+  for (const [symbol, address] of table.entries) {
+    if (symbol.section !== 'absolute') remaining.push(deferred(address, RelocationType.abs64, symbol, 0n));
+    else writeInteger(table.section.bytes, address - table.section.address, POINTER_SIZE, symbol.value);
+  }
 
   for (const { section, offset, type, symbol, addend } of module.relocations) {
     const { relative, viaTable } = relocationRule(type);
@@ -54,8 +59,11 @@ function buildAddressTable(module: ObjectModule): { section: Section; entries: M
   };
 }
 
-function deferred(address: number, type: number, symbol: ModuleSymbol, addend: bigint): LoadRelocation {
-  return symbol.section === 'undefined'
-    ? { address, type, undefinedSymbol: symbol.name, addend }
-    : { address, type, undefinedSymbol: undefined, addend: addressOfSymbol(symbol) + addend };
+/** A relocation that is left to the loader. */
+export function deferred(address: number, type: number, symbol: ModuleSymbol, addend: bigint): LoadRelocation {
+  if (symbol.section === 'undefined') {
+    return { address, type, undefinedSymbol: symbol.name, isAbsolute: symbol.binding === 'weak', addend };
+  }
+  const isAbsolute = symbol.section === 'absolute';
+  return { address, type, undefinedSymbol: undefined, isAbsolute, addend: addressOfSymbol(symbol) + addend };
 }

@@ -1,4 +1,4 @@
-import type { CodeObject } from './code-object';
+import type { CodeObject, LoadRelocation } from './code-object';
 import { applyRelocation } from './relocations';
 
 /**
@@ -12,8 +12,12 @@ export function loadImage(
   addressOfUndefined: (name: string) => bigint,
 ): void {
   for (const segment of object.segments) image.set(segment.bytes, segment.address);
-  for (const { address, type, undefinedSymbol, addend } of object.relocations) {
-    const origin = undefinedSymbol === undefined ? base : addressOfUndefined(undefinedSymbol);
-    applyRelocation(image, address, type, origin + addend, base + BigInt(address));
+  const originOf = ({ undefinedSymbol, isAbsolute }: LoadRelocation): bigint => {
+    if (isAbsolute) return 0n;
+    return undefinedSymbol === undefined ? base : addressOfUndefined(undefinedSymbol);
+  };
+  for (const relocation of object.relocations) {
+    const { address, type, addend } = relocation;
+    applyRelocation(image, address, type, originOf(relocation) + addend, base + BigInt(address));
   }
 }

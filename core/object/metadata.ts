@@ -170,6 +170,7 @@ function readVersion2Arguments(list: readonly MetadataValue[]): KernelArgument[]
   });
 }
 
+/** 0, 0, 0 stands for no requirement. */
 function workgroupSize(list: readonly MetadataValue[]): number[] | undefined {
-  return list.length === 3 ? list.map(Number) : undefined;
+  return list.length === 3 && list.some(Number) ? list.map(Number) : undefined;
 }

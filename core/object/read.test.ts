@@ -9,6 +9,7 @@ import { UserError } from '../support/errors';
 import { viewOf } from './bytes';
 import type { CodeObject } from './code-object';
 import { loadImage } from './load';
+import { interpretMetadata } from './metadata';
 import { plainName } from './plain-name';
 import { readCodeObject } from './read';
 
@@ -59,7 +60,37 @@ test.each([
   ['plain', 'plain'],
 ])('the plain name of %s', (symbol, name) => expect(plainName(symbol)).toBe(name));
 
+test('a required workgroup size of zeros is no requirement', () => {
+  const sizes = [
+    [0, 0, 0],
+    [64, 1, 1],
+  ];
+  const { kernels } = interpretMetadata({ 'amdhsa.kernels': sizes.map((size) => ({ '.reqd_workgroup_size': size })) });
+  expect(kernels.map(({ requiredWorkgroupSize }) => requiredWorkgroupSize)).toEqual([undefined, [64, 1, 1]]);
+});
+
 describeWithLlvm('beside LLVM', () => {
+  test('an absolute symbol stays put, and a weak one that nothing defines is zero', () => {
+    const text = `.globl code, fixed
+      .weak absent
+      code: s_mov_b32 s0, fixed@gotpcrel32@lo
+      fixed = 0x1234
+      .data
+      value: .quad absent`;
+    const unlinked = objectFromLlvm(text, 'gfx900');
+    for (const object of [unlinked, linkedByLld(unlinked)].map((bytes) => readCodeObject(bytes))) {
+      const [image, literal] = [loaded(object), addressOf(object, 'code') + 4];
+      expect(image.getBigUint64(literal + image.getInt32(literal, true), true)).toBe(0x1234n);
+      expect(image.getBigUint64(addressOf(object, 'value'), true)).toBe(0n);
+    }
+  });
+
+  test.each(['-zrel', '--pack-dyn-relocs=relr'])('relocations that %s packs are refused, not skipped', (flag) => {
+    const path = savedFile('pointer.o', objectFromLlvm('.data\n.p2align 3\nself: .quad self', 'gfx900'));
+    llvm('ld.lld', ['-shared', flag, path, '-o', `${path}.so`]);
+    expect(() => readCodeObject(readFileSync(`${path}.so`))).toThrow('REL or RELR');
+  });
+
   test('an object reads the same before and after lld has linked it', () => {
     const unlinked = objectFromLlvm(compiledProgram('gfx1100', '-O1'), 'gfx1100');
     const [before, after] = [readCodeObject(unlinked), readCodeObject(linkedByLld(unlinked))];

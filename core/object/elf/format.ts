@@ -23,6 +23,7 @@ export const SectionType = {
   init_array: 14,
   fini_array: 15,
   preinit_array: 16,
+  relr: 19,
 } as const;
 
 export const SectionFlag = { write: 1, alloc: 2, execute: 4, compressed: 0x800 } as const;

@@ -56,7 +56,9 @@ export function parseElf(bytes: Uint8Array): ElfFile {
   if (header.wordClass !== CLASS_64 || header.byteOrder !== LITTLE_ENDIAN || header.machine !== MACHINE_AMDGPU) {
     throw new UserError(`this ELF file is not AMDGPU code (its machine is number ${header.machine})`);
   }
-  if (header.sectionCount === 0) throw new UserError('a code object without a section table is not supported');
+  if (header.sectionHeaderOffset === 0) throw new UserError('a code object without a section table is not supported');
+  // ELF then keeps the count, and the section numbers of symbols, in other places.
+  if (header.sectionCount === 0) throw new UserError('a code object with 65,280 sections or more is not supported');
 
   const tableSize = header.sectionCount * SECTION_HEADER.size;
   const table = viewOf(slice(bytes, header.sectionHeaderOffset, tableSize, 'the section table'));

@@ -3,8 +3,8 @@ import { UserError } from '../../support/errors';
 import { alignUp, viewOf } from '../bytes';
 import type { LoadRelocation } from '../code-object';
 import { endOfImage, isLoaded, MAX_IMAGE_BYTES, placeSections } from '../layout';
-import { link } from '../link';
-import { addressOfSymbol, type LinkedImage, type ModuleSymbol, type Relocation, type Section } from '../module';
+import { deferred, link } from '../link';
+import { type LinkedImage, type ModuleSymbol, type Relocation, type Section } from '../module';
 import { targetInNotes } from '../notes';
 import { RelocationType, relocationRule } from '../relocations';
 import {
@@ -50,6 +50,9 @@ export function readImage(bytes: Uint8Array): LinkedImage {
 function readLinked(file: ElfFile): Contents {
   const sections = file.sections.filter(hasContent);
   checkSize(sections);
+  if ([SectionType.rel, SectionType.relr].some((type) => sectionsOfType(file, type).some(isLoaded))) {
+    throw new UserError('dynamic relocations in REL or RELR form are not supported: link with the default, RELA');
+  }
   const symbolsOf = (table: ElfSection | undefined): ModuleSymbol[] =>
     (table === undefined ? [] : parseSymbols(file, table)).map((raw) => {
       const symbol = symbolFrom(file, raw);
@@ -72,10 +75,7 @@ function readLoadRelocations(table: ElfSection, symbols: readonly ModuleSymbol[]
       if (type === RelocationType.relative64) {
         return { address, type: RelocationType.abs64, undefinedSymbol: undefined, addend };
       }
-      const symbol = symbolAt(symbols, index);
-      return symbol.section === 'undefined'
-        ? { address, type, undefinedSymbol: symbol.name, addend }
-        : { address, type, undefinedSymbol: undefined, addend: addressOfSymbol(symbol) + addend };
+      return deferred(address, type, symbolAt(symbols, index), addend);
     });
 }
 
