@@ -44,7 +44,7 @@ const CAPABILITIES: DebugProtocol.Capabilities = {
 const initializeArguments = v.object({
   linesStartAt1: optional(v.boolean()),
   columnsStartAt1: optional(v.boolean()),
-  pathFormat: optional(v.literal('path')),
+  pathFormat: optional(v.picklist(['path', 'uri'])),
   supportsInvalidatedEvent: optional(v.boolean()),
 });
 
@@ -72,7 +72,7 @@ const launchArguments = v.pipe(
 const SHOWN_FAILURES = new Set(['launch', 'restart']);
 
 export class Adapter extends ProtocolServer {
-  origin: Origin = { line: 1, column: 1 };
+  origin: Origin = { line: 1, column: 1, usesUris: false };
   private remote: RemoteDebugger;
   private readonly breakpoints = new BreakpointRequests(this);
   private readonly handlers: ReadonlyMap<string, Handler>;
@@ -134,14 +134,19 @@ export class Adapter extends ProtocolServer {
     const isTooLong = showUser && rest.length > 0;
     if (isTooLong) this.print('stderr', `${message}\n`);
     const shown = isTooLong ? `${first}\nThe debug console has the rest.` : message;
-    // The text goes in as a variable, since braces in a format have a meaning.
-    return { id: 1, format: '{_message}', variables: { _message: shown }, showUser };
+    // The text goes in as a variable, since braces in a format have a meaning. A name that starts with an
+    // underscore would declare it free of the user's data, and fit for telemetry.
+    return { id: 1, format: '{message}', variables: { message: shown }, showUser };
   }
 
   private sessionRequests(): Handlers {
     return {
       initialize: handler(initializeArguments, ({ linesStartAt1 = true, columnsStartAt1 = true, ...client }) => {
-        this.origin = { line: Number(linesStartAt1), column: Number(columnsStartAt1) };
+        this.origin = {
+          line: Number(linesStartAt1),
+          column: Number(columnsStartAt1),
+          usesUris: client.pathFormat === 'uri',
+        };
         this.acceptsInvalidation = client.supportsInvalidatedEvent ?? false;
         return CAPABILITIES;
       }),

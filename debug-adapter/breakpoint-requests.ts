@@ -4,7 +4,7 @@ import * as v from 'valibot';
 import type { BreakpointRequest, BreakpointRules, BreakpointSite, BreakpointStatus } from '../core/debugger/model';
 import { UserError } from '../core/support/errors';
 import type { RemoteDebugger } from './channel';
-import { type Origin, toBreakpoint } from './convert';
+import { fromClientPath, type Origin, toBreakpoint } from './convert';
 import { EXCEPTION_FILTERS, toStopFilters } from './exception-filters';
 import { count, type Handlers, handler, integer, optional } from './handler';
 
@@ -32,9 +32,10 @@ export class BreakpointRequests {
         v.object({
           source: v.object({ path: optional(v.string()), name: optional(v.string()) }),
           breakpoints: optional(v.array(v.object({ line: count, column: optional(count), ...rules }))),
+          lines: optional(v.array(count)),
         }),
-        ({ source, breakpoints = [] }) => {
-          const file = source.path ?? source.name;
+        ({ source, lines = [], breakpoints = lines.map((line) => ({ line })) }) => {
+          const file = source.path === undefined ? source.name : fromClientPath(source.path, this.host.origin);
           if (file === undefined) throw new UserError('malformed request: source has neither a path nor a name');
           const origin = this.host.origin.line;
           return this.set(

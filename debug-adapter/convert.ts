@@ -1,5 +1,6 @@
 /** Between the debugger's data and DAP's. */
-import { basename } from 'node:path';
+import { basename, isAbsolute } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import type {
   BreakpointStatus,
@@ -17,10 +18,11 @@ const LISTING_REFERENCE = 1;
 
 export const FAILURE_TITLES = { fault: 'Fault', deadlock: 'Deadlock', timeout: 'Timeout', ...FINDING_TITLES } as const;
 
-/** The numbers of the client's first line and column. */
+/** The numbers of the client's first line and column, and how it names files. */
 export interface Origin {
   readonly line: number;
   readonly column: number;
+  readonly usesUris: boolean;
 }
 
 interface SourcePosition {
@@ -31,8 +33,13 @@ interface SourcePosition {
 
 export function toPosition({ file, line, isListing }: Place, origin: Origin): SourcePosition {
   const name = basename(file);
-  const source = isListing ? { name, path: file, sourceReference: LISTING_REFERENCE } : { name, path: file };
+  const path = origin.usesUris && isAbsolute(file) ? pathToFileURL(file).href : file;
+  const source = isListing ? { name, path, sourceReference: LISTING_REFERENCE } : { name, path };
   return { source, line: line + origin.line, column: origin.column };
+}
+
+export function fromClientPath(path: string, origin: Origin): string {
+  return origin.usesUris && /^file:/i.test(path) ? fileURLToPath(path) : path;
 }
 
 export function toBreakpoint({ id, problem, place }: BreakpointStatus, origin: Origin): DebugProtocol.Breakpoint {

@@ -1,17 +1,20 @@
 /** What the server asks of the client, and what it tells it unasked. */
-import { dirname, sep } from 'node:path';
+import { dirname } from 'node:path';
 import {
+  type ClientCapabilities,
   type Connection,
   type Diagnostic,
   DiagnosticSeverity,
   DidChangeConfigurationNotification,
+  ErrorCodes,
   type InitializeParams,
   MarkupKind,
   Range,
+  ResponseError,
 } from 'vscode-languageserver';
 import type { Assembly } from '../core/assembler/assembly';
 import { UserError } from '../core/support/errors';
-import { pathOf } from './convert';
+import { isInside, pathOf } from './convert';
 import { diagnosticsOf } from './diagnostics';
 import type { OpenDocument } from './open-document';
 import { type DocumentStatus, Method, type Settings, type TargetOrigin } from './protocol';
@@ -32,6 +35,7 @@ const ORIGINS: Readonly<Record<Assembly['targetOrigin'], TargetOrigin>> = {
 
 export class ClientLink implements WorkspaceHost {
   private client: Omit<InitializeParams, 'processId' | 'rootUri'> = { capabilities: {} };
+  private phase: 'starting' | 'running' | 'ending' = 'starting';
   private folders: string[] = [];
   private pushedSettings: unknown;
   private readonly lastSent = new WeakMap<
@@ -41,18 +45,32 @@ export class ClientLink implements WorkspaceHost {
 
   constructor(private readonly connection: Connection) {}
 
+  get capabilities(): ClientCapabilities {
+    return this.client.capabilities;
+  }
+
   get hoverKind(): MarkupKind {
     const formats = this.client.capabilities.textDocument?.hover?.contentFormat;
     return formats?.includes(MarkupKind.Markdown) ? MarkupKind.Markdown : MarkupKind.PlainText;
   }
 
   initialize(params: InitializeParams): void {
+    this.phase = 'running';
     this.client = params;
     const roots = params.workspaceFolders?.map(({ uri }) => uri) ?? (params.rootUri ? [params.rootUri] : []);
     this.folders = roots.map(pathOf);
   }
 
-  listenForChanges(): void {
+  shutDown(): void {
+    this.phase = 'ending';
+  }
+
+  requireRunning(): void {
+    if (this.phase === 'starting') throw new ResponseError(ErrorCodes.ServerNotInitialized, 'not initialized yet');
+    if (this.phase === 'ending') throw new ResponseError(ErrorCodes.InvalidRequest, 'the server has been shut down');
+  }
+
+  listenForChanges(onFoldersChanged: () => void): void {
     const { workspace } = this.client.capabilities;
     if (workspace?.didChangeConfiguration?.dynamicRegistration) {
       this.send(this.connection.client.register(DidChangeConfigurationNotification.type, { section: SECTION }));
@@ -61,6 +79,7 @@ export class ClientLink implements WorkspaceHost {
       this.connection.workspace.onDidChangeWorkspaceFolders(({ added, removed }) => {
         const kept = this.folders.filter((folder) => !removed.some(({ uri }) => pathOf(uri) === folder));
         this.folders = [...kept, ...added.map(({ uri }) => pathOf(uri))];
+        onFoldersChanged();
       });
     }
   }
@@ -78,7 +97,7 @@ export class ClientLink implements WorkspaceHost {
   }
 
   folderOf(path: string): string {
-    const enclosing = this.folders.filter((folder) => path.startsWith(folder + sep)).sort();
+    const enclosing = this.folders.filter((folder) => isInside(folder, path)).sort();
     return enclosing.at(-1) ?? this.folders[0] ?? dirname(path);
   }
 

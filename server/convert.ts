@@ -1,4 +1,5 @@
 /** Between the places that core speaks of and the protocol's. */
+import { isAbsolute, relative, sep } from 'node:path';
 import type { Position, Range } from 'vscode-languageserver';
 import { URI } from 'vscode-uri';
 import type { SourceRange } from '../core/support/diagnostic';
@@ -7,6 +8,12 @@ import type { SourceRange } from '../core/support/diagnostic';
 export function pathOf(uri: string): string {
   const parsed = URI.parse(uri);
   return parsed.scheme === 'file' ? parsed.fsPath : uri;
+}
+
+/** By the platform's rules: on Windows, case is ignored, and another drive is outside. */
+export function isInside(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return isAbsolute(path) && !isAbsolute(way) && way.split(sep)[0] !== '..';
 }
 
 export function rangeOf({ line, column, endColumn }: SourceRange): Range {

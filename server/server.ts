@@ -1,13 +1,5 @@
 /** Routes the protocol's messages. What they mean for GPU code is core's business. */
-import {
-  type CancellationToken,
-  CodeActionKind,
-  type Connection,
-  LSPErrorCodes,
-  ResponseError,
-  type ServerCapabilities,
-  TextDocumentSyncKind,
-} from 'vscode-languageserver';
+import { type CancellationToken, type Connection, LSPErrorCodes, ResponseError } from 'vscode-languageserver';
 import { disassemble } from '../core/assembler/disassemble';
 import { TARGETS } from '../core/isa/targets';
 import { readCodeObject } from '../core/object/read';
@@ -15,6 +7,7 @@ import { UserError } from '../core/support/errors';
 import { readBytes } from '../core/support/files';
 import { name, version } from '../package.json';
 import { AnalysisThread, type Port } from './analysis-thread';
+import { fitCodeActions, fitCompletions, fitSignatures, fitSymbols, serverCapabilities } from './capabilities';
 import { ClientLink } from './client-link';
 import { completions, signatureHelp } from './completion';
 import { pathOf } from './convert';
@@ -24,9 +17,9 @@ import { definition, highlights, prepareRename, references, rename } from './nav
 import type { OpenDocument } from './open-document';
 import { pressureHints, pressureLenses, pressurePlot } from './pressure';
 import { type Disassembly, type DocumentParams, type PlotParams, Method, type TargetChoice } from './protocol';
-import { documentSymbols, foldingRanges, semanticTokens, TOKEN_LEGEND } from './structure';
+import { documentSymbols, foldingRanges, semanticTokens } from './structure';
 import type { View } from './view';
-import { WAIT_ACTION_KINDS, waitActions } from './wait-actions';
+import { waitActions } from './wait-actions';
 import { Workspace } from './workspace';
 
 interface DocumentRequest {
@@ -36,25 +29,6 @@ interface DocumentRequest {
 type Handler<Params, Result> = (params: Params, token: CancellationToken) => Promise<Result | null>;
 
 type Settle = (document: OpenDocument) => Promise<void>;
-
-const CAPABILITIES: ServerCapabilities = {
-  textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental },
-  hoverProvider: true,
-  inlayHintProvider: true,
-  codeLensProvider: {},
-  codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix, ...WAIT_ACTION_KINDS] },
-  definitionProvider: true,
-  referencesProvider: true,
-  documentHighlightProvider: true,
-  renameProvider: { prepareProvider: true },
-  documentSymbolProvider: true,
-  foldingRangeProvider: true,
-  completionProvider: { triggerCharacters: ['.', '\\', '(', ':'] },
-  signatureHelpProvider: { triggerCharacters: [' ', ',', '('] },
-  // By range only, so that a keystroke never costs a pass over a long file.
-  semanticTokensProvider: { legend: TOKEN_LEGEND, range: true },
-  workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
-};
 
 export function serve(connection: Connection, startThread: () => Port): void {
   const client = new ClientLink(connection);
@@ -67,13 +41,17 @@ export function serve(connection: Connection, startThread: () => Port): void {
 function followClient(connection: Connection, client: ClientLink, workspace: Workspace): void {
   connection.onInitialize((params) => {
     client.initialize(params);
-    return { capabilities: CAPABILITIES, serverInfo: { name, version } };
+    return { capabilities: serverCapabilities(params.capabilities), serverInfo: { name, version } };
   });
-  connection.onInitialized(() => client.listenForChanges());
-  connection.onShutdown(() => workspace.shutDown());
+  const loadSettings = (): void => void workspace.loadSettings().catch((error) => client.logFailure(error));
+  connection.onInitialized(() => client.listenForChanges(loadSettings));
+  connection.onShutdown(() => {
+    client.shutDown();
+    workspace.shutDown();
+  });
   connection.onDidChangeConfiguration(({ settings }) => {
     client.receiveSettings(settings);
-    workspace.loadSettings().catch((error) => client.logFailure(error));
+    loadSettings();
   });
   connection.onDidOpenTextDocument(({ textDocument }) => workspace.open(textDocument));
   connection.onDidChangeTextDocument(({ textDocument, contentChanges }) =>
@@ -104,6 +82,7 @@ function answerRequests(connection: Connection, client: ClientLink, workspace: W
     settle: Settle = () => workspace.settle(),
   ): Handler<Params, Result> {
     return async (params, token) => {
+      client.requireRunning();
       const document = workspace.document(params.textDocument.uri);
       const askedAt = document?.text.version;
       if (document !== undefined) await settle(document);
@@ -132,6 +111,7 @@ function answerRequests(connection: Connection, client: ClientLink, workspace: W
     answer: (view: View, text: string, params: Params) => Result | undefined,
   ): Handler<Params, Result> {
     return async (params) => {
+      client.requireRunning();
       const document = workspace.document(params.textDocument.uri);
       if (document === undefined) return null;
       const text = document.text.getText();
@@ -151,7 +131,11 @@ function answerRequests(connection: Connection, client: ClientLink, workspace: W
   connection.languages.inlayHint.on(withView((view, { range }) => pressureHints(view, range), analysed));
   connection.onCodeLens(withView(pressureLenses, analysed));
   connection.onCodeAction(
-    withView((view, { range, context }) => [...quickFixes(view, range), ...waitActions(view, context)], analysed),
+    withView(
+      (view, { range, context }) =>
+        fitCodeActions(client.capabilities, [...quickFixes(view, range), ...waitActions(view, context)]),
+      analysed,
+    ),
   );
   connection.onDefinition(withView((view, { position }) => definition(view, position)));
   connection.onReferences(
@@ -160,11 +144,15 @@ function answerRequests(connection: Connection, client: ClientLink, workspace: W
   connection.onDocumentHighlight(withView((view, { position }) => highlights(view, position)));
   connection.onPrepareRename(withView((view, { position }) => prepareRename(view, position)));
   connection.onRenameRequest(withView((view, { position, newName }) => rename(view, position, newName)));
-  connection.onDocumentSymbol(withView(documentSymbols));
+  connection.onDocumentSymbol(withView((view) => fitSymbols(client.capabilities, view.uri, documentSymbols(view))));
   connection.onFoldingRanges(withView(foldingRanges));
   connection.languages.semanticTokens.onRange(withView((view, { range }) => semanticTokens(view, range)));
-  connection.onCompletion(whileTyping((view, text, { position }) => completions(view, text, position)));
-  connection.onSignatureHelp(whileTyping((view, text, { position }) => signatureHelp(view, text, position)));
+  connection.onCompletion(
+    whileTyping((view, text, { position }) => fitCompletions(client.capabilities, completions(view, text, position))),
+  );
+  connection.onSignatureHelp(
+    whileTyping((view, text, { position }) => fitSignatures(client.capabilities, signatureHelp(view, text, position))),
+  );
 
   const plot = withView((view, { line }: DocumentRequest & { line: number }) => pressurePlot(view, line), analysed);
   connection.onRequest(Method.pressurePlot, ({ uri, line }: PlotParams, token: CancellationToken) =>

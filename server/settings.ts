@@ -1,7 +1,7 @@
-import { homedir } from 'node:os';
-import { resolve } from 'node:path';
 import * as v from 'valibot';
+import { URI } from 'vscode-uri';
 import type { SourceOptions } from '../core/assembler/assembly';
+import { includeFolders } from './include-paths';
 import { DEFAULT_SETTINGS, type Settings } from './protocol';
 
 /** Editors don't enforce a setting's type, so each one that is wrong falls back on its default. */
@@ -22,12 +22,11 @@ export function readSettings(...sources: unknown[]): Settings {
 
 /** `folder` is where relative include paths start. */
 export function sourceOptionsOf(settings: Settings, folder: string): SourceOptions {
-  const expand = (path: string): string =>
-    path.replace('${workspaceFolder}', () => folder).replace(/^~(?=[/\\]|$)/, homedir);
   return {
     fallbackTarget: settings.target === '' ? undefined : settings.target,
     fallbackWaveSize: settings.waveSize === 'auto' ? undefined : settings.waveSize,
-    includePaths: settings.includePaths.map((path) => resolve(folder, expand(path))),
+    // Spelled as the paths of open documents are, with a drive's letter in lower case.
+    includePaths: includeFolders(settings.includePaths, folder).map((path) => URI.file(path).fsPath),
     defines: settings.defines,
     silence: settings.silence,
   };

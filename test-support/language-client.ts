@@ -7,6 +7,7 @@ import {
   createConnection,
   createMessageConnection,
   type Diagnostic,
+  type InitializeResult,
   type PublishDiagnosticsParams,
   Range,
   StreamMessageReader,
@@ -17,8 +18,15 @@ import { type DocumentStatus, Method, type Settings } from '../server/protocol';
 import { serve } from '../server/server';
 
 const LIKE_VS_CODE: ClientCapabilities = {
-  textDocument: { hover: { contentFormat: ['markdown', 'plaintext'] } },
-  workspace: { configuration: true, inlayHint: { refreshSupport: true } },
+  textDocument: {
+    hover: { contentFormat: ['markdown', 'plaintext'] },
+    codeAction: { codeActionLiteralSupport: { codeActionKind: { valueSet: [] } }, disabledSupport: true },
+    completion: { completionItemKind: { valueSet: [] } },
+    documentSymbol: { hierarchicalDocumentSymbolSupport: true, symbolKind: { valueSet: [] } },
+    rename: { prepareSupport: true },
+    signatureHelp: { signatureInformation: { parameterInformation: { labelOffsetSupport: true } } },
+  },
+  workspace: { configuration: true, workspaceFolders: true, inlayHint: { refreshSupport: true } },
 };
 
 export async function startEditor(settings: Partial<Settings> = {}, capabilities = LIKE_VS_CODE) {
@@ -47,7 +55,8 @@ export async function startEditor(settings: Partial<Settings> = {}, capabilities
     connection.dispose();
     server.dispose();
   });
-  await connection.sendRequest('initialize', { processId: null, rootUri: null, capabilities });
+  const greeting = { processId: null, rootUri: null, capabilities };
+  const { capabilities: offered } = await connection.sendRequest<InitializeResult>('initialize', greeting);
   await connection.sendNotification('initialized', {});
 
   /** The diagnostics that are pushed for a document after `action` starts. */
@@ -88,7 +97,7 @@ export async function startEditor(settings: Partial<Settings> = {}, capabilities
     return connection.sendNotification('workspace/didChangeConfiguration', { settings: null });
   }
 
-  return { connection, pushes, statuses, serverRequests, open, pushAfter, changeSettings };
+  return { connection, offered, pushes, statuses, serverRequests, open, pushAfter, changeSettings };
 }
 
 export function at(line: number, character: number) {
