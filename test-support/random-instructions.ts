@@ -33,7 +33,7 @@ export function seededRandom(seed: number): Random {
   };
 }
 
-function pick<Item>(random: Random, items: readonly Item[]) {
+export function pick<Item>(random: Random, items: readonly Item[]) {
   return items[random(items.length)] as Item;
 }
 

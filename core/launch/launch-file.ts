@@ -32,7 +32,7 @@ export async function parseJson(text: string, source: string): Promise<unknown> 
   } catch {
     const { parse, printParseErrorCode } = await import('jsonc-parser');
     const errors: Parameters<typeof parse>[1] = [];
-    const value: unknown = parse(text, errors, { allowTrailingComma: true });
+    const value = withinStack(source, (): unknown => parse(text, errors, { allowTrailingComma: true }));
     const [first] = errors;
     if (first === undefined) return value;
     const lines = text.slice(0, first.offset).split('\n');
@@ -44,6 +44,14 @@ export async function parseJson(text: string, source: string): Promise<unknown> 
     const character = code > 0x7f ? ` (U+${code.toString(16).toUpperCase().padStart(4, '0')})` : '';
     const place = `${source}:${lines.length}:${(lines.at(-1)?.length ?? 0) + 1}`;
     throw new UsageError(`${place}: not valid JSON: ${problem}${character}`);
+  }
+}
+
+function withinStack(source: string, parse: () => unknown): unknown {
+  try {
+    return parse();
+  } catch (error) {
+    throw error instanceof RangeError ? new UsageError(`${source}: its brackets are nested too deeply`) : error;
   }
 }
 

@@ -111,7 +111,9 @@ export class Host implements EngineHost {
   private restOfMemoryAt({ group, scratch }: Wave, location: Location): { start: number; end: number } {
     if (location.space === 'global') {
       const start = linearAddress(location.address);
-      return { start, end: this.memory.allocationAt(start)?.end ?? start };
+      const end = this.memory.allocationAt(start)?.end;
+      // A wild address may be so large a number that adding a size to it changes nothing.
+      return end === undefined ? { start: 0, end: 0 } : { start, end };
     }
     if (location.space === 'lds') {
       return { start: group.lds.byteOffset + location.offset, end: group.lds.byteOffset + group.lds.length };

@@ -150,7 +150,7 @@ test('a wrong expression says what is wrong', () =>
     ['1.5 & 1', "error: '&' takes integers, not floats"],
     ['v1 / 0', 'error: division by zero'],
     ['lds#0', "error: 'lds' is not an address space; they are global, generic, local, private_lane"],
-    ['('.repeat(5000), 'error: an expression may have 1000 tokens at most'],
+    ['('.repeat(2000), 'error: an expression may have 1000 tokens at most'],
   ]));
 
 test('the deepest expressions allowed fit on the stack', () => {

@@ -6,6 +6,8 @@ export interface Token {
   readonly start: number;
 }
 
+export const LONGEST_EXPRESSION = 4096;
+
 const PATTERNS: readonly (readonly [Token['kind'], RegExp])[] = [
   // A point that a letter follows starts a member, as in `v3@7.f32`.
   ['number', /(?:0x[\da-f]+|0b[01]+)[ul]*|(?:\d+(?:\.\d+|\.(?=f?(?![\w$])))?|\.\d+)(?:e[+-]?\d+)?(?:f|[ul]*)/iy],
@@ -22,6 +24,8 @@ export class TokenReader {
   private position = 0;
 
   constructor(readonly text: string) {
+    if (text.length > LONGEST_EXPRESSION)
+      throw new UserError(`an expression may have ${LONGEST_EXPRESSION} characters`);
     this.end = { kind: 'end', text: '', start: text.length };
     for (let start = 0; start < text.length; ) {
       if (/\s/.test(text.charAt(start))) {

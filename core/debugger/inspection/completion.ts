@@ -6,6 +6,7 @@ import { evaluate } from '../expression/evaluate';
 import { FUNCTIONS } from '../expression/operators';
 import { parseExpression } from '../expression/syntax';
 import { MEMORY_SPACES } from '../expression/value';
+import { LONGEST_EXPRESSION } from '../expression/tokens';
 import type { Completion } from '../model';
 import type { ItemGroup } from './items';
 import type { WaveScope } from './wave-scope';
@@ -26,6 +27,7 @@ const KEYWORDS: readonly (readonly [RegExp, readonly string[]])[] = [
 
 /** `text` is what stands before the cursor. */
 export function complete(text: string, scope: WaveScope, groups: readonly ItemGroup[]): Completion[] {
+  if (text.length > LONGEST_EXPRESSION) return [];
   const start = text.search(/[\w$]*$/);
   const prefix = text.slice(start).toLowerCase();
   return candidatesAfter(text.slice(0, start).trim(), scope, groups)

@@ -124,7 +124,8 @@ export class HostBridge {
   private accessLane(wave: number, site: Site, part: SitePart, lane: number, base: bigint): void {
     const { memory, workspace } = this;
     const linear = this.locate(wave, site, part, lane, base);
-    const isPrivate = site.space === 'scratch' || (site.space === 'flat' && Number(base >> 32n) === Aperture.private);
+    const aperture = Number((base + BigInt(part.offset)) >> 32n);
+    const isPrivate = site.space === 'scratch' || (site.space === 'flat' && aperture === Aperture.private);
     if (site.kind === 'atomic') {
       if (isPrivate) this.host.fault(wave, `lane ${lane}'s atomic address is in private memory, which has no atomics`);
       memory.setWord(workspace.linearAddresses + lane * 4, linear);
