@@ -1,5 +1,7 @@
 // The kernel tries each function on many arguments. Built as plain C++, this file reads what the kernel wrote, and
-// prints each function's largest errors in ULP, against the host's libm in extended precision.
+// prints each function's largest errors in ULP, against the host's libm in extended precision. Bessel functions are
+// moved away from zero, since their bounds are absolute.
+#include <cmath>
 #include <initializer_list>
 #include <math.h>
 #include <stdio.h>
@@ -20,6 +22,9 @@
   F(ldexp, -9, 9, std::ldexp(x, -7), ldexpl(x, -7))                                                                 \
   F(frexp, -9, 9, std::frexp(x, &exponent), frexpl(x, &exponent))                                                   \
   F(modf, -9, 9, std::modf(x, &y), modfl(x, &y))                                                                    \
+  F(j0, -40, 40, j0(x) - 2, j0l(x) - 2) F(jn, -40, 40, jn(7, x) - 2, jnl(7, x) - 2)                                 \
+  F(y0, 0, 40, y0(x) - 2, y0l(x) - 2) F(yn, 0, 40, yn(3, x) - 2, ynl(3, x) - 2)                                     \
+  F(i1, -9, 9, cyl_bessel_i1(fmin(fabs(x), (T)9)), std::cyl_bessel_il(1, fminl(fabsl(x), 9)))                       \
   F(rsqrt, 0, 9, rsqrt(x), 1 / sqrtl(x))                                                                            \
   F(sinpi, -4, 4, sinpi(x), sinPi(x))                                                                               \
   F(cospi, -4, 4, cospi(x), sinPi(0.5L - fabsl(remainderl(x, 2))))                                                  \

@@ -5,7 +5,20 @@ import { describeWithLlvm } from '../../test-support/tools';
 import { BUILDS, FEW_BUILDS, fixture, hostProgram } from './builds';
 
 /** The bounds that docs/hip.md gives for doubles, in ULP, where they are not 2. For floats all are 1. */
-const DOUBLE_BOUNDS = { erf: 4, erfc: 8, erfinv: 8, erfcinv: 8, normcdf: 8, tgamma: 16, lgamma: 8 };
+const DOUBLE_BOUNDS = {
+  erf: 4,
+  erfc: 8,
+  erfinv: 8,
+  erfcinv: 8,
+  normcdf: 8,
+  tgamma: 16,
+  lgamma: 8,
+  j0: 8,
+  jn: 8,
+  y0: 8,
+  yn: 8,
+  i1: 8,
+};
 
 describeWithLlvm("HIP's device library", () => {
   const library = fixture('library.hip');
@@ -45,7 +58,7 @@ describeWithLlvm("HIP's device library", () => {
   });
 
   test("has maths within its bounds of the host's libm", () => {
-    const functionCount = 49;
+    const functionCount = 54;
     const measure = hostProgram('maths.hip');
     const buffers = { samples: new Float64Array(functionCount * 2 * 1024 * 3) };
     for (const build of FEW_BUILDS) {

@@ -10,7 +10,7 @@ const LARGEST_EXACT_FACTORIAL = 22;
 /** Beyond this, gamma overflows on one side and vanishes on the other. */
 const LIMIT = 200;
 const ROOT_OF_TWO_PI = Math.sqrt(2 * Math.PI);
-const EULER_CONSTANT = 0.5772156649015329;
+export const EULER_CONSTANT = 0.5772156649015329;
 
 /** Of t, t² and so on in log Γ(2 + t), for |t| ≤ 1/2. The series keeps its digits near the zeros at 1 and 2. */
 const LOG_GAMMA_COEFFICIENTS = Array.from({ length: 28 }, (_, index) =>

@@ -1,5 +1,6 @@
 /** Maths that has no instruction. Everything is computed in double precision, and a float is rounded from that. */
 import type { WaveSize } from '../../isa/target';
+import { besselI, besselJ, besselY } from './bessel';
 import { isActive, type Service, type ServiceOperand } from './calls';
 import { cosPi, hypotenuse, power, remainder, remainderQuotient, root, sinPi, tanPi } from './elementary';
 import { erf, erfc, erfcInverse, erfInverse, normalDistribution, scaledErfc } from './error-function';
@@ -51,6 +52,9 @@ const FUNCTIONS = new Map<string, MathsFunction>(
     normcdfinv: (x) => -Math.SQRT2 * erfcInverse(2 * x),
     tgamma: gamma,
     lgamma: logGamma,
+    jn: besselJ,
+    yn: besselY,
+    in: besselI,
   }),
 );
 

@@ -8,6 +8,10 @@ struct __hip_bfloat16_raw {
   unsigned short x;
 };
 
+struct __hip_bfloat162_raw {
+  unsigned short x, y;
+};
+
 struct __hip_bfloat16 {
   unsigned short __x;
 
@@ -27,6 +31,7 @@ __LANEWISE_ANYWHERE __hip_bfloat16 __lanewise_fma(__hip_bfloat16 x, __hip_bfloat
 
 #define __LANEWISE_ONE __hip_bfloat16
 #define __LANEWISE_TWO __hip_bfloat162
+#define __LANEWISE_RAW_TWO __hip_bfloat162_raw
 #define __LANEWISE_NAMED(before, after) before##bfloat16##after
 #include <hip/device/narrow_functions.h>
 

@@ -11,6 +11,15 @@ struct __half_raw {
   };
 };
 
+struct __half2_raw {
+  union {
+    struct {
+      unsigned short x, y;
+    };
+    _Float16 data __attribute__((ext_vector_type(2)));
+  };
+};
+
 struct __half {
   _Float16 __x;
 
@@ -36,6 +45,7 @@ __LANEWISE_ANYWHERE __half __lanewise_fma(__half x, __half y, __half z) {
 
 #define __LANEWISE_ONE __half
 #define __LANEWISE_TWO __half2
+#define __LANEWISE_RAW_TWO __half2_raw
 #define __LANEWISE_NAMED(before, after) before##half##after
 #include <hip/device/narrow_functions.h>
 

@@ -17,23 +17,26 @@ template <class T, unsigned Count> struct HIP_vector_type;
   __LANEWISE_ANYWHERE T &operator[](size_t index) { return reinterpret_cast<T *>(this)[index]; }      \
   __LANEWISE_ANYWHERE const T &operator[](size_t index) const { return reinterpret_cast<const T *>(this)[index]; }
 
+#define __LANEWISE_FROM_SCALAR(X) \
+  template <class X, class = __lanewise::When<__is_convertible_to(X, T)>> __LANEWISE_ANYWHERE constexpr
+
 template <class T> struct HIP_vector_type<T, 1> {
   T x;
   __LANEWISE_VECTOR_MEMBERS(1)
-  __LANEWISE_ANYWHERE constexpr HIP_vector_type(T x) : x(x) {}
+  __LANEWISE_FROM_SCALAR(X) HIP_vector_type(X x) : x(x) {}
 };
 
 template <class T> struct alignas(2 * sizeof(T)) HIP_vector_type<T, 2> {
   T x, y;
   __LANEWISE_VECTOR_MEMBERS(2)
-  __LANEWISE_ANYWHERE constexpr explicit HIP_vector_type(T all) : x(all), y(all) {}
+  __LANEWISE_FROM_SCALAR(X) explicit HIP_vector_type(X all) : x(all), y(all) {}
   template <class X = T, class Y = T> __LANEWISE_ANYWHERE constexpr HIP_vector_type(X x, Y y) : x(x), y(y) {}
 };
 
 template <class T> struct HIP_vector_type<T, 3> {
   T x, y, z;
   __LANEWISE_VECTOR_MEMBERS(3)
-  __LANEWISE_ANYWHERE constexpr explicit HIP_vector_type(T all) : x(all), y(all), z(all) {}
+  __LANEWISE_FROM_SCALAR(X) explicit HIP_vector_type(X all) : x(all), y(all), z(all) {}
   template <class X = T, class Y = T, class Z = T>
   __LANEWISE_ANYWHERE constexpr HIP_vector_type(X x, Y y, Z z) : x(x), y(y), z(z) {}
 };
@@ -41,7 +44,7 @@ template <class T> struct HIP_vector_type<T, 3> {
 template <class T> struct alignas(4 * sizeof(T)) HIP_vector_type<T, 4> {
   T x, y, z, w;
   __LANEWISE_VECTOR_MEMBERS(4)
-  __LANEWISE_ANYWHERE constexpr explicit HIP_vector_type(T all) : x(all), y(all), z(all), w(all) {}
+  __LANEWISE_FROM_SCALAR(X) explicit HIP_vector_type(X all) : x(all), y(all), z(all), w(all) {}
   template <class X = T, class Y = T, class Z = T, class W = T>
   __LANEWISE_ANYWHERE constexpr HIP_vector_type(X x, Y y, Z z, W w) : x(x), y(y), z(z), w(w) {}
 };

@@ -37,6 +37,16 @@ __LANEWISE_DEVICE __LANEWISE_DEFINE_NEXT(double, , int64_t)
   __LANEWISE_DEFINE(T, T, norm4d, (T x, T y, T z, T w), hypot(hypot(x, y), hypot(z, w)))                      \
   __LANEWISE_DEFINE(T, T, rnorm3d, (T x, T y, T z), 1 / norm3d(x, y, z))                                      \
   __LANEWISE_DEFINE(T, T, rnorm4d, (T x, T y, T z, T w), 1 / norm4d(x, y, z, w))                              \
+  __LANEWISE_DEFINE(T, T, norm, (int count, const T *elements), __lanewise_norm(count, elements))             \
+  __LANEWISE_DEFINE(T, T, rnorm, (int count, const T *elements), 1 / __lanewise_norm(count, elements))        \
+  __LANEWISE_DEFINE(T, T, jn, (int order, T x), __lanewise_bessel_j(order, x))                                \
+  __LANEWISE_DEFINE(T, T, yn, (int order, T x), __lanewise_bessel_y(order, x))                                \
+  __LANEWISE_UNARY(T, j0, jn(0, x))                                                                           \
+  __LANEWISE_UNARY(T, j1, jn(1, x))                                                                           \
+  __LANEWISE_UNARY(T, y0, yn(0, x))                                                                           \
+  __LANEWISE_UNARY(T, y1, yn(1, x))                                                                           \
+  __LANEWISE_UNARY(T, cyl_bessel_i0, __lanewise_bessel_i(0, x))                                               \
+  __LANEWISE_UNARY(T, cyl_bessel_i1, __lanewise_bessel_i(1, x))                                               \
   __LANEWISE_DEFINE(T, T, powi, (T x, int n), pow((double)x, (double)n))                                      \
   __LANEWISE_DEFINE(T, T, ldexp, (T x, int n), __builtin_amdgcn_ldexp##S(x, n))                               \
   __LANEWISE_DEFINE(T, T, scalbn, (T x, int n), __builtin_amdgcn_ldexp##S(x, n))                              \
@@ -62,10 +72,20 @@ __LANEWISE_DEVICE __LANEWISE_DEFINE_NEXT(double, , int64_t)
   __LANEWISE_TEST(T, signbit, (T x), x)
 
 __LANEWISE_DEVICE double __lanewise_quotient(double x, double y) { return __LANEWISE_COMPUTE2(quotient, x, y); }
+__LANEWISE_DEVICE double __lanewise_bessel_j(double order, double x) { return __LANEWISE_COMPUTE2(jn, order, x); }
+__LANEWISE_DEVICE double __lanewise_bessel_y(double order, double x) { return __LANEWISE_COMPUTE2(yn, order, x); }
+__LANEWISE_DEVICE double __lanewise_bessel_i(double order, double x) { return __LANEWISE_COMPUTE2(in, order, x); }
+
+template <class T> __LANEWISE_DEVICE double __lanewise_norm(int count, const T *elements) {
+  double squares = 0;
+  for (int index = 0; index < count; index++) squares += (double)elements[index] * elements[index];
+  return __builtin_sqrt(squares);
+}
 
 __LANEWISE_MATHS(double, )
 __LANEWISE_MATHS(float, f)
 
+__LANEWISE_DEVICE _Float16 fma(_Float16 x, _Float16 y, _Float16 z) { return __builtin_fmaf16(x, y, z); }
 __LANEWISE_DEVICE double nan(const char *) { return __builtin_nan(""); }
 __LANEWISE_DEVICE float nanf(const char *) { return __builtin_nanf(""); }
 __LANEWISE_DEVICE float fdividef(float x, float y) { return x / y; }
@@ -95,6 +115,14 @@ __LANEWISE_DEVICE long long llabs(long long x) { return abs(x); }
 
 __LANEWISE_STANDARD_UNARY(__LANEWISE_PROMOTE_UNARY, , )
 __LANEWISE_STANDARD_BINARY(__LANEWISE_PROMOTE_BINARY, , )
+
+template <class X, class Y, class Z>
+__LANEWISE_DEVICE
+__lanewise::When<__lanewise::isNumber<X> && __lanewise::isNumber<Y> && __lanewise::isNumber<Z>, double>
+fma(X x, Y y, Z z) {
+  return fma((double)x, (double)y, (double)z);
+}
+
 __LANEWISE_SHARE(fma)
 __LANEWISE_SHARE(frexp)
 __LANEWISE_SHARE(ilogb)

@@ -1,6 +1,7 @@
 // The functions of a 16-bit float type and of its pair. This is included once for each type, after defining:
 //   __LANEWISE_ONE                    the type
 //   __LANEWISE_TWO                    the pair, which is defined here
+//   __LANEWISE_RAW_TWO                the pair as bits
 //   __LANEWISE_NAMED(before, after)   a name with the type's word in its middle, as in __float2half_rn
 #pragma clang system_header
 
@@ -8,6 +9,8 @@ struct alignas(4) __LANEWISE_TWO {
   __LANEWISE_ONE x, y;
   __LANEWISE_TWO() = default;
   __LANEWISE_ANYWHERE constexpr __LANEWISE_TWO(__LANEWISE_ONE x, __LANEWISE_ONE y) : x(x), y(y) {}
+  __LANEWISE_ANYWHERE __LANEWISE_TWO(__LANEWISE_RAW_TWO raw) { *this = __builtin_bit_cast(__LANEWISE_TWO, raw); }
+  __LANEWISE_ANYWHERE operator __LANEWISE_RAW_TWO() const { return __builtin_bit_cast(__LANEWISE_RAW_TWO, *this); }
 };
 
 #define __LANEWISE_TO_ONE __LANEWISE_ANYWHERE __LANEWISE_ONE
@@ -178,4 +181,5 @@ __LANEWISE_DEVICE __LANEWISE_TWO unsafeAtomicAdd(__LANEWISE_TWO *address, __LANE
 
 #undef __LANEWISE_ONE
 #undef __LANEWISE_TWO
+#undef __LANEWISE_RAW_TWO
 #undef __LANEWISE_NAMED
