@@ -18,9 +18,11 @@ kernel void library(global int *counters, global const float *data, local float 
   CHECK(all(clamp((float3)(-1, 0.5f, 9) * unit, 0.0f, 1.0f) == (float3)(0, 0.5f, 1)) && mix(2.0f, 4.0f, unit / 2) == 3);
   CHECK(smoothstep(0.0f, 2.0f, unit) == 0.5f && step(2.0f, unit) == 0 && sign(-3 * unit) == -1);
   CHECK(length((float3)(2, 3, 6) * unit) == 7 && dot((float4)unit, (float4)(1, 2, 3, 4)) == 10);
-  CHECK(all(cross((float3)(unit, 0, 0), (float3)(0, 1, 0)) == (float3)(0, 0, 1)) && normalize((float2)(0, -2 * unit)).y == -1);
+  CHECK(all(cross((float3)(unit, 0, 0), (float3)(0, 1, 0)) == (float3)(0, 0, 1)) &&
+        normalize((float2)(0, -2 * unit)).y == -1);
 
-  CHECK(add_sat((uchar)(200 * one), (uchar)100) == 255 && sub_sat((ulong)one, 2ul) == 0 && add_sat(LONG_MIN, -1l * one) == LONG_MIN);
+  CHECK(add_sat((uchar)(200 * one), (uchar)100) == 255 && sub_sat((ulong)one, 2ul) == 0 &&
+        add_sat(LONG_MIN, -1l * one) == LONG_MIN);
   CHECK(abs(INT_MIN * one) == 0x80000000 && abs_diff(-one, 4) == 5 && rhadd(INT_MAX, INT_MAX - one) == INT_MAX);
   CHECK(clz((short)one) == 15 && popcount((char)-one) == 8 && rotate(0x80000001u, (uint)one) == 3);
   CHECK(mul_hi(-1ul, 16ul * one) == 15 && mad24(-one, 3, 1) == -2 && upsample((char)-one, (uchar)2) == -254);
@@ -31,7 +33,8 @@ kernel void library(global int *counters, global const float *data, local float 
   CHECK(bitselect(unit, -2.0f, -0.0f) == -1 && !any((int2)one) && shuffle((int4)(5, 6, 7, 8), (uint2)(one, 7)).y == 8);
 
   CHECK(all(convert_uchar4_sat_rte((float4)(-1, 2.5f, 300, NAN) * unit) == (uchar4)(0, 2, 255, 0)));
-  CHECK(convert_int_rtn(-0.5f * unit) == -1 && convert_int_sat(1e20f * unit) == INT_MAX && convert_uint_sat(-one) == 0);
+  CHECK(convert_int_rtn(-0.5f * unit) == -1 && convert_int_sat(1e20f * unit) == INT_MAX &&
+        convert_uint_sat(-one) == 0);
   CHECK(convert_char_sat(-1ul * one) == 127 && convert_char_sat(-999 * one) == -128 && convert_float2((int2)one).y == 1);
 
   float own[4];

@@ -22,7 +22,7 @@ export interface GeneratedAssembly extends Product {
 
 const DEFAULT_TRIPLE = 'amdgcn-amd-amdhsa';
 
-/** Llc prints this, and no assembler takes it. As a word that is no instruction, it stops only a wave that gets there. */
+/** No assembler takes this back from llc. As a word that is no instruction, it stops only a wave that gets there. */
 const UNSPELLABLE_EXPORT = /\bexp(?:ort)? invalid_target_.*/g;
 
 export function isIr(path: string): boolean {

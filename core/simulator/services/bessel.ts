@@ -1,4 +1,4 @@
-/** Bessel functions of integer order. Those that oscillate have a small absolute error, so not a relative one at zeros. */
+/** Bessel functions of integer order. Near the zeros of J and Y, only the absolute error is small. */
 import { EULER_CONSTANT } from './gamma';
 
 /** From here on, Hankel's expansions of orders 0 and 1 are as exact as a double. */

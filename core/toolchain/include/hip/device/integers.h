@@ -13,11 +13,12 @@ __LANEWISE_DEVICE unsigned __ffsll(long long x) { return __builtin_ffsll(x); }
 __LANEWISE_DEVICE unsigned __brev(unsigned x) { return __builtin_bitreverse32(x); }
 __LANEWISE_DEVICE unsigned long long __brevll(unsigned long long x) { return __builtin_bitreverse64(x); }
 
+// A field that runs past the top bit has no defined value.
 __LANEWISE_DEVICE unsigned __bitextract_u32(unsigned x, unsigned offset, unsigned width) {
-  return (x >> (offset & 31)) & ((1u << (width & 31)) - 1);
+  return width % 32 == 0 ? 0 : x << (-(offset + width) % 32) >> (-width % 32);
 }
 __LANEWISE_DEVICE uint64_t __bitextract_u64(uint64_t x, unsigned offset, unsigned width) {
-  return (x >> (offset & 63)) & ((1ull << (width & 63)) - 1);
+  return width % 64 == 0 ? 0 : x << (-(offset + width) % 64) >> (-width % 64);
 }
 __LANEWISE_DEVICE unsigned __bitinsert_u32(unsigned x, unsigned field, unsigned offset, unsigned width) {
   return x ^ (__bitextract_u32((x >> (offset & 31)) ^ field, 0, width) << (offset & 31));

@@ -92,7 +92,8 @@ __LANEWISE_ANYWHERE float2 __LANEWISE_NAMED(__, 22float2)(__LANEWISE_TWO a) { re
   __LANEWISE_NARROW_BINARY(name##_rn, name##2_rn, name(x, y))                                          \
   __LANEWISE_NARROW_BINARY(name##_sat, name##2_sat, __LANEWISE_SATURATED(name(x, y)))                  \
   __LANEWISE_TO_TWO operator op(__LANEWISE_TWO a, __LANEWISE_TWO b) { return name##2(a, b); }          \
-  __LANEWISE_TO_TWO &operator op##=(__LANEWISE_TWO &a, __LANEWISE_TWO b) { return a = name##2(a, b); }
+  __LANEWISE_TO_TWO &operator op##=(__LANEWISE_TWO &a, __LANEWISE_TWO b) { return a = name##2(a, b); } \
+  __LANEWISE_TO_TWO &operator op##=(__LANEWISE_TWO &a, __LANEWISE_ONE b) { return a op##= {b, b}; }
 
 __LANEWISE_NARROW_OPERATORS(__LANEWISE_ONE)
 __LANEWISE_NARROW_OPERATION(__hadd, +)
@@ -108,6 +109,7 @@ __LANEWISE_NARROW_TERNARY(__hfma_sat, __hfma2_sat, __LANEWISE_SATURATED(__hfma(x
 __LANEWISE_NARROW_UNARY(__LANEWISE_ANYWHERE, __hneg, __hneg2, -x)
 __LANEWISE_NARROW_UNARY(__LANEWISE_ANYWHERE, __habs, __habs2, __builtin_fabsf(x))
 __LANEWISE_TO_TWO __h2div(__LANEWISE_TWO a, __LANEWISE_TWO b) { return a / b; }
+__LANEWISE_TO_TWO operator+(__LANEWISE_TWO a) { return a; }
 __LANEWISE_TO_TWO operator-(__LANEWISE_TWO a) { return __hneg2(a); }
 
 // Comparisons. Those that end in u also hold if an operand is NaN. For pairs they give 1 or 0 in each element,
@@ -138,6 +140,10 @@ __LANEWISE_NARROW_COMPARISONS(gt, >)
 __LANEWISE_NARROW_COMPARISONS(ge, >=)
 __LANEWISE_ANYWHERE bool operator==(__LANEWISE_TWO a, __LANEWISE_TWO b) { return __hbeq2(a, b); }
 __LANEWISE_ANYWHERE bool operator!=(__LANEWISE_TWO a, __LANEWISE_TWO b) { return !__hbeq2(a, b); }
+__LANEWISE_ANYWHERE bool operator<(__LANEWISE_TWO a, __LANEWISE_TWO b) { return __hblt2(a, b); }
+__LANEWISE_ANYWHERE bool operator<=(__LANEWISE_TWO a, __LANEWISE_TWO b) { return __hble2(a, b); }
+__LANEWISE_ANYWHERE bool operator>(__LANEWISE_TWO a, __LANEWISE_TWO b) { return __hbgt2(a, b); }
+__LANEWISE_ANYWHERE bool operator>=(__LANEWISE_TWO a, __LANEWISE_TWO b) { return __hbge2(a, b); }
 
 #ifdef __HIP__
 #define __LANEWISE_NARROW_MATHS(name) __LANEWISE_NARROW_UNARY(__LANEWISE_DEVICE, h##name, h2##name, name##f(x))
