@@ -35,7 +35,8 @@ kernel void library(global int *counters, global const float *data, local float 
   CHECK(all(convert_uchar4_sat_rte((float4)(-1, 2.5f, 300, NAN) * unit) == (uchar4)(0, 2, 255, 0)));
   CHECK(convert_int_rtn(-0.5f * unit) == -1 && convert_int_sat(1e20f * unit) == INT_MAX &&
         convert_uint_sat(-one) == 0);
-  CHECK(convert_char_sat(-1ul * one) == 127 && convert_char_sat(-999 * one) == -128 && convert_float2((int2)one).y == 1);
+  CHECK(convert_char_sat(-1ul * one) == 127 && convert_char_sat(-999 * one) == -128 &&
+        convert_float2((int2)one).y == 1);
 
   float own[4];
   vstore3(vload3(one, data), 0, own);
