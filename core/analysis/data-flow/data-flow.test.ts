@@ -30,6 +30,11 @@ describe('unwritten registers', () => {
     expect(unwritten(`s_nop 0|loop: v_mac_f32 v1, v0, v0|s_cbranch_execz loop|${USE}`)).toEqual([2]);
   });
 
+  test('are only information in the first round of a pipelined loop', () => {
+    const text = kernelSource(`s_nop 0\nloop: ${USE}\nv_mov_b32 v1, 0\ns_cbranch_execz loop`, 'gfx900');
+    expect(findingsIn(text, 'uninitialized')).toMatchObject([{ severity: 'information' }]);
+  });
+
   test('are followed through a copy', () => {
     expect(unwritten(`v_mov_b32 v1, s9|${USE}`)).toEqual([1]);
     expect(unwritten('v_mov_b32 v1, s9')).toEqual([]);

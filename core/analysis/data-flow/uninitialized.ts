@@ -4,7 +4,7 @@ import type { Accesses, RegisterAccess } from '../../isa/semantics/accesses';
 import type { Diagnostic } from '../../support/diagnostic';
 import { nameOfRegisters } from '../explain/register-names';
 import { accumulate } from '../flow/accumulate';
-import { type Block, type FlowGraph, leavesRoutine } from '../flow/flow-graph';
+import { type Block, blockAt, type FlowGraph, leavesRoutine } from '../flow/flow-graph';
 import { entryValuesOf } from '../registers/entry-state';
 import {
   ALL_REGISTERS,
@@ -54,9 +54,9 @@ export function checkUninitialized(routine: Routine): Diagnostic[] {
     results.context = context;
     results.found = new Finder(context).run();
   }
+  const diagnostics = report(routine, results.found ?? []);
   // Whoever launches a shader has the last word on its registers.
-  const severity = isShader ? 'information' : 'warning';
-  return report(routine, results.found ?? []).map((diagnostic) => ({ ...diagnostic, severity }));
+  return isShader ? diagnostics.map((diagnostic) => ({ ...diagnostic, severity: 'information' })) : diagnostics;
 }
 
 class Finder {
@@ -65,7 +65,7 @@ class Finder {
   private readonly reported = NO_REGISTERS.copy();
   private blocksLeft = MOST_BLOCKS;
   private readsLeft = MOST_READS;
-  private onAnyPath: readonly (RegisterSet | undefined)[] | undefined;
+  private writtenOnAnyPath: readonly (RegisterSet | undefined)[] | undefined;
 
   constructor(private readonly context: Context) {
     this.writtenBy = context.graph.blocks.map((block) => writtenIn(context.graph, block));
@@ -84,12 +84,16 @@ class Finder {
     });
   }
 
+  private onAnyPath(): readonly (RegisterSet | undefined)[] {
+    this.writtenOnAnyPath ??= accumulate(this.context.graph, this.writtenBy);
+    return this.writtenOnAnyPath;
+  }
+
   /** What a loop writes counts too, unless the loop can only get there through this block. */
   private writtenBeforeFirstVisit(block: Block): RegisterSet {
     const { graph } = this.context;
     if (block.id === 0) return NO_REGISTERS;
-    this.onAnyPath ??= accumulate(graph, this.writtenBy);
-    const sets = this.blocksLeft-- > 0 ? accumulate(graph, this.writtenBy, (from) => from !== block) : this.onAnyPath;
+    const sets = this.blocksLeft-- > 0 ? accumulate(graph, this.writtenBy, (from) => from !== block) : this.onAnyPath();
     return sets[block.id] ?? ALL_REGISTERS;
   }
 
@@ -135,7 +139,10 @@ class Finder {
     const isAccumulator = slots.every((slot) => graph.footprints[index]?.writes.includes(slot));
     const advice = isAccumulator ? ': give it a first value' : ', and the descriptor gives it no value';
     const message = `${instruction.mnemonic} reads ${name} before anything has written it${advice}`;
-    return [{ index, severity: 'warning', code: 'uninitialized/register', message }];
+    // A pipelined loop works on rubbish in its first round on purpose, but an accumulator keeps it for good.
+    const writtenBefore = this.onAnyPath()[blockAt(graph, index)?.id ?? 0];
+    const isFirstRound = !isAccumulator && slots.every((slot) => writtenBefore?.has(slot));
+    return [{ index, severity: isFirstRound ? 'information' : 'warning', code: 'uninitialized/register', message }];
   }
 }
 

@@ -66,7 +66,7 @@ describe('only information', () => {
     expect(check('v_add_co_u32 v0, vcc, 1, v0|v_addc_co_u32 v1, vcc, 0, v1, vcc')).toEqual(['2: information']);
   });
 
-  test('once a scalar instruction has replaced the value', () => {
+  test('once a scalar instruction has replaced EXEC', () => {
     expect(check('v_cmpx_eq_u32 vcc, 0, v0|s_nop 0|v_readfirstlane_b32 s0, v1')).toEqual(['3: warning']);
     expect(check('v_cmpx_eq_u32 vcc, 0, v0|s_mov_b64 exec, -1|v_readfirstlane_b32 s0, v1')).toEqual(['3: information']);
   });

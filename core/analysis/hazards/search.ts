@@ -3,7 +3,7 @@ import type { Block, FlowGraph } from '../flow/flow-graph';
 import { overlap, type RegisterRange } from '../registers/register-set';
 import { oncePerGraph } from '../report';
 import { type StepWithRoles, type Roles, stepsOf } from './roles';
-import { type Rule, waitStatesOf } from './rule';
+import { exec, type Rule, waitStatesOf } from './rule';
 import { RULES } from './rules';
 import type { Step } from './step';
 import { timeBetween } from './timing';
@@ -121,9 +121,9 @@ function gravityOf({ needed, found, isPrecaution }: Hazard): number {
   return needed - found + (isPrecaution ? 0 : HORIZON);
 }
 
-/** Scalar instructions wait for earlier writes, so once one has replaced the value, no late one is left to read. */
+/** Shipped kernels restore EXEC with a scalar move after `v_cmpx`, and go on at once. */
 function isSuperseded(rule: Rule, registers: RegisterRange | undefined, between: readonly Step[]): boolean {
-  if (registers === undefined || rule.first.use?.verb !== 'writes') return false;
+  if (registers === undefined || rule.first.use?.of !== exec || rule.first.use.verb !== 'writes') return false;
   const replaces = (write: RegisterRange): boolean =>
     overlap(write, registers) && intersection(write, registers).count === registers.count;
   return between.some((step) => step.kind.unit === 'salu' && step.accesses.writes.some(replaces));
