@@ -7,7 +7,9 @@ end
 
 vim.cmd.edit(arg[1])
 await('a diagnostic', function() return #vim.diagnostic.get(0) > 0 end)
-local diagnostics = vim.tbl_map(function(found) return { line = found.lnum + 1, code = found.code } end, vim.diagnostic.get(0))
+local diagnostics = vim.tbl_map(function(found)
+  return { line = found.lnum + 1, code = found.code }
+end, vim.diagnostic.get(0))
 
 vim.api.nvim_win_set_cursor(0, { 3, 4 })
 local client = vim.lsp.get_clients({ name = 'lanewise' })[1]

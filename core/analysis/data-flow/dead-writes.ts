@@ -2,8 +2,16 @@
 import { Scalar } from '../../isa/registers';
 import { nameOfRegisters } from '../explain/register-names';
 import { type Block, type FlowGraph, iterateUntilStable, leavesRoutine, runsOffEnd } from '../flow/flow-graph';
+import { type BlockRegisters, registersByBlock } from '../registers/block-registers';
 import type { Footprint } from '../registers/footprint';
-import { ALL_REGISTERS, FIRST_SCALAR_SLOT, NO_REGISTERS, type RegisterSet, type Slot } from '../registers/register-set';
+import {
+  ALL_REGISTERS,
+  FIRST_SCALAR_SLOT,
+  NO_REGISTERS,
+  type RegisterSet,
+  type Slot,
+  VECTOR_REGISTERS,
+} from '../registers/register-set';
 import { type Finding, oncePerGraph } from '../report';
 
 const SCC = FIRST_SCALAR_SLOT + Scalar.scc;
@@ -27,7 +35,7 @@ export const deadWritesOf = oncePerGraph((graph): readonly Finding[] => {
 
 /** Lanes that are inactive keep a vector register's value, so here only scalar writes end a value. */
 function livenessOf(graph: FlowGraph): (block: Block) => RegisterSet {
-  const facts = graph.blocks.map((block) => summarize(graph, block));
+  const facts = registersByBlock(graph).map(summarize);
   const liveAfter = (block: Block): RegisterSet => {
     if (leavesRoutine(graph, block) || runsOffEnd(graph, block)) return ALL_REGISTERS.copy();
     const live = NO_REGISTERS.copy();
@@ -41,14 +49,10 @@ function livenessOf(graph: FlowGraph): (block: Block) => RegisterSet {
   return liveAfter;
 }
 
-function summarize(graph: FlowGraph, block: Block): { live: RegisterSet; ended: RegisterSet } {
-  const [live, ended] = [NO_REGISTERS.copy(), NO_REGISTERS.copy()];
-  for (const { reads, writes, partialWrites, isOpaque } of graph.footprints.slice(block.first, block.end)) {
-    if (isOpaque) return { live: ALL_REGISTERS.copy(), ended };
-    for (const slot of reads) if (!ended.has(slot)) live.add(slot);
-    for (const slot of writes) if (slot >= FIRST_SCALAR_SLOT && !partialWrites.includes(slot)) ended.add(slot);
-  }
-  return { live, ended };
+function summarize({ read, needed, replaced, isOpaque }: BlockRegisters): { live: RegisterSet; ended: RegisterSet } {
+  const live = read.copy().keepOnly(VECTOR_REGISTERS);
+  live.addAll(isOpaque ? ALL_REGISTERS : needed);
+  return { live, ended: replaced.copy().deleteAll(VECTOR_REGISTERS) };
 }
 
 /** Goes backwards, and changes `live`. */
@@ -100,7 +104,7 @@ function deadWrite(graph: FlowGraph, index: number): Finding | undefined {
   return { index, severity: 'hint', code: 'style/dead-write', message, faded: true };
 }
 
-/** Instruction `index` is there for its SCC, but the one at `overwriter` replaces that with a by-product, which is used. */
+/** Instruction `index` is there for its SCC, but `overwriter` replaces that with a by-product, which is used. */
 function lostCondition(graph: FlowGraph, index: number, overwriter: number | undefined): Finding | undefined {
   if (overwriter === undefined) return undefined;
   const [setter = '', clobberer = ''] = [index, overwriter].map((at) => graph.instructions[at]?.mnemonic);

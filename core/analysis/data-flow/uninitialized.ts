@@ -5,6 +5,7 @@ import type { Diagnostic } from '../../support/diagnostic';
 import { nameOfRegisters } from '../explain/register-names';
 import { accumulate } from '../flow/accumulate';
 import { type Block, blockAt, type FlowGraph, leavesRoutine } from '../flow/flow-graph';
+import { registersByBlock } from '../registers/block-registers';
 import { entryValuesOf } from '../registers/entry-state';
 import {
   ALL_REGISTERS,
@@ -68,7 +69,9 @@ class Finder {
   private writtenOnAnyPath: readonly (RegisterSet | undefined)[] | undefined;
 
   constructor(private readonly context: Context) {
-    this.writtenBy = context.graph.blocks.map((block) => writtenIn(context.graph, block));
+    this.writtenBy = registersByBlock(context.graph).map(({ written, isOpaque }) =>
+      isOpaque ? ALL_REGISTERS : written,
+    );
   }
 
   run(): Finding[] {
@@ -101,6 +104,8 @@ class Finder {
     const { graph, initialized } = this.context;
     const written = before.copy();
     written.addAll(initialized);
+    const needed = registersByBlock(graph)[block.id]?.needed;
+    if (needed?.copy().deleteAll(written).equals(NO_REGISTERS)) return [];
     const isWritten = (slot: number): boolean => written.has(slot);
     const suspects: Suspect[] = [];
     for (let index = block.first; index < block.end; index++) {
@@ -149,15 +154,6 @@ class Finder {
 interface Suspect {
   readonly index: number;
   readonly unwritten: RegisterRange;
-}
-
-function writtenIn(graph: FlowGraph, block: Block): RegisterSet {
-  const written = NO_REGISTERS.copy();
-  for (const { writes, isOpaque } of graph.footprints.slice(block.first, block.end)) {
-    if (isOpaque) return ALL_REGISTERS;
-    for (const slot of writes) written.add(slot);
-  }
-  return written;
 }
 
 /** The first run of unwritten registers in an operand. */

@@ -37,7 +37,7 @@ function checkWaveSize(routine: Routine, { descriptor: { waveSize } }: SourceKer
   }
   const index = usageOf(routine.graph).firstNarrowMask;
   if (index === undefined || waveSize === 32) return [];
-  const message = `${routine.graph.instructions[index]?.mnemonic} masks only 32 lanes, but the descriptor asks for wave64`;
+  const message = 'this masks only 32 lanes, but the descriptor asks for wave64';
   return [atInstruction(routine, index, { severity: 'warning', code, message }, [correction])];
 }
 
@@ -55,14 +55,15 @@ function checkLds(routine: Routine, { descriptor, metadata }: SourceKernel): Dia
   const { lds } = usageOf(routine.graph);
   const takesDynamicLds = metadata?.args.some(({ valueKind }) => /dynamic_(shared|lds)/.test(valueKind));
   if (lds.size <= size || takesDynamicLds) return [];
-  const message = `offset ${lds.size - 1} lies beyond the kernel's ${countOf(size, 'byte')} of LDS, unless the launch adds more`;
-  return [atInstruction(routine, lds.index, { severity: 'information', code, message })];
+  const bytes = countOf(size, 'byte');
+  const message = `offset ${lds.size - 1} lies beyond the kernel's ${bytes} of LDS, unless the launch adds more`;
+  return [atInstruction(routine, lds.locate(), { severity: 'information', code, message })];
 }
 
 function checkScratch(routine: Routine, { descriptor }: SourceKernel): Diagnostic[] {
   const index = usageOf(routine.graph).firstScratchAccess;
   if (index === undefined || descriptor.privateSegmentSize > 0 || descriptor.usesDynamicStack) return [];
-  const message = `${routine.graph.instructions[index]?.mnemonic} uses scratch memory, but the descriptor asks for none`;
+  const message = 'this uses scratch memory, but the descriptor asks for none';
   return [atInstruction(routine, index, { severity: 'warning', code: 'descriptor/scratch', message })];
 }
 

@@ -13,7 +13,7 @@ interface Demand {
   readonly field: string;
   /** The register that needs most, and where it is first used. */
   readonly register: string;
-  readonly index: number;
+  readonly locate: () => number;
   readonly needed: number;
   /** What hardware gives, which is rounded up from what the field states. */
   readonly allocated: number;
@@ -50,7 +50,7 @@ function checkAccumulatorOffset(
   const message = `${nameOf('v', vgprs)} lies among the AGPRs, which start at offset ${accumOffset}`;
   // Shipped kernels that name no AGPR reach all their registers as VGPRs.
   const severity = agprs.size > 0 ? 'warning' : 'information';
-  return [atInstruction(routine, vgprs.index, { severity, code: 'descriptor/accum-offset', message }, corrections)];
+  return [atInstruction(routine, vgprs.locate(), { severity, code: 'descriptor/accum-offset', message }, corrections)];
 }
 
 function vectorDemand({ descriptor }: SourceKernel, usage: RegisterUsage): Demand {
@@ -61,7 +61,7 @@ function vectorDemand({ descriptor }: SourceKernel, usage: RegisterUsage): Deman
     code: 'descriptor/vgprs',
     field: 'next_free_vgpr',
     register: isAgpr ? nameOf('a', agprs) : nameOf('v', vgprs),
-    index: isAgpr ? agprs.index : vgprs.index,
+    locate: (isAgpr ? agprs : vgprs).locate,
     needed: Math.max(vgprs.size, agprEnd),
     allocated: descriptor.vgprs,
     noun: 'vector register',
@@ -77,7 +77,7 @@ function checkScalars(routine: Routine, { descriptor }: SourceKernel, usage: Reg
     code: 'descriptor/sgprs',
     field: 'next_free_sgpr',
     register: nameOf('s', sgprs),
-    index: sgprs.index,
+    locate: sgprs.locate,
     needed: sgprs.size,
     allocated: alignUp(descriptor.sgprs, sgprFile.granule) - (usesVcc ? VCC_REGISTERS : 0),
     noun: 'SGPR',
@@ -86,7 +86,7 @@ function checkScalars(routine: Routine, { descriptor }: SourceKernel, usage: Reg
 
 function checkDemand(
   routine: Routine,
-  { code, field, register, index, needed, allocated, noun }: Demand,
+  { code, field, register, locate, needed, allocated, noun }: Demand,
 ): Diagnostic[] {
   const stated = statedValue(routine, field)?.value ?? allocated;
   if (needed <= Math.min(stated, allocated)) return [];
@@ -96,7 +96,7 @@ function checkDemand(
     : `the descriptor states ${stated}, and only rounding makes that enough`;
   const message = `${register} needs ${countOf(needed, noun)}, but ${reason}`;
   const severity = isOutside ? 'warning' : 'information';
-  return [atInstruction(routine, index, { severity, code, message }, [{ field, value: needed }])];
+  return [atInstruction(routine, locate(), { severity, code, message }, [{ field, value: needed }])];
 }
 
 /** Hardware never sees these counts, but runtimes and profilers work out occupancy from them. */

@@ -3,12 +3,14 @@ import { Scalar } from '../../isa/registers';
 import {
   AGPR_SLOTS,
   FIRST_SCALAR_SLOT,
-  SLOT_COUNT,
+  NO_REGISTERS,
   type SlotSpan,
   sgprSlots,
   VGPR_SLOTS,
 } from '../registers/register-set';
 import type { Program } from '../program';
+import { registersByBlock } from '../registers/block-registers';
+import type { Footprint } from '../registers/footprint';
 import { oncePerGraph } from '../report';
 import { withCallees } from '../resources';
 import type { Routine } from '../routine';
@@ -16,7 +18,8 @@ import type { Routine } from '../routine';
 export interface Extent {
   /** One more than the highest register, or than the highest byte. */
   readonly size: number;
-  readonly index: number;
+  /** Finds the instruction, which is only needed when there is something to report. */
+  readonly locate: () => number;
 }
 
 export interface RegisterUsage {
@@ -35,7 +38,7 @@ interface Usage extends RegisterUsage {
   readonly scalarLoads: readonly number[];
 }
 
-const NONE: Extent = { size: 0, index: 0 };
+const NONE: Extent = { size: 0, locate: () => 0 };
 const LDS_ACCESS = /^ds_(read|write|load|store)_[biu]\d/;
 
 /** A kernel's callees run in its registers. What they need shows at its first call. */
@@ -43,7 +46,7 @@ export function registersUsedBy(program: Program, routine: Routine): RegisterUsa
   let usage: RegisterUsage = usageOf(routine.graph);
   const index = routine.graph.footprints.findIndex(({ flow }) => flow === 'call');
   if (index < 0) return usage;
-  const larger = (own: Extent, { size }: Extent): Extent => (size > own.size ? { size, index } : own);
+  const larger = (own: Extent, { size }: Extent): Extent => (size > own.size ? { size, locate: () => index } : own);
   for (const callee of withCallees(program, routine)) {
     if (callee.source.kind === 'kernel') continue;
     const { vgprs, agprs, sgprs, usesVcc } = usageOf(callee.graph);
@@ -58,34 +61,40 @@ export function registersUsedBy(program: Program, routine: Routine): RegisterUsa
 }
 
 export const usageOf = oncePerGraph((graph): Usage => {
-  const firstUse = new Int32Array(SLOT_COUNT).fill(-1);
-  for (let index = graph.footprints.length - 1; index >= 0; index--) {
-    for (const slot of graph.footprints[index]?.reads ?? []) firstUse[slot] = index;
-    for (const slot of graph.footprints[index]?.writes ?? []) firstUse[slot] = index;
+  const used = NO_REGISTERS.copy();
+  for (const block of registersByBlock(graph)) {
+    used.addAll(block.read);
+    used.addAll(block.written);
   }
+  const slots = used.slots();
   const extentOf = ({ first, end }: SlotSpan): Extent => {
-    const highest = firstUse.subarray(first, end).findLastIndex((index) => index >= 0);
-    return { size: highest + 1, index: firstUse[first + highest] ?? 0 };
+    const highest = slots.findLast((slot) => slot >= first && slot < end);
+    if (highest === undefined) return NONE;
+    const uses = ({ reads, writes }: Footprint): boolean => writes.includes(highest) || reads.includes(highest);
+    return { size: highest + 1 - first, locate: () => graph.footprints.findIndex(uses) };
   };
 
   let lds = NONE;
   let firstScratchAccess: number | undefined;
   let firstNarrowMask: number | undefined;
   const scalarLoads: number[] = [];
-  graph.instructions.forEach((instruction, index) => {
-    if (instruction === undefined || instruction.format.startsWith('VOP')) return;
+  graph.footprints.forEach(({ accesses: { memory }, execChange }, index) => {
+    const instruction = graph.instructions[index];
+    if (instruction === undefined || (memory === undefined && execChange === undefined)) return;
     const { mnemonic, modifiers } = instruction;
-    const offset = modifiers.offset ?? 0;
-    if (offset >= lds.size && !modifiers.gds && LDS_ACCESS.test(mnemonic)) lds = { size: offset + 1, index };
-    if (mnemonic.startsWith('scratch_')) firstScratchAccess ??= index;
-    if (mnemonic.endsWith('_saveexec_b32')) firstNarrowMask ??= index;
-    if (mnemonic.startsWith('s_load_')) scalarLoads.push(index);
+    if (memory?.space === 'lds' && !modifiers.gds && LDS_ACCESS.test(mnemonic)) {
+      const size = (modifiers.offset ?? 0) + 1;
+      if (size > lds.size) lds = { size, locate: () => index };
+    }
+    if (memory?.space === 'scratch') firstScratchAccess ??= index;
+    if (memory?.space === 'scalar') scalarLoads.push(index);
+    if (memory === undefined && mnemonic.endsWith('_saveexec_b32')) firstNarrowMask ??= index;
   });
   return {
     vgprs: extentOf(VGPR_SLOTS),
     agprs: extentOf(AGPR_SLOTS),
     sgprs: extentOf(sgprSlots(graph.machine.target)),
-    usesVcc: firstUse[FIRST_SCALAR_SLOT + Scalar.vccLo] !== -1,
+    usesVcc: used.has(FIRST_SCALAR_SLOT + Scalar.vccLo),
     lds,
     firstScratchAccess,
     firstNarrowMask,

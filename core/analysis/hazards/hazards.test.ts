@@ -20,7 +20,8 @@ test('the message names both instructions and the count, and links to the first'
   expect(findingsIn(`v_add_u32 v1, 1, v0\ns_nop 0\n${SHIFT}`, 'hazard', { target: 'gfx900' })).toMatchObject([
     {
       message:
-        'v_mov_b32 reads v1 too soon after v_add_u32 writes it: hardware needs 2 wait states between them, and there is 1',
+        'v_mov_b32 reads v1 too soon after v_add_u32 writes it: ' +
+        'hardware needs 2 wait states between them, and there is 1',
       related: [{ range: { line: 0 }, message: 'v_add_u32 writes v1' }],
     },
   ]);

@@ -1,4 +1,4 @@
-/** From gfx10 on, hardware resolves nearly all dependencies. What is left ends with a certain instruction, not with time. */
+/** From gfx10 on, hardware resolves nearly all dependencies. The rest mostly end with a certain instruction. */
 import { waitLimitsOf } from '../../isa/counters';
 import { Scalar } from '../../isa/registers';
 import { dependencyCount } from '../../isa/symbolic/alu-waits';

@@ -7,7 +7,7 @@ import { RULES } from './rules';
 import { type Kind, kindOf, type Step } from './step';
 
 /** Rules go by their place in the pipeline's list. */
-export interface Roles {
+interface Roles {
   readonly kind: Kind;
   readonly starts: readonly number[];
   readonly completes: readonly boolean[];

@@ -2,8 +2,8 @@
 import type { Block, FlowGraph } from '../flow/flow-graph';
 import { overlap, type RegisterRange } from '../registers/register-set';
 import { oncePerGraph } from '../report';
-import { type StepWithRoles, type Roles, stepsOf } from './roles';
-import { exec, type Rule, waitStatesOf } from './rule';
+import { type StepWithRoles, stepsOf } from './roles';
+import { exec, type Party, type Rule, waitStatesOf } from './rule';
 import { RULES } from './rules';
 import type { Step } from './step';
 import { timeBetween } from './timing';
@@ -50,28 +50,24 @@ class Search {
   }
 
   run(): Hazard[] {
-    const present = new Set<Roles>();
-    for (const step of this.steps) if (step !== undefined) present.add(step.roles);
+    const present = [...new Set(this.steps.map((step) => step?.roles))];
     // Most rules concern instructions that a routine doesn't have.
-    const kinds = [...present];
-    const canComplete = this.rules.map((_, number) => kinds.some(({ completes }) => completes[number]));
-    for (const block of this.graph.blocks) {
-      for (let index = block.first; index < block.end; index++) {
-        for (const number of this.steps[index]?.roles.starts ?? []) {
-          if (canComplete[number]) this.start(number, block, index);
-        }
-      }
-    }
+    const canComplete = this.rules.map((_, number) => present.some((roles) => roles?.completes[number]));
+    for (const block of this.graph.blocks) this.searchFrom(block, canComplete);
     return [...this.hazards.values()].sort((one, other) => one.second - other.second);
   }
 
-  private start(number: number, block: Block, first: number): void {
-    const step = this.steps[first];
-    if (step === undefined || this.rules[number]?.first.when?.(step) === false) return;
-    // Which registers an indexed move writes can't be told.
-    if (this.graph.footprints[first]?.isOpaque) return;
-    this.walkNumber++;
-    this.walk(number, first, block, first + 1, 0, 0);
+  private searchFrom(block: Block, canComplete: readonly boolean[]): void {
+    for (let index = block.first; index < block.end; index++) {
+      const step = this.steps[index];
+      // Which registers an indexed move writes can't be told.
+      if (step === undefined || step.accesses.indexed) continue;
+      for (const number of step.roles.starts) {
+        if (!canComplete[number] || !takesPart(this.rules[number]?.first, step)) continue;
+        this.walkNumber++;
+        this.walk(number, index, block, index + 1, 0, 0);
+      }
+    }
   }
 
   /** Goes on from instruction `from` of `block`. The first `depth` entries of `path` lie behind. */
@@ -98,7 +94,7 @@ class Search {
   private examine(rule: Rule, first: number, second: number, found: number, depth: number): void {
     const [one, other] = [this.steps[first], this.steps[second]];
     if (one === undefined || other === undefined || rule.second.when?.(other) === false) return;
-    if (rule.second.use !== undefined && this.graph.footprints[second]?.isOpaque) return;
+    if (rule.second.use !== undefined && other.accesses.indexed) return;
     const registers = rule.first.use && sharedRegisters(rule, one, other);
     if (rule.first.use !== undefined && registers === undefined) return;
     const between = this.path.slice(0, depth);
@@ -115,6 +111,13 @@ class Search {
     const known = this.hazards.get(key);
     if (known === undefined || gravityOf(hazard) >= gravityOf(known)) this.hazards.set(key, hazard);
   }
+}
+
+function takesPart(party: Party | undefined, step: Step): boolean {
+  if (party === undefined) return false;
+  const { use, when } = party;
+  const usesRegisters = use === undefined || step.accesses[use.verb].some((access) => use.of(access, step));
+  return usesRegisters && when?.(step) !== false;
 }
 
 function gravityOf({ needed, found, isPrecaution }: Hazard): number {

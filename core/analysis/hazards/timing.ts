@@ -18,7 +18,7 @@ export function passesOf({ kind, instruction, machine }: Step): number {
   return mnemonic.endsWith('_f8f6f4') && Math.min(cbsz, blgp) < 2 ? passes : passes / 2;
 }
 
-/** The wait states that pass between two instructions, given that an MFMA can't start until the one before is through. */
+/** The wait states that pass between two instructions, given that each MFMA waits for the one before. */
 export function timeBetween(first: Step, between: readonly Step[], second: Step): number {
   let now = 0;
   let unitIsFree = first.kind.isMfma ? passesOf(first) - 1 : 0;

@@ -1,6 +1,6 @@
 /** Which registers hold a value that is still needed, for register pressure. Every write ends the old value here. */
 import { type Block, type FlowGraph, iterateUntilStable } from '../flow/flow-graph';
-import { ALL_REGISTERS, NO_REGISTERS, RegisterSet, type Slot, VECTOR_SLOTS } from './register-set';
+import { ALL_REGISTERS, NO_REGISTERS, type RegisterSet, type Slot, VECTOR_REGISTERS } from './register-set';
 
 export interface Liveness {
   /** What each instruction reads, without registers that nothing has written. */
@@ -20,8 +20,6 @@ interface BlockFacts {
 }
 
 type FactsOf = (block: Block) => BlockFacts;
-
-const VECTOR_REGISTERS = RegisterSet.spanning(VECTOR_SLOTS);
 
 /** `initialized` are the registers that hold something at the entry. */
 export function computeLiveness(graph: FlowGraph, initialized: RegisterSet): Liveness {

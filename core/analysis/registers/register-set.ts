@@ -133,3 +133,4 @@ export class RegisterSet {
 /** Shared by everyone: copy them before changing them. */
 export const NO_REGISTERS = RegisterSet.of();
 export const ALL_REGISTERS = RegisterSet.spanning({ first: 0, end: SLOT_COUNT });
+export const VECTOR_REGISTERS = RegisterSet.spanning(VECTOR_SLOTS);

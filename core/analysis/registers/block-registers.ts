@@ -1,0 +1,44 @@
+/** The registers that each block uses, gathered in one pass that several checks share. */
+import type { Block, FlowGraph } from '../flow/flow-graph';
+import { oncePerGraph } from '../report';
+import { NO_REGISTERS, type RegisterSet } from './register-set';
+
+export interface BlockRegisters {
+  readonly read: RegisterSet;
+  readonly written: RegisterSet;
+  /** Read before the block has written all of their bits. */
+  readonly needed: RegisterSet;
+  /** Written in all their bits. */
+  readonly replaced: RegisterSet;
+  /** It may use registers that aren't listed. */
+  readonly isOpaque: boolean;
+}
+
+/** By the block's id. The sets are shared: copy them before changing them. */
+export const registersByBlock = oncePerGraph((graph): readonly BlockRegisters[] =>
+  graph.blocks.map((block) => gather(graph, block)),
+);
+
+function gather({ footprints }: FlowGraph, { first, end }: Block): BlockRegisters {
+  const [read, written, needed, replaced] = [
+    NO_REGISTERS.copy(),
+    NO_REGISTERS.copy(),
+    NO_REGISTERS.copy(),
+    NO_REGISTERS.copy(),
+  ];
+  let isOpaque = false;
+  for (let index = first; index < end; index++) {
+    const footprint = footprints[index];
+    if (footprint === undefined) continue;
+    for (const slot of footprint.reads) {
+      read.add(slot);
+      if (!replaced.has(slot)) needed.add(slot);
+    }
+    for (const slot of footprint.writes) {
+      written.add(slot);
+      if (!footprint.partialWrites.includes(slot)) replaced.add(slot);
+    }
+    isOpaque ||= footprint.isOpaque;
+  }
+  return { read, written, needed, replaced, isOpaque };
+}
