@@ -11,7 +11,11 @@ import { type Editor, openEditor } from './editor';
 
 const REDUCE = readFileSync('examples/reduce.s', 'utf8');
 
+const PREFIX_SUM = readFileSync('examples/prefix-sum.hip', 'utf8');
+
 const SOURCES = {
+  'prefix-sum.hip': PREFIX_SUM,
+  'broken.cpp': '#include <hip/hip_runtime.h>\nint main() { return absent; }\n',
   'x86.s': '.text\nmain:\n  pushq %rbp\n  movl $0, %eax\n  ret\n',
   'bare.s': 'v_mov_b32 v1, v0\nv_add_nc_u32 v1, 1, v1\ns_endpgm\n',
   'pole.s': [
@@ -316,5 +320,31 @@ describeUnless(lacking, 'the packed extension in VS Code', () => {
     await editor.status('Plain Text').waitFor();
     await editor.status(/gfx/).waitFor({ state: 'detached' });
     expect(await editor.code.locator('.squiggly-error').count()).toBe(0);
+  });
+
+  test("F5 on a HIP program, with no launch.json, stops at its comment with each lane's locals", async () => {
+    rmSync(launchJson());
+    await editor.status(/\(kernels\)/).waitFor({ state: 'detached' });
+    await editor.open('prefix-sum.hip');
+    await editor.press('F5');
+    await editor.stoppedAt(PREFIX_SUM.split('\n').findIndex((line) => line.includes('Break here')) + 1);
+    await editor.variable(/^total\D*1$/).waitFor();
+    await editor.status('(0,0,0)/0 lane 0').click();
+    await editor.input.fill('lane 9');
+    await editor.press('Enter');
+    // 1 + 2 + ... + 10
+    await editor.variable(/^total\D*55$/).waitFor();
+    await stopDebugging();
+  });
+
+  test("F5 on HIP in a .cpp file shows clang's errors as problems", async () => {
+    await editor.open('broken.cpp');
+    await editor.button(/Debug Kernel|Run Kernel|Run or Debug/).waitFor();
+    await editor.press('F5');
+    await editor.page.locator('.monaco-dialog-box').getByRole('button', { name: 'Cancel' }).click();
+    await editor.command('Problems: Focus on Problems View');
+    await editor.page
+      .locator('.markers-panel .monaco-list-row', { hasText: /undeclared identifier 'absent'.*Ln 2/ })
+      .waitFor();
   });
 });

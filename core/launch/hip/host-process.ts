@@ -1,6 +1,10 @@
 /** The native program, and the simulator's end of its connection. core/toolchain/runtime/channel.cpp is the other. */
 import { type ChildProcess, spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
+import { closeSync, openSync, readSync, unlinkSync, writeSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { Duplex, type Readable } from 'node:stream';
 import { integerBytes, viewOf } from '../../object/bytes';
 import { UserError } from '../../support/errors';
@@ -37,11 +41,15 @@ interface Expectation {
   reject(error: Error): void;
 }
 
-const Operation = { result: 0, read: 1, write: 2, map: 3, unmap: 4, print: 5, flush: 6 } as const;
+const Operation = { result: 0, read: 1, write: 2, map: 3, unmap: 4, print: 5, flush: 6, stage: 7, unstage: 8 } as const;
 const NAME_BYTES = 40;
 const REQUEST_WORDS = 15;
 const WORD_BYTES = 8;
 const CHANNEL = 3;
+
+/** Copies of at least this size go through the staging file, in parts that stay in the processor's cache. */
+const LEAST_STAGED_BYTES = 128 << 10;
+const STAGED_PART_BYTES = 4 << 20;
 
 /** A daemon that has left the program's group may keep its output open for ever. */
 const LAST_OUTPUT_MILLISECONDS = 500;
@@ -53,6 +61,9 @@ export class HostProcess {
   private readonly channel: Duplex;
   private readonly received: Uint8Array[] = [];
   private readonly expected: Expectation[] = [];
+  private readonly staging = openStagingFile();
+  /** Kept when the staging file is free. */
+  private staged = Promise.resolve();
   private isConnected = true;
 
   constructor({ executable, args: [argv0, ...args], cwd, env, stdin, output }: HostOptions) {
@@ -61,7 +72,7 @@ export class HostProcess {
       argv0,
       cwd,
       env: { ...process.env, ...env, ...(output && { LANEWISE_LINE_BUFFERED: '1' }) },
-      stdio: [stdin ?? (output === undefined ? 'inherit' : 'ignore'), shown, shown, 'pipe', 'pipe'],
+      stdio: [stdin ?? (output === undefined ? 'inherit' : 'ignore'), shown, shown, 'pipe', 'pipe', this.staging],
       // A process group of its own, so that its children can be ended with it.
       detached: true,
     });
@@ -94,6 +105,12 @@ export class HostProcess {
   }
 
   readInto(target: Uint8Array, address: number): Promise<void> {
+    if (target.length >= LEAST_STAGED_BYTES) {
+      return this.inParts(target, async (part, offset) => {
+        await this.acknowledged(Operation.stage, address + offset, part.length);
+        readSync(this.staging, part, 0, part.length, 0);
+      });
+    }
     this.command(Operation.read, address, target.length);
     return this.expect(target);
   }
@@ -113,6 +130,15 @@ export class HostProcess {
   write(address: number, bytes: Uint8Array): void {
     if (address === 0) throw new HipError(Status.invalidValue);
     this.command(Operation.write, address, bytes.length, bytes);
+  }
+
+  /** Like `write`, and quicker for many bytes. */
+  async writeMany(address: number, bytes: Uint8Array): Promise<void> {
+    if (bytes.length < LEAST_STAGED_BYTES) return this.write(address, bytes);
+    await this.inParts(bytes, (part, offset) => {
+      if (writeSync(this.staging, part, 0, part.length, 0) < part.length) throw new UserError(`${tmpdir()} is full`);
+      return this.acknowledged(Operation.unstage, address + offset, part.length);
+    });
   }
 
   writeInt(address: number, value: number): void {
@@ -135,9 +161,23 @@ export class HostProcess {
   }
 
   /** Kept once the program has printed all that it had buffered or was sent. */
-  async flush(): Promise<void> {
-    this.command(Operation.flush, 0, 0);
-    await this.expect(new Uint8Array(1));
+  flush(): Promise<void> {
+    return this.acknowledged(Operation.flush, 0, 0);
+  }
+
+  private acknowledged(operation: number, address: number, length: number): Promise<void> {
+    this.command(operation, address, length);
+    return this.expect(new Uint8Array(1));
+  }
+
+  private inParts(bytes: Uint8Array, move: (part: Uint8Array, offset: number) => Promise<void>): Promise<void> {
+    this.staged = this.staged.then(async () => {
+      for (let offset = 0; offset < bytes.length; offset += STAGED_PART_BYTES) {
+        if (!this.isConnected) throw new Disconnection();
+        await move(bytes.subarray(offset, offset + STAGED_PART_BYTES), offset);
+      }
+    });
+    return this.staged;
   }
 
   private command(operation: number, address: number, length: number, payload?: Uint8Array): void {
@@ -187,6 +227,8 @@ export class HostProcess {
       signalGroup(child.pid, 'SIGKILL');
       await Promise.all([child.stdout, child.stderr].map(drained));
       for (const stream of child.stdio) stream?.destroy();
+      this.disconnect();
+      closeSync(this.staging);
     }
     return child.signalCode === null ? { status: child.exitCode ?? 0 } : { signal: child.signalCode };
   }
@@ -198,6 +240,18 @@ export function wordsIn(bytes: Uint8Array): number[] {
   return Array.from({ length: bytes.length / WORD_BYTES }, (_, index) =>
     Number(view.getBigUint64(index * WORD_BYTES, true)),
   );
+}
+
+/** It has no name, so nothing is left behind. */
+function openStagingFile(): number {
+  const path = join(tmpdir(), `lanewise-${randomUUID()}`);
+  try {
+    const descriptor = openSync(path, 'wx+', 0o600);
+    unlinkSync(path);
+    return descriptor;
+  } catch (error) {
+    throw new UserError(`cannot create a file in ${tmpdir()}: ${describeSystemError(error)}`);
+  }
 }
 
 async function drained(stream: Readable | null): Promise<void> {

@@ -17,7 +17,7 @@ export function transferCalls(heap: Heap, host: HostProcess, streams: Streams): 
   async function copy(to: Place, from: Place, bytes: number): Promise<void> {
     if (from.side === 'device') {
       const source = memory.bytes(from.linear, bytes);
-      if (to.side === 'host') host.write(to.address, source);
+      if (to.side === 'host') await host.writeMany(to.address, source);
       else memory.bytes(to.linear, bytes).set(source);
     } else if (to.side === 'device') {
       const target = memory.bytes(to.linear, bytes);
@@ -25,7 +25,7 @@ export function transferCalls(heap: Heap, host: HostProcess, streams: Streams): 
       mirrors.noticePointers(target);
     } else {
       for (let done = 0; done < bytes; done += PART_BYTES) {
-        host.write(to.address + done, await host.read(from.address + done, Math.min(PART_BYTES, bytes - done)));
+        await host.writeMany(to.address + done, await host.read(from.address + done, Math.min(PART_BYTES, bytes - done)));
       }
     }
   }

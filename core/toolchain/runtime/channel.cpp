@@ -19,8 +19,10 @@ namespace {
 constexpr int channel = 3;
 /** Nothing is ever sent on this one. It closes when the simulator goes. */
 constexpr int lifeline = 4;
+/** A file that both sides have open. Large copies pass through it, since a socket takes little at a time. */
+constexpr int staging = 5;
 
-/** The addresses of the device's memory. Host memory that kernels can reach lies here too, so pointers hold on both sides. */
+/** The device's addresses. Host memory that kernels can reach lies here too, so pointers hold on both sides. */
 char *const deviceWindow = reinterpret_cast<char *>(0x7f0000000000);
 constexpr size_t deviceWindowBytes = size_t(1) << 32;
 
@@ -29,7 +31,7 @@ struct Request {
   uint64_t words[15];
 };
 
-enum class Operation : uint64_t { result, read, write, map, unmap, print, flush };
+enum class Operation : uint64_t { result, read, write, map, unmap, print, flush, stage, unstage };
 
 struct Command {
   Operation operation;
@@ -57,6 +59,7 @@ template <class Transfer> void transferAll(char *bytes, size_t length, Transfer 
     ssize_t done = transfer(bytes, length);
     if (done < 0 && errno == EINTR) continue;
     if (done < 0 && errno == EFAULT) abortCall("was given host memory that cannot be accessed, near", bytes);
+    if (done < 0 && errno == ENOSPC) abortCall("found the temporary folder full while it copied", bytes);
     if (done <= 0) endWithGroup();
     bytes += done;
     length -= done;
@@ -83,10 +86,15 @@ void print(size_t length) {
   fflush(stdout);
 }
 
-void flush() {
-  fflush(stdout);
-  char acknowledgement = 0;
-  transmit(&acknowledgement, 1);
+void acknowledge() {
+  char byte = 0;
+  transmit(&byte, 1);
+}
+
+template <class Transfer> void useStaging(const Command &command, Transfer transfer) {
+  auto atOffset = [&](char *rest, size_t count) { return transfer(staging, rest, count, rest - command.address); };
+  transferAll(command.address, command.length, atOffset);
+  acknowledge();
 }
 
 bool mapPages(char *address, size_t length, int protection, int placement) {
@@ -98,10 +106,13 @@ void obey(const Command &command) {
   case Operation::read: return transmit(command.address, command.length);
   case Operation::write: return receive(command.address, command.length);
   case Operation::print: return print(command.length);
-  case Operation::flush: return flush();
+  case Operation::flush: return fflush(stdout), acknowledge();
+  case Operation::stage: return useStaging(command, pwrite);
+  case Operation::unstage: return useStaging(command, pread);
   default:
     int protection = command.operation == Operation::map ? PROT_READ | PROT_WRITE : PROT_NONE;
-    if (!mapPages(command.address, command.length, protection, MAP_FIXED)) abortCall("cannot map memory at", command.address);
+    if (!mapPages(command.address, command.length, protection, MAP_FIXED))
+      abortCall("cannot map memory at", command.address);
   }
 }
 
@@ -139,8 +150,7 @@ void reserveDeviceWindow(char **argv) {
 __attribute__((constructor(101))) void connectToSimulator(int, char **argv) {
   reserveDeviceWindow(argv);
   connectedProcess = getpid();
-  fcntl(channel, F_SETFD, FD_CLOEXEC);
-  fcntl(lifeline, F_SETFD, FD_CLOEXEC);
+  for (int descriptor = channel; descriptor <= staging; descriptor++) fcntl(descriptor, F_SETFD, FD_CLOEXEC);
   // A debug console is no terminal, but is read like one.
   if (getenv("LANEWISE_LINE_BUFFERED")) setvbuf(stdout, nullptr, _IOLBF, 0);
 
