@@ -16,7 +16,7 @@ test('the files in a rule for make are read with their escapes', () => {
 
 test("clang's messages are read with their places", () => {
   const output =
-    'In file included from a.hip:1:\nC:\\b c.h:3:7: fatal error: no: no\n    3 | x:1:2: error: y\na.hip:1:2: note: here';
+    'included from a.hip:1:\nC:\\b c.h:3:7: fatal error: no: no\n    3 | x:1:2: error: y\na.hip:1:2: note: here';
   expect(parseCompilerMessages(output)).toEqual([
     { file: 'C:\\b c.h', line: 3, column: 7, severity: 'error', text: 'no: no' },
     { file: 'a.hip', line: 1, column: 2, severity: 'note', text: 'here' },

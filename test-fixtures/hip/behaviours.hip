@@ -54,7 +54,8 @@ int main(int argc, char **argv) {
     hipModuleGetFunction(&function, module, "mark");
     struct { int *values, index; } packed = {values, 3};
     size_t size = sizeof packed;
-    void *extra[] = {HIP_LAUNCH_PARAM_BUFFER_POINTER, &packed, HIP_LAUNCH_PARAM_BUFFER_SIZE, &size, HIP_LAUNCH_PARAM_END};
+    void *extra[] = {HIP_LAUNCH_PARAM_BUFFER_POINTER, &packed, HIP_LAUNCH_PARAM_BUFFER_SIZE, &size,
+                     HIP_LAUNCH_PARAM_END};
     hipModuleLaunchKernel(function, 1, 1, 1, 1, 1, 1, 0, 0, nullptr, extra);
     hipMemcpyDtoH(host, values, 16);
     printf("%d %d\n", host[2], host[3]);

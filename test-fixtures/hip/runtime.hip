@@ -185,8 +185,8 @@ void properties() {
   OK(hipDeviceGetAttribute(&lanes, hipDeviceAttributeWarpSize, 0));
   OK(hipOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, reverse, 64, 20000));
   OK(hipOccupancyMaxPotentialBlockSize(&gridSize, &blockSize, reverse));
-  printf("%s %d.%d, %d lanes, %d blocks, of at most %d\n", device.gcnArchName, device.major, device.minor, lanes, blocks,
-         blockSize);
+  printf("%s %d.%d, %d lanes, %d blocks, of at most %d\n", device.gcnArchName, device.major, device.minor, lanes,
+         blocks, blockSize);
 }
 
 int main() {

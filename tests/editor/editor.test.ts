@@ -328,6 +328,8 @@ describeUnless(lacking, 'the packed extension in VS Code', () => {
     await editor.open('prefix-sum.hip');
     await editor.press('F5');
     await editor.stoppedAt(PREFIX_SUM.split('\n').findIndex((line) => line.includes('Break here')) + 1);
+    // The list makes only the rows that it has room for.
+    await editor.button('Breakpoints Section').click();
     await editor.variable(/^total\D*1$/).waitFor();
     await editor.status('(0,0,0)/0 lane 0').click();
     await editor.input.fill('lane 9');

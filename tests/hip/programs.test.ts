@@ -105,7 +105,8 @@ describeWithHostClang('a whole HIP program', () => {
   test('may have several files', () => {
     const kernel = (value) => `static __global__ void say() { printf("${value}\\n"); }`;
     const files = {
-      'main.hip': `${kernel(1)} void other(); extern "C" int plain(); int main() { say<<<1, 1>>>(); other(); return plain(); }`,
+      'main.hip': `${kernel(1)} void other(); extern "C" int plain();
+        int main() { say<<<1, 1>>>(); other(); return plain(); }`,
       'other.cpp': `${kernel(2)} void other() { say<<<1, 1>>>(); }`,
       'plain.c': 'int plain(void) { return 3; }',
     };

@@ -20,7 +20,7 @@ import { transferCalls } from './transfers';
 
 /** Whoever runs a program decides how its kernels run. */
 export interface Supervisor extends Pick<HostOptions, 'output'>, ModuleListener {
-  /** Runs a kernel to its end or throws, and adds the time that counts to the stopwatch. `signal` asks it to give up. */
+  /** Runs a kernel to its end or throws, and adds its time to the stopwatch. `signal` asks it to give up. */
   execute(kernel: KernelLaunch, signal: AbortSignal): Promise<void>;
   message(text: string): void;
 }

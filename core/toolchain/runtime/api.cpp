@@ -18,7 +18,7 @@ struct Configuration {
   hipStream_t stream;
 };
 
-/** What clang registers for a source file. Its code object is in the simulator, so the binary is only the file's path. */
+/** What clang registers for a source file. The simulator has its code object, so the binary is only its path. */
 struct FatBinary {
   uint32_t magic, version;
   const char *source;
@@ -143,9 +143,9 @@ hipError_t hipModuleLoad(hipModule_t *module, const char *path) {
   return call("hipModuleLoad", module, absolute, length(absolute));
 }
 
-hipError_t hipModuleLaunchKernel(hipFunction_t function, unsigned gridX, unsigned gridY, unsigned gridZ, unsigned blockX,
-                                 unsigned blockY, unsigned blockZ, unsigned sharedBytes, hipStream_t stream, void **args,
-                                 void **extra) {
+hipError_t hipModuleLaunchKernel(hipFunction_t function, unsigned gridX, unsigned gridY, unsigned gridZ,
+                                 unsigned blockX, unsigned blockY, unsigned blockZ, unsigned sharedBytes,
+                                 hipStream_t stream, void **args, void **extra) {
   void *packed = nullptr;
   size_t packedBytes = 0;
   for (; extra && *extra != HIP_LAUNCH_PARAM_END; extra += 2) {
@@ -154,12 +154,14 @@ hipError_t hipModuleLaunchKernel(hipFunction_t function, unsigned gridX, unsigne
     else return record(hipErrorInvalidValue);
   }
   if (args && packed) return record(hipErrorInvalidValue);
-  return launch(function, {{gridX, gridY, gridZ}, {blockX, blockY, blockZ}, sharedBytes, stream}, args, packed, packedBytes);
+  Configuration shape = {{gridX, gridY, gridZ}, {blockX, blockY, blockZ}, sharedBytes, stream};
+  return launch(function, shape, args, packed, packedBytes);
 }
 
 extern "C" {
 
-hipError_t hipLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **args, size_t sharedBytes, hipStream_t stream) {
+hipError_t hipLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **args, size_t sharedBytes,
+                           hipStream_t stream) {
   return launch(kernel, {grid, block, sharedBytes, stream}, args, nullptr, 0);
 }
 

@@ -106,7 +106,12 @@ enum hipComputeMode : int {
   hipComputeModeProhibited,
   hipComputeModeExclusiveProcess,
 };
-enum hipFuncCache_t : int { hipFuncCachePreferNone, hipFuncCachePreferShared, hipFuncCachePreferL1, hipFuncCachePreferEqual };
+enum hipFuncCache_t : int {
+  hipFuncCachePreferNone,
+  hipFuncCachePreferShared,
+  hipFuncCachePreferL1,
+  hipFuncCachePreferEqual,
+};
 enum hipLimit_t : int { hipLimitStackSize, hipLimitPrintfFifoSize, hipLimitMallocHeapSize };
 
 #define hipDeviceScheduleAuto 0
@@ -164,7 +169,9 @@ inline hipError_t hipCtxGetCurrent(hipCtx_t *context) { return __lanewise::give(
 inline hipError_t hipCtxCreate(hipCtx_t *context, unsigned, hipDevice_t device) {
   return device ? hipSetDevice(device) : hipCtxGetCurrent(context);
 }
-inline hipError_t hipDevicePrimaryCtxRetain(hipCtx_t *context, hipDevice_t device) { return hipCtxCreate(context, 0, device); }
+inline hipError_t hipDevicePrimaryCtxRetain(hipCtx_t *context, hipDevice_t device) {
+  return hipCtxCreate(context, 0, device);
+}
 inline hipError_t hipDevicePrimaryCtxRelease(hipDevice_t device) { return hipSetDevice(device); }
 inline hipError_t hipCtxSetCurrent(hipCtx_t) { return hipSuccess; }
 inline hipError_t hipCtxSynchronize() { return hipSuccess; }

@@ -59,9 +59,9 @@ inline hipError_t hipLaunchCooperativeKernel(__lanewise::Kernel kernel, dim3 gri
 }
 
 hipError_t hipModuleLoad(hipModule_t *module, const char *path);
-hipError_t hipModuleLaunchKernel(hipFunction_t function, unsigned gridX, unsigned gridY, unsigned gridZ, unsigned blockX,
-                                 unsigned blockY, unsigned blockZ, unsigned sharedBytes, hipStream_t stream, void **args,
-                                 void **extra);
+hipError_t hipModuleLaunchKernel(hipFunction_t function, unsigned gridX, unsigned gridY, unsigned gridZ,
+                                 unsigned blockX, unsigned blockY, unsigned blockZ, unsigned sharedBytes,
+                                 hipStream_t stream, void **args, void **extra);
 
 inline hipError_t hipModuleLoadData(hipModule_t *module, const void *image) {
   return __lanewise::call("hipModuleLoadData", module, image);

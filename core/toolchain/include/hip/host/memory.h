@@ -111,12 +111,12 @@ inline char *corner(hipPitchedPtr block, hipPos at, size_t slice) {
 } // namespace __lanewise
 
 // Each allocator takes any T**. The plain overload is for arguments such as nullptr, from which no T can be deduced.
-#define __LANEWISE_ALLOCATOR(name, function, ...)                                                \
-  inline hipError_t name(void **pointer, size_t bytes, ##__VA_ARGS__, __LANEWISE_CALLER) {       \
-    return __lanewise::allocate(function, pointer, bytes, site);                                 \
-  }                                                                                              \
+#define __LANEWISE_ALLOCATOR(name, function, ...)                                                   \
+  inline hipError_t name(void **pointer, size_t bytes, ##__VA_ARGS__, __LANEWISE_CALLER) {          \
+    return __lanewise::allocate(function, pointer, bytes, site);                                    \
+  }                                                                                                 \
   template <class T> hipError_t name(T **pointer, size_t bytes, ##__VA_ARGS__, __LANEWISE_CALLER) { \
-    return __lanewise::allocate(function, (void *)pointer, bytes, site);                         \
+    return __lanewise::allocate(function, (void *)pointer, bytes, site);                            \
   }
 
 __LANEWISE_ALLOCATOR(hipMalloc, "hipMalloc")
@@ -128,7 +128,8 @@ __LANEWISE_ALLOCATOR(hipMallocHost, "hipHostMalloc")
 __LANEWISE_ALLOCATOR(hipMemAllocHost, "hipHostMalloc")
 __LANEWISE_ALLOCATOR(hipMallocManaged, "hipMallocManaged", unsigned = hipMemAttachGlobal)
 
-template <class T> hipError_t hipMallocPitch(T **pointer, size_t *pitch, size_t width, size_t height, __LANEWISE_CALLER) {
+template <class T>
+hipError_t hipMallocPitch(T **pointer, size_t *pitch, size_t width, size_t height, __LANEWISE_CALLER) {
   return __lanewise::allocateRows(pointer, pitch, width, height, site);
 }
 inline hipError_t hipMemAllocPitch(hipDeviceptr_t *pointer, size_t *pitch, size_t width, size_t height, unsigned,
@@ -188,7 +189,8 @@ inline hipError_t hipMemcpyAsync(void *to, const void *from, size_t bytes, hipMe
 inline hipError_t hipMemcpy(void *to, const void *from, size_t bytes, hipMemcpyKind kind) {
   return hipMemcpyAsync(to, from, bytes, kind);
 }
-inline hipError_t hipMemcpyWithStream(void *to, const void *from, size_t bytes, hipMemcpyKind kind, hipStream_t stream) {
+inline hipError_t hipMemcpyWithStream(void *to, const void *from, size_t bytes, hipMemcpyKind kind,
+                                      hipStream_t stream) {
   return hipMemcpyAsync(to, from, bytes, kind, stream);
 }
 inline hipError_t hipMemcpyPeerAsync(void *to, int toDevice, const void *from, int fromDevice, size_t bytes,
@@ -223,10 +225,10 @@ inline hipError_t hipMemcpy3DAsync(const hipMemcpy3DParms *copy, hipStream_t str
 }
 inline hipError_t hipMemcpy3D(const hipMemcpy3DParms *copy) { return hipMemcpy3DAsync(copy); }
 
-#define __LANEWISE_FILL(name, Value, Element)                                                                  \
-  inline hipError_t name##Async(void *to, Value value, size_t count, hipStream_t stream = nullptr) {           \
-    return __lanewise::call("hipMemset", to, 0, Element(value), sizeof(Element), count, 1, stream);            \
-  }                                                                                                            \
+#define __LANEWISE_FILL(name, Value, Element)                                                        \
+  inline hipError_t name##Async(void *to, Value value, size_t count, hipStream_t stream = nullptr) { \
+    return __lanewise::call("hipMemset", to, 0, Element(value), sizeof(Element), count, 1, stream);  \
+  }                                                                                                  \
   inline hipError_t name(void *to, Value value, size_t count) { return name##Async(to, value, count); }
 
 __LANEWISE_FILL(hipMemset, int, uint8_t)

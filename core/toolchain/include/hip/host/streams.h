@@ -44,12 +44,14 @@ inline hipError_t hipDeviceGetStreamPriorityRange(int *least, int *greatest) {
 }
 
 inline hipError_t hipStreamAddCallback(hipStream_t stream, hipStreamCallback_t callback, void *data, unsigned) {
-  if (hipError_t error = callback ? hipStreamSynchronize(stream) : __lanewise::record(hipErrorInvalidValue)) return error;
+  if (!callback) return __lanewise::record(hipErrorInvalidValue);
+  if (hipError_t error = hipStreamSynchronize(stream)) return error;
   callback(stream, hipSuccess, data);
   return hipSuccess;
 }
 inline hipError_t hipLaunchHostFunc(hipStream_t stream, hipHostFn_t function, void *data) {
-  if (hipError_t error = function ? hipStreamSynchronize(stream) : __lanewise::record(hipErrorInvalidValue)) return error;
+  if (!function) return __lanewise::record(hipErrorInvalidValue);
+  if (hipError_t error = hipStreamSynchronize(stream)) return error;
   function(data);
   return hipSuccess;
 }

@@ -23,7 +23,9 @@ struct Symbol {
 
 } // namespace __lanewise
 
-inline hipError_t hipGetSymbolAddress(void **address, __lanewise::Symbol symbol) { return symbol.find(address, nullptr); }
+inline hipError_t hipGetSymbolAddress(void **address, __lanewise::Symbol symbol) {
+  return symbol.find(address, nullptr);
+}
 inline hipError_t hipGetSymbolSize(size_t *bytes, __lanewise::Symbol symbol) { return symbol.find(nullptr, bytes); }
 
 inline hipError_t hipMemcpyToSymbolAsync(__lanewise::Symbol symbol, const void *from, size_t bytes, size_t offset = 0,
