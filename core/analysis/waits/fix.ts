@@ -3,7 +3,7 @@ import type { Fix } from '../../support/diagnostic';
 import { blockAt } from '../flow/flow-graph';
 import type { Routine } from '../routine';
 import { insertLines } from '../source/edits';
-import { awaitedBy, isPlainWait, stricter } from './operation';
+import { isPlainWait, stricter } from './operation';
 import { type Insertion, keyOfPlace, rangeAt } from './placement';
 import { spellWaits } from './spelling';
 import { traceOf, type Wait } from './trace';
@@ -15,7 +15,7 @@ export function fixFor(routine: Routine, use: number, { before, limits }: Insert
   const { graph, assembly } = routine;
   const wait = blockAt(graph, use)?.first === use ? undefined : soleWaitsOf(routine).get(use - 1);
   if (wait !== undefined) {
-    const written = Object.fromEntries(awaitedBy(wait.limits, graph.machine.target));
+    const written = Object.fromEntries(wait.operation.awaited.map(({ counter, count }) => [counter, count]));
     const [text, ...more] = spellWaits(stricter(written, limits), assembly);
     if (text !== undefined && more.length === 0) {
       return { title: `Change the wait to ${text}`, edits: [{ range: rangeAt(routine, wait.index), text }] };

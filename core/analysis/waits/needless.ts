@@ -1,8 +1,7 @@
 /** Waits whose removal changes nothing that a wave can observe. */
-import type { FlowGraph } from '../flow/flow-graph';
 import type { Program } from '../program';
 import type { Routine } from '../routine';
-import { awaitedBy, isPlainWait } from './operation';
+import { isPlainWait } from './operation';
 import { keyOfPlace, rangeAt } from './placement';
 import { type Trace, traceOf, type Wait } from './trace';
 import { servingAsWaitStates } from './wait-states';
@@ -40,7 +39,7 @@ function needlessIn(routine: Routine): ReadonlySet<Wait> {
   let needless = needlessByTrace.get(trace);
   if (needless === undefined) {
     const { graph } = routine;
-    const candidates = trace.waits.filter((wait, position) => isNeedless(graph, wait, trace.waits[position + 1]));
+    const candidates = trace.waits.filter((wait, position) => isNeedless(wait, trace.waits[position + 1]));
     const serving = servingAsWaitStates(
       graph,
       candidates.map(({ index }) => index),
@@ -52,11 +51,9 @@ function needlessIn(routine: Routine): ReadonlySet<Wait> {
 }
 
 /** A wait that retires something stays, even if no register needs it: it may order memory or time the code. */
-function isNeedless({ machine }: FlowGraph, wait: Wait, next: Wait | undefined): boolean {
+function isNeedless(wait: Wait, next: Wait | undefined): boolean {
   if (!isPlainWait(wait.operation) || wait.operation.instruction.mnemonic === 's_wait_idle') return false;
   if (wait.isIdle) return true;
   if (next?.index !== wait.index + 1 || next.isIdle || !isPlainWait(next.operation)) return false;
-  return awaitedBy(wait.limits, machine.target).every(
-    ([counter, count]) => (next.limits[counter] ?? Infinity) <= count,
-  );
+  return wait.operation.awaited.every(({ counter, count }) => (next.limits[counter] ?? Infinity) <= count);
 }

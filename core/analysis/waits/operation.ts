@@ -1,5 +1,14 @@
 /** What an instruction means to the wait counters, worked out once. */
-import { type Counter, maximumCount, type Queue, queuesOf, type WaitLimits, waitLimitsOf } from '../../isa/counters';
+import {
+  type Counter,
+  counterOf,
+  countersOf,
+  maximumCount,
+  type Queue,
+  queuesOf,
+  type WaitLimits,
+  waitLimitsOf,
+} from '../../isa/counters';
 import type { Instruction } from '../../isa/instruction';
 import { Scalar } from '../../isa/registers';
 import { accessesOf } from '../../isa/semantics/accesses';
@@ -11,15 +20,27 @@ export interface Operation {
   readonly instruction: Instruction;
   readonly parts: readonly Part[];
   readonly limits: WaitLimits | undefined;
+  /** Those of `limits` that can hold a wave up. */
+  readonly awaited: readonly Bound[];
   /** `fills` is a load from memory straight into LDS. */
   readonly lds: 'reads' | 'writes' | 'fills' | undefined;
   readonly isFlat: boolean;
   readonly isBarrier: boolean;
 }
 
+/** A counter's `position` is its place in `countersOf`. */
+export interface Bound {
+  readonly counter: Counter;
+  readonly position: number;
+  readonly count: number;
+}
+
 /** An operation's place in one queue. */
 export interface Part {
   readonly queue: Queue;
+  readonly counter: Counter;
+  /** The counter's place in `countersOf`. */
+  readonly position: number;
   /** It has yet to write these registers, or to read them if it `holdsSources`. */
   readonly slots: readonly Slot[];
   readonly holdsSources: boolean;
@@ -56,11 +77,6 @@ export function entriesOf(limits: WaitLimits): [Counter, number][] {
   return Object.entries(limits) as [Counter, number][];
 }
 
-/** Without the counters whose field is all ones, which means no wait. */
-export function awaitedBy(limits: WaitLimits, target: Target): [Counter, number][] {
-  return entriesOf(limits).filter(([counter, count]) => count < maximumCount(counter, target));
-}
-
 /** Limits that are as strict as both. */
 export function stricter(one: WaitLimits, other: WaitLimits): WaitLimits {
   const limits = { ...one };
@@ -75,14 +91,31 @@ function describe(instruction: Instruction, machine: Machine): Operation | null 
   if (queues.length === 0 && limits === undefined && !isBarrier) return null;
   const isFlat = instruction.mnemonic.startsWith('flat_');
   const parts = queues.map((queue) => partIn(queue, instruction, machine));
-  return { instruction, parts, limits, lds: ldsUseOf(instruction, queues, machine), isFlat, isBarrier };
+  return {
+    instruction,
+    parts,
+    limits,
+    awaited: awaitedBy(limits ?? {}, machine.target),
+    lds: ldsUseOf(instruction, queues, machine),
+    isFlat,
+    isBarrier,
+  };
 }
 
 function partIn(queue: Queue, instruction: Instruction, machine: Machine): Part {
   const { reads, writes } = footprintOf(instruction, machine);
   const holdsSources = queue === 'gdsData' || queue.endsWith('Export');
   const slots = holdsSources ? reads.filter((slot) => slot < FIRST_SCALAR_SLOT || EXEC_SLOTS.includes(slot)) : writes;
-  return { queue, slots, holdsSources, likeness: `${queue} ${instruction.mnemonic} ${slots.join()}` };
+  const counter = counterOf(queue, machine.target);
+  const position = countersOf(machine.target).indexOf(counter);
+  return {
+    queue,
+    counter,
+    position,
+    slots,
+    holdsSources,
+    likeness: `${queue} ${instruction.mnemonic} ${slots.join()}`,
+  };
 }
 
 function ldsUseOf(instruction: Instruction, queues: readonly Queue[], machine: Machine): Operation['lds'] {
@@ -90,4 +123,11 @@ function ldsUseOf(instruction: Instruction, queues: readonly Queue[], machine: M
   if (mnemonic.includes('_load_') && (modifiers.lds || mnemonic.includes('_lds_'))) return 'fills';
   if (queues[0] !== 'lds' || LANE_EXCHANGE.test(mnemonic)) return undefined;
   return accessesOf(instruction, machine).memory?.kind === 'load' ? 'reads' : 'writes';
+}
+
+/** A field of all ones means no wait. */
+function awaitedBy(limits: WaitLimits, target: Target): Bound[] {
+  return entriesOf(limits)
+    .filter(([counter, count]) => count < maximumCount(counter, target))
+    .map(([counter, count]) => ({ counter, position: countersOf(target).indexOf(counter), count }));
 }

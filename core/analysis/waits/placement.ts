@@ -1,5 +1,5 @@
 /** Where in the source a wait goes. A line of a macro or a repetition stands for many instructions. */
-import { counterOf, type WaitLimits } from '../../isa/counters';
+import type { WaitLimits } from '../../isa/counters';
 import { operandWithRole } from '../../isa/instruction';
 import type { MacroCall } from '../../assembler/assembly';
 import type { SourceRange } from '../../support/diagnostic';
@@ -87,8 +87,7 @@ function limitsAt({ graph }: Routine, start: number | undefined, { index, confli
   const { machine } = graph;
   const limits = limitsFor(conflicts);
   for (const instruction of graph.instructions.slice(start, index)) {
-    for (const { queue } of (instruction && operationOf(instruction, machine))?.parts ?? []) {
-      const counter = counterOf(queue, machine.target);
+    for (const { queue, counter } of (instruction && operationOf(instruction, machine))?.parts ?? []) {
       const count = limits[counter];
       if (count !== undefined && queue !== 'scalar') limits[counter] = Math.max(0, count - 1);
     }

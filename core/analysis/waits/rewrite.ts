@@ -10,7 +10,7 @@ import type { SourceFile } from '../source/source-file';
 import type { SourceModel } from '../source/source-model';
 import { describeNeedless, isSilenced } from './check';
 import { needlessWaits } from './needless';
-import { awaitedBy, isPlainWait } from './operation';
+import { isPlainWait } from './operation';
 import { keyOfPlace, mergeInsertions, placeWait, rangeAt } from './placement';
 import { requireSameFlow } from './same-flow';
 import { spellWaits } from './spelling';
@@ -51,9 +51,8 @@ function insert({ routines, assembly }: Program): Edit[] {
 
 /** Where the code can't tell, its author is trusted, unless the routine has no wait at all on that counter. */
 function wantedIn(routine: Routine): Policy['isListed'] {
-  const { target } = routine.graph.machine;
-  const limits = traceOf(routine).waits.flatMap((wait) => awaitedBy(wait.limits, target));
-  const awaited = new Set(limits.map(([counter]) => counter));
+  const limits = traceOf(routine).waits.flatMap(({ operation }) => operation.awaited);
+  const awaited = new Set(limits.map(({ counter }) => counter));
   return (conflict, index) =>
     (conflict.certainty !== 'possible' || !awaited.has(conflict.pending.counter)) &&
     !isSilenced(routine, index, conflict);
@@ -72,7 +71,7 @@ function expand({ routines, assembly }: Program): Edit[] {
       const place = places.get(keyOfPlace(before)) ?? { before, waits: [], counters: new Set() };
       places.set(keyOfPlace(before), place);
       place.waits.push(wait);
-      for (const [counter] of awaitedBy(wait.limits, assembly.machine.target)) place.counters.add(counter);
+      for (const { counter } of wait.operation.awaited) place.counters.add(counter);
     }
   }
   return [...places.values()].flatMap(({ before, waits, counters }) => {

@@ -1,8 +1,8 @@
 /** The operations that may be in flight at one point of a routine, over all the paths that lead there. */
-import { type Counter, counterOf, countersOf, maximumCount, type WaitLimits } from '../../isa/counters';
+import { type Counter, countersOf, maximumCount, type WaitLimits } from '../../isa/counters';
 import type { Target } from '../../isa/target';
 import { SLOT_COUNT, type Slot } from '../registers/register-set';
-import type { Operation, Part } from './operation';
+import type { Bound, Operation, Part } from './operation';
 
 export interface Pending {
   /** The instruction that issued it. */
@@ -37,13 +37,16 @@ export interface Edge {
   readonly countsOnly: boolean;
 }
 
-type Counts = Partial<Record<Counter, number>>;
+/** In the order of `countersOf`. */
+type Counts = number[];
 
 /** Above every count. Unlike Infinity, it keeps the field a small integer. */
 export const NEVER = 1000;
 
 /** More than all counters can hold at once. Only a union of very many paths gets here, and the rest is dropped. */
 const MOST_PENDING = 200;
+
+const NO_CLAIMS: readonly number[] = Array.from({ length: SLOT_COUNT }, () => 0);
 
 export class Scoreboard {
   /** Oldest first, as far as paths agree. */
@@ -53,18 +56,17 @@ export class Scoreboard {
   /** Between `s_set_gpr_idx_on` and `s_set_gpr_idx_off`. */
   isIndexing = false;
   /** The most that each counter can hold. */
-  private highest: Counts = {};
-  private readonly claims = new Uint16Array(SLOT_COUNT);
-  private readonly counters: readonly Counter[];
-  private readonly maximum: Counts = {};
+  private highest: Counts;
+  private readonly claims = NO_CLAIMS.slice();
+  private readonly maximum: Counts;
 
   /** Only a hover `listsAll` operations: no register waits for a store to memory. */
   constructor(
-    private readonly target: Target,
+    target: Target,
     private readonly listsAll: boolean,
   ) {
-    this.counters = countersOf(target);
-    for (const counter of this.counters) this.maximum[counter] = maximumCount(counter, target);
+    this.maximum = countersOf(target).map((counter) => maximumCount(counter, target));
+    this.highest = this.maximum.map(() => 0);
   }
 
   /** Whether any of the registers belongs to an operation in flight. */
@@ -73,16 +75,16 @@ export class Scoreboard {
     return false;
   }
 
-  /** Whether a wait for `limits` can't hold the wave up on any path. */
-  satisfies(limits: WaitLimits): boolean {
-    return this.counters.every((counter) => (this.highest[counter] ?? 0) <= (limits[counter] ?? Infinity));
+  /** Whether a wait for these counts can't hold the wave up on any path. */
+  satisfies(bounds: readonly Bound[]): boolean {
+    return bounds.every(({ position, count }) => (this.highest[position] ?? 0) <= count);
   }
 
   issue(index: number, operation: Operation, part: Part, isOrdered: boolean): void {
-    const counter = counterOf(part.queue, this.target);
-    const maximum = this.maximum[counter] ?? 0;
+    const { counter, position } = part;
+    const maximum = this.maximum[position] ?? 0;
     // A scalar load counts for more than one.
-    this.highest[counter] = part.queue === 'scalar' ? maximum : Math.min(maximum, (this.highest[counter] ?? 0) + 1);
+    this.highest[position] = part.queue === 'scalar' ? maximum : Math.min(maximum, (this.highest[position] ?? 0) + 1);
     let isSaturated = false;
     for (const older of isOrdered ? this.pending : []) {
       if (!older.isOrdered || older.part.queue !== part.queue) continue;
@@ -108,24 +110,23 @@ export class Scoreboard {
   }
 
   /** Returns what the wait at `index` retires. */
-  wait(index: number, limits: WaitLimits): Pending[] {
-    const retired = this.retire(limits);
-    for (const counter of this.counters) {
-      const limit = limits[counter] ?? Infinity;
-      if (limit >= (this.maximum[counter] ?? 0)) continue;
-      this.highest[counter] = Math.min(this.highest[counter] ?? 0, limit);
+  wait(index: number, { awaited }: Operation): Pending[] {
+    const retired: Pending[] = [];
+    for (const { counter, position, count } of awaited) {
+      this.highest[position] = Math.min(this.highest[position] ?? 0, count);
+      this.remove((pending) => pending.counter === counter && pending.younger >= count, retired);
       for (const passed of this.pending) {
         if (passed.counter !== counter) continue;
         passed.weakWait = index;
-        if (passed.surelyYounger >= limit) passed.surelyYounger = NEVER;
+        if (passed.surelyYounger >= count) passed.surelyYounger = NEVER;
       }
     }
     return retired;
   }
 
   /** Also for a wait that is missing: the mistake is then reported once, and the real waits stay needed. */
-  retire(limits: WaitLimits): Pending[] {
-    return this.remove(({ counter, younger }) => younger >= (limits[counter] ?? Infinity));
+  retire(limits: WaitLimits): void {
+    this.remove(({ counter, younger }) => younger >= (limits[counter] ?? Infinity));
   }
 
   /** For an operation that was in flight only on paths that may not exist. */
@@ -135,15 +136,19 @@ export class Scoreboard {
 
   /** Unknown code may have waited for anything, and issued anything. */
   forget(): void {
-    this.remove(() => true);
-    this.highest = { ...this.maximum };
+    this.clear();
+    this.highest = this.maximum.slice();
     this.isLdsEmpty = false;
   }
 
+  emptySnapshot(): Snapshot {
+    return { pending: new Map(), highest: this.maximum.map(() => 0), isLdsEmpty: false, isIndexing: false };
+  }
+
   restore({ pending, highest, isLdsEmpty, isIndexing }: Snapshot): void {
-    this.remove(() => true);
+    this.clear();
     for (const each of pending.values()) this.add(copyOf(each, each.surelyYounger, each.lanesChanged));
-    this.highest = { ...highest };
+    this.highest = highest.slice();
     this.isLdsEmpty = isLdsEmpty;
     this.isIndexing = isIndexing;
   }
@@ -153,10 +158,10 @@ export class Scoreboard {
     let grew = (this.isLdsEmpty && !snapshot.isLdsEmpty) || (this.isIndexing && !snapshot.isIndexing);
     snapshot.isLdsEmpty ||= this.isLdsEmpty;
     snapshot.isIndexing ||= this.isIndexing;
-    for (const counter of this.counters) {
-      const count = this.highest[counter] ?? 0;
-      if (count <= (snapshot.highest[counter] ?? 0)) continue;
-      snapshot.highest[counter] = closesLoop ? this.maximum[counter] : count;
+    for (let position = 0; position < this.highest.length; position++) {
+      const count = this.highest[position] ?? 0;
+      if (count <= (snapshot.highest[position] ?? 0)) continue;
+      snapshot.highest[position] = closesLoop ? (this.maximum[position] ?? count) : count;
       grew = true;
     }
     for (const each of countsOnly ? [] : this.pending) {
@@ -178,23 +183,26 @@ export class Scoreboard {
     this.claim(pending, 1);
   }
 
-  private remove(isComplete: (pending: Pending) => boolean): Pending[] {
-    const removed = this.pending.filter(isComplete);
-    if (removed.length > 0) this.pending = this.pending.filter((pending) => !isComplete(pending));
-    for (const pending of removed) {
-      this.claim(pending, -1);
-      if (pending.operation.lds === 'fills') this.isLdsEmpty = false;
+  private remove(isComplete: (pending: Pending) => boolean, removed?: Pending[]): void {
+    let kept = 0;
+    for (const pending of this.pending) {
+      if (isComplete(pending)) {
+        this.claim(pending, -1);
+        if (pending.operation.lds === 'fills') this.isLdsEmpty = false;
+        removed?.push(pending);
+      } else this.pending[kept++] = pending;
     }
-    return removed;
+    if (kept < this.pending.length) this.pending.length = kept;
+  }
+
+  private clear(): void {
+    for (const pending of this.pending) this.claim(pending, -1);
+    this.pending = [];
   }
 
   private claim({ part }: Pending, change: number): void {
     for (const slot of part.slots) this.claims[slot] = (this.claims[slot] ?? 0) + change;
   }
-}
-
-export function emptySnapshot(): Snapshot {
-  return { pending: new Map(), highest: {}, isLdsEmpty: false, isIndexing: false };
 }
 
 function mergePending(all: Snapshot['pending'], key: number | string, pending: Pending, isDoubtful: boolean): boolean {

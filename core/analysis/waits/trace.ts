@@ -7,7 +7,7 @@ import type { Routine } from '../routine';
 import { type Conflict, conflictsOf, type Surroundings, type User } from './conflicts';
 import { LinkedBranches } from './linked-branches';
 import { type Operation, operationOf, stricter } from './operation';
-import { emptySnapshot, NEVER, type Pending, Scoreboard, type Snapshot } from './scoreboard';
+import { NEVER, type Pending, Scoreboard, type Snapshot } from './scoreboard';
 import { type Setting, settingOf } from './setting';
 
 export interface Trace {
@@ -159,7 +159,7 @@ class Tracer {
   private flowTo(block: Block | undefined, from?: Block): void {
     if (block === undefined || this.scope?.has(block) === false) return;
     const known = this.starts[block.id];
-    const start = known ?? emptySnapshot();
+    const start = known ?? this.board.emptySnapshot();
     this.starts[block.id] = start;
     const closesLoop = from !== undefined && this.results[block.id] !== undefined;
     const isDoubtful = from !== undefined && this.branches.isDoubtful(from, block);
@@ -208,8 +208,8 @@ class Tracer {
 
   private wait(index: number, operation: Operation, limits: WaitLimits): void {
     const { board } = this;
-    const isIdle = board.satisfies(limits);
-    const retired = board.wait(index, limits);
+    const isIdle = board.satisfies(operation.awaited);
+    const retired = board.wait(index, operation);
     const remaining = this.scope === undefined ? [] : board.pending.filter(({ weakWait }) => weakWait === index);
     this.waits.push({ index, operation, limits, retired, remaining, isIdle });
   }
