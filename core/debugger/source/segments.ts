@@ -62,7 +62,7 @@ interface Step {
 }
 
 /** Clang compiles an OpenCL kernel to a function with this prefix, and a kernel that only calls it. */
-const KERNEL_BODY_PREFIX = '__clang_ocl_kern_imp_';
+export const KERNEL_BODY_PREFIX = '__clang_ocl_kern_imp_';
 
 const IDLE_INSTRUCTION = /^s_(wait|delay|nop)/;
 const JOIN_INSTRUCTION = /^s_or_b(32|64)$/;

@@ -1,7 +1,6 @@
 /** Where `__shared__` variables are. Upstream clang lays them out after it has described them, and so doesn't say. */
-import { alignUp } from '../../object/bytes';
 import type { Kernel } from '../../object/code-object';
-import { Attribute, Tag } from '../../object/dwarf/constants';
+import { Attribute, CPP_LANGUAGES, Tag } from '../../object/dwarf/constants';
 import type { CodeScope } from '../../object/dwarf/scopes';
 import { typeOf } from '../../object/dwarf/types';
 import type { Entry } from '../../object/dwarf/units';
@@ -9,11 +8,13 @@ import { UserError } from '../../support/errors';
 import type { Compilation } from '../../toolchain/compile';
 import { findSharedVariables, type SharedVariable } from '../../toolchain/shared-variables';
 import { bodyOf, type DynamicArray, dynamicArraysIn } from './function-text';
-import type { Compiled, Instance } from './segments';
+import { type Compiled, type Instance, KERNEL_BODY_PREFIX } from './segments';
 import { variablesIn } from './variables-in';
 
-const SHARED_KEYWORD = /\b(?:__shared__|__local|local|address_space\s*\(\s*3\s*\)|loader_uninitialized)(?!\w)/;
+const SHARED_KEYWORD = /\b(?:__shared__|__local|local|address_space\s*\(\s*3\s*\))(?!\w)/;
 const UNKNOWN_PLACE = "the code object doesn't say where in LDS this is";
+/** In lines. */
+const LONGEST_DECLARATION = 8;
 const LOCAL_TYPE_TAGS: readonly number[] = [Tag.classType, Tag.structureType];
 
 /** LLVM aligns each variable as far as its size allows, up to this. */
@@ -32,8 +33,8 @@ export class SharedMemory {
   offsetOf(variable: Entry, kernel: Kernel | undefined): number | string | undefined {
     if (!kernel?.descriptor.groupSegmentSize || !this.mayBeShared(variable)) return undefined;
     const inferred = this.inferLayout(kernel);
+    if (inferred) return inferred.get(variable);
     const { compilation } = this;
-    if (inferred && (inferred.size === 1 || !compilation)) return inferred.get(variable);
     if (!compilation) return UNKNOWN_PLACE;
     try {
       this.found ??= findSharedVariables(compilation);
@@ -60,42 +61,46 @@ export class SharedMemory {
     return arrays;
   }
 
-  /** A macro may hide the keyword; but unless a function is optimised, all its other variables have locations. */
+  /** A macro may hide the keyword; but unless the code is optimised, all other variables have locations. */
   private mayBeShared(variable: Entry): boolean {
     const { info, files } = this.compiled;
-    const { parent } = variable;
-    if (variable.tag !== Tag.variable || variable.has(Attribute.constantValue)) return false;
-    if (parent?.tag === Tag.lexicalBlock) return false;
-    const declaration = info.declarationOf(variable);
-    const file = declaration && files.find(declaration.file);
-    const above = file === undefined ? '' : files.codeLines(file).slice(0, declaration?.line).slice(-8).join(' ');
-    const statements = above.split(/[;{}]/).filter((text) => text.includes(variable.name ?? ''));
-    if (statements.some((text) => SHARED_KEYWORD.test(text) && !text.includes('*'))) return true;
+    const isStatic = variable.tag === Tag.variable && variable.parent?.tag !== Tag.lexicalBlock;
+    if (!isStatic || variable.has(Attribute.constantValue)) return false;
     const isOptimized = info.functions.some((scope) => scope.entry.unit === variable.unit && scope.isOptimized);
-    return !variable.has(Attribute.location) && (!isOptimized || statements.some((text) => SHARED_KEYWORD.test(text)));
+    if (!isOptimized && !variable.has(Attribute.location)) return true;
+    const { file = '', line = 0 } = info.declarationOf(variable) ?? {};
+    const path = line > 0 ? files.find(file) : undefined;
+    const text =
+      path === undefined
+        ? ''
+        : files
+            .codeLines(path)
+            .slice(Math.max(0, line - LONGEST_DECLARATION), line)
+            .join(' ');
+    // A pointer to the LDS has the keyword too.
+    const declaration = text.split(/[;{}]/).findLast((statement) => statement.includes(variable.name ?? '')) ?? '';
+    return SHARED_KEYWORD.test(declaration) && (declaration.includes('__shared__') || !/^[^[=]*\*/.test(declaration));
   }
 
   /**
-   * If a kernel's own variables fill its LDS exactly, and no other function can name them, they lie
-   * in the order of falling alignment, falling size and rising symbol.
+   * If a kernel's own variables fill its LDS exactly, and no other function can name them, they lie in the order of
+   * falling alignment, falling size and rising symbol. This needs no compiler.
    */
-  private inferLayout(kernel: Kernel): Map<Entry, number> | undefined {
+  private inferLayout(kernel: Kernel): ReadonlyMap<Entry, number> | undefined {
+    const symbols: unknown[] = [kernel.name, `${KERNEL_BODY_PREFIX}${kernel.name}`];
     const scope = this.compiled.info.functions.find(
-      (candidate) => symbolOf(candidate.entry)?.endsWith(kernel.name) && this.sharedIn(candidate).length > 0,
+      (candidate) => symbols.includes(symbolOf(candidate.entry)) && this.sharedIn(candidate).length > 0,
     );
     const variables = scope ? this.sharedIn(scope) : [];
-    if (!scope || (variables.length > 1 && !this.isPrivate(scope))) return undefined;
-    const isMangled = /\.(?:c|cl)$/.test(scope.entry.unit.root.name ?? '') === false;
-    const symbol = ({ name = '' }: Entry): string => (isMangled ? `${name.length}${name}` : name);
-    const sorted = variables
-      .map((entry) => ({ entry, size: typeOf(entry).size }))
-      .sort((left, right) => right.size - left.size || (symbol(left.entry) < symbol(right.entry) ? -1 : 1));
+    if (!scope || (variables.length > 1 && (!this.isPrivate(scope) || variables.some(mayBeAlignedFurther)))) {
+      return undefined;
+    }
     const layout = new Map<Entry, number>();
     let end = 0;
-    for (const { entry, size } of sorted) {
-      const alignment = Math.min(WIDEST_ALIGNMENT, 2 ** Math.ceil(Math.log2(size)));
-      if (end !== alignUp(end, alignment) || (entry.has(Attribute.alignment) && sorted.length > 1)) return undefined;
-      layout.set(entry, end);
+    for (const variable of variables.sort(byPlaceInLds)) {
+      const { size } = typeOf(variable);
+      if (end % Math.min(WIDEST_ALIGNMENT, 2 ** Math.ceil(Math.log2(size))) !== 0) return undefined;
+      layout.set(variable, end);
       end += size;
     }
     return end === kernel.descriptor.groupSegmentSize ? layout : undefined;
@@ -118,4 +123,17 @@ export class SharedMemory {
 
 function symbolOf(subprogram: Entry): string | undefined {
   return subprogram.holderOf(Attribute.linkageName).text(Attribute.linkageName) ?? subprogram.name;
+}
+
+function mayBeAlignedFurther(variable: Entry): boolean {
+  let type = typeOf(variable);
+  while (type.kind === 'array' && !type.isVector) type = type.element;
+  return variable.has(Attribute.alignment) || type.size > WIDEST_ALIGNMENT || type.isAligned === true;
+}
+
+/** A C++ symbol has the length of the name in front of it. */
+function byPlaceInLds(left: Entry, right: Entry): number {
+  const isMangled = CPP_LANGUAGES.includes(left.unit.root.number(Attribute.language) ?? 0);
+  const symbol = ({ name = '' }: Entry): string => (isMangled ? `${name.length}${name}` : name);
+  return typeOf(right).size - typeOf(left).size || (symbol(left) < symbol(right) ? -1 : 1);
 }

@@ -128,7 +128,7 @@ export class SourceValue implements TypedValue {
     const { referent } = this;
     const { type } = referent;
     if (type.kind === 'array')
-      return COMPONENTS.includes(name) ? referent.element(COMPONENTS.indexOf(name)) : undefined;
+      return type.isVector && COMPONENTS.includes(name) ? referent.element(COMPONENTS.indexOf(name)) : undefined;
     const member = namedMembersOf(type.kind === 'pointer' ? type.target : type).findLast(
       (other) => other.name === name,
     );

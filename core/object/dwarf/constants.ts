@@ -39,6 +39,7 @@ export const Attribute = {
   lineTable: 0x10,
   lowPc: 0x11,
   highPc: 0x12,
+  language: 0x13,
   compilationFolder: 0x1b,
   constantValue: 0x1c,
   producer: 0x25,
@@ -66,6 +67,7 @@ export const Attribute = {
   allCallSites: 0x7a,
   alignment: 0x88,
   locationListsBase: 0x8c,
+  gnuVector: 0x2107,
   gnuAllCallSites: 0x2117,
   llvmAddressSpace: 0x3e10,
 } as const;
@@ -79,6 +81,9 @@ export const Encoding = {
   unsignedCharacter: 8,
   unicode: 16,
 } as const;
+
+/** C++ in its editions from 1998 to 2020, and HIP. */
+export const CPP_LANGUAGES: readonly number[] = [0x04, 0x19, 0x1a, 0x21, 0x2a, 0x2b, 0x30];
 
 /** As AMDGPU numbers them. A `wave` address counts through the private memory of all lanes, interleaved by dword. */
 export const AddressSpace = { global: 0, generic: 1, local: 3, lane: 5, wave: 6 } as const;

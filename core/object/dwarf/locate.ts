@@ -114,9 +114,9 @@ class Evaluation {
       case 'address':
         return place([inMemory(AddressSpace.global, this.context.addressInImage(Number(first)) ?? fail())]);
       case 'register':
-        return place([inRegister(first)]);
+        return place([this.inRegister(first)]);
       case 'frameOffset':
-        return this.moved(this.context.frameBase(), first, false);
+        return this.moved(this.context.frameBase(), first);
       case 'formAddress':
         return place([inMemory(Number(this.popInteger().value), this.popInteger().value)]);
       case 'spaceRegisterOffset':
@@ -124,10 +124,10 @@ class Evaluation {
       case 'offset':
       case 'bitOffset': {
         const distance = signedValue(this.popInteger());
-        return this.moved(this.popPlace(), name === 'offset' ? distance : BigInt(wholeBytes(distance)), true);
+        return this.moved(this.popPlace(), name === 'offset' ? distance : BigInt(wholeBytes(distance)));
       }
       case 'offsetConstant':
-        return this.moved(this.popPlace(), first, true);
+        return this.moved(this.popPlace(), first);
       case 'implicitValue':
         return place([ofValue(bytes ?? fail())]);
       case 'stackValue':
@@ -182,17 +182,15 @@ class Evaluation {
   /** An address stays in its space. */
   private add(): Item {
     const [right, left] = [this.popInteger(), this.pop()];
-    if (left.kind === 'place') return this.moved(left.pieces, signedValue(right), false);
+    if (left.kind === 'place')
+      return left.pieces[0]?.kind === 'memory' ? this.moved(left.pieces, signedValue(right)) : fail();
     return { ...integer(left.value + right.value, Math.min(left.bits, right.bits)), isLoaded: left.isLoaded };
   }
 
-  private moved(pieces: readonly Piece[], distance: bigint, namesLane: boolean): Place {
+  private moved(pieces: readonly Piece[], distance: bigint): Place {
     const [only] = pieces;
     if (only?.kind === 'memory' && pieces.length === 1) return place([inMemory(only.space, only.address + distance)]);
-    if (only?.kind === 'register' && pieces.length === 1 && namesLane && distance >= 0n) {
-      return place([{ ...only, offset: only.offset + Number(distance), namesLane }]);
-    }
-    return namesLane && distance >= 0n ? place(slicePieces(pieces, Number(distance), UNBOUNDED)) : fail();
+    return distance >= 0n ? place(slicePieces(pieces, Number(distance), UNBOUNDED)) : fail();
   }
 
   private addPiece(offset: number, size: number): Place {
@@ -203,8 +201,13 @@ class Evaluation {
     return { kind: 'place', pieces: [...earlier, ...part], isOpen: true };
   }
 
+  private inRegister(register: bigint): Piece {
+    const namesLane = this.operations.some(({ isExtension }) => isExtension);
+    return { kind: 'register', register: Number(register), offset: 0, namesLane, size: UNBOUNDED };
+  }
+
   private registerValue(register: bigint): Integer {
-    return this.load([inRegister(register)], REGISTER_BYTES);
+    return this.load([this.inRegister(register)], REGISTER_BYTES);
   }
 
   /** An implicit value gives what it has. */
@@ -271,10 +274,6 @@ function withoutAddressClasses(operations: readonly Operation[]): Operation[] {
 
 function place(pieces: readonly Piece[]): Place {
   return { kind: 'place', pieces };
-}
-
-function inRegister(register: bigint): Piece {
-  return { kind: 'register', register: Number(register), offset: 0, namesLane: false, size: UNBOUNDED };
 }
 
 function repeated(count: bigint, elementAt: (index: number) => readonly Piece[]): Place {

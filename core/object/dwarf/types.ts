@@ -12,6 +12,8 @@ interface Named {
   /** In bytes. */
   readonly size: number;
   readonly isConst?: boolean;
+  /** A typedef asks for an alignment, which may be more than the size. */
+  readonly isAligned?: boolean;
 }
 
 export interface BaseType extends Named {
@@ -38,6 +40,7 @@ export interface ArrayType extends Named {
   readonly element: DataType;
   /** Absent where the type doesn't say. */
   readonly length: number | undefined;
+  readonly isVector?: boolean;
 }
 
 export interface RecordType extends Named {
@@ -127,7 +130,11 @@ function readType(entry: Entry, depth: number): DataType {
     case Tag.baseType:
       return readBaseType(entry, size);
     case Tag.typedef:
-      return { ...typeOf(entry, depth), name: qualifiedName(entry) };
+      return {
+        ...typeOf(entry, depth),
+        name: qualifiedName(entry),
+        ...(entry.has(Attribute.alignment) && { isAligned: true }),
+      };
     case Tag.constType:
       return { ...qualified(typeOf(entry, depth), 'const'), isConst: true };
     case Tag.volatileType:
@@ -180,7 +187,8 @@ function hasOldAddressClasses({ root }: Unit): boolean {
 function readArrayType(entry: Entry, element: DataType, size: number): DataType {
   const lengths = entry.children.filter(({ tag }) => tag === Tag.subrangeType).map(lengthOf);
   const type = lengths.reduceRight<DataType>((inner, length) => arrayOf(inner, length), element);
-  return size > 0 ? { ...type, size } : type;
+  const isVector = entry.has(Attribute.gnuVector);
+  return type.kind === 'array' ? { ...type, size: size || type.size, isVector } : type;
 }
 
 function lengthOf(subrange: Entry): number | undefined {
