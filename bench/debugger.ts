@@ -15,7 +15,7 @@ const DISTANT_TURNS = 100_000;
 const KERNEL = loopKernel(INSTRUCTIONS);
 const SHORT_KERNEL = ['v_lshl_add_u32 v1, ttmp9, 6, v0', 's_endpgm'];
 
-class Client extends ProtocolClient {
+export class Client extends ProtocolClient {
   private readonly child: ChildProcess;
   private threadId = 1;
 
@@ -27,9 +27,13 @@ class Client extends ProtocolClient {
   }
 
   async launch(program: string, grid: number, turns: number, breakpoint: object, sanitize = true): Promise<void> {
+    await this.start({ ...loopLaunch(program, grid, turns), program, sanitize }, breakpoint);
+  }
+
+  async start(launch: { readonly program: string; readonly sanitize: boolean }, breakpoint: object): Promise<void> {
     await this.send('initialize', { adapterID: 'lanewise' });
-    await this.send('launch', { ...loopLaunch(program, grid, turns), sanitize });
-    await this.send('setBreakpoints', { source: { path: program }, breakpoints: [breakpoint] });
+    await this.send('launch', launch);
+    await this.send('setBreakpoints', { source: { path: launch.program }, breakpoints: [breakpoint] });
     await this.move('configurationDone');
   }
 
@@ -127,7 +131,11 @@ async function withSession(
   await client.close();
 }
 
-async function report(action: string, measure: (round: number) => Promise<number>, rounds = ROUNDS): Promise<void> {
+export async function report(
+  action: string,
+  measure: (round: number) => Promise<number>,
+  rounds = ROUNDS,
+): Promise<void> {
   const times: number[] = [];
   for (let round = 0; round < rounds; round++) times.push(await measure(round));
   times.sort((left, right) => left - right);

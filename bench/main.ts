@@ -7,6 +7,7 @@ import { benchDebugger } from './debugger';
 import { benchEditor } from './editor';
 import { benchLaunch } from './launch';
 import { benchSimulator, type SimulatorOptions } from './simulator';
+import { benchSource } from './source';
 
 const folder = mkdtempSync(join(tmpdir(), 'lanewise-bench-'));
 process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
@@ -23,6 +24,10 @@ program
   .command('debugger')
   .description('what a user of the debugger waits for')
   .action(() => benchDebugger(folder));
+program
+  .command('source')
+  .description('what a user of the debugger waits for in HIP source')
+  .action(() => benchSource(folder));
 program
   .command('launch')
   .description('start-up, translation, threads and memory')

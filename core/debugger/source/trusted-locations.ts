@@ -50,12 +50,19 @@ function findTrusted(variable: Entry, compiled: Compiled): LocationRange[] {
     );
   };
   return locationsOf(variable, Attribute.location).filter((range) => {
+    if (combinesRegisters(range, variable)) return false;
     const unsound = registersIn(range, variable).filter((register) =>
       range.end === UNBOUNDED ? !isSoundThroughout(register) : !isNoteSound(register, range.start),
     );
     doubted.push(...unsound);
     return unsound.length === 0;
   });
+}
+
+/** When LLVM works a variable out from several registers, it may drop a constant that belongs to one of them. */
+function combinesRegisters(range: LocationRange, variable: Entry): boolean {
+  const isInPieces = decodeExpression(range.expression, variable.unit).some(({ name }) => name === 'piece');
+  return !isInPieces && registersIn(range, variable).length > 1;
 }
 
 function registersIn({ expression }: LocationRange, { unit }: Entry): Register[] {
