@@ -30,6 +30,10 @@ export class AccessTap implements Monitor {
     this.sanitizer?.after(wave, pc);
   }
 
+  interest(): ReturnType<Monitor['interest']> {
+    return this.listeners.length > 0 ? 'all' : (this.sanitizer?.interest() ?? 'none');
+  }
+
   access(wave: number, access: WatchedAccess): void {
     this.sanitizer?.access(wave, access);
     for (const listener of this.listeners) listener.notice(access);

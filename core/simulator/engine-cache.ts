@@ -78,6 +78,7 @@ class ReusedEngine implements Engine {
       watches: (pc) => this.current.monitor?.watches(pc) ?? false,
       before: (wave, pc) => this.current.monitor?.before(wave, pc),
       after: (wave, pc) => this.current.monitor?.after(wave, pc),
+      interest: () => this.current.monitor?.interest() ?? 'none',
       access: (wave, access) => this.current.monitor?.access(wave, access),
     };
   }

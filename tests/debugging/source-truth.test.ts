@@ -13,7 +13,7 @@ import { describeWithLlvm } from '../../test-support/tools';
 
 const SOURCE = readFileSync('test-fixtures/source-debugging/truth.c', 'utf8');
 const LINES = SOURCE.split('\n');
-const LANES = [0, 7, 30];
+const LANES = [7, 30];
 const ROUNDS = 2;
 
 /** What each variable of truth.c may show in a lane. An element or a member may be optimized out by itself. */

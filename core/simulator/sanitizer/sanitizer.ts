@@ -119,6 +119,10 @@ export class Sanitizer implements Monitor {
     this.updateWatch(state);
   }
 
+  interest(): 'shared' {
+    return 'shared';
+  }
+
   access(storage: number, access: WatchedAccess): void {
     this.checker.check(this.stateOf(storage), this.factsAt(access.pc), access);
   }

@@ -89,6 +89,8 @@ export interface Monitor {
   before(wave: number, pc: number): void;
   /** Called for a watched instruction. */
   after(wave: number, pc: number): void;
+  /** Which accesses it needs to hear of now: those to private memory are most of what unoptimised code does. */
+  interest(): 'none' | 'shared' | 'all';
   /** Called between the two. The object is used again for the next access. */
   access(wave: number, access: WatchedAccess): void;
 }

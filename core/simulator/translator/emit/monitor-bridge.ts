@@ -1,4 +1,5 @@
 /** The calls from compiled code to a monitor. */
+import { Aperture } from '../../../isa/registers';
 import { WaveField } from '../../layout';
 import type { MemoryView } from '../memory/view';
 import type { Monitor, WatchedAccess } from '../engine';
@@ -66,10 +67,16 @@ export class MonitorBridge {
     maskHigh: number,
   ): void => {
     const { access } = this;
+    const interest = this.monitor.interest();
+    if (interest === 'none') return;
     const { kind, space, parts, addressArrays } = this.host.site(siteNumber);
+    if (interest === 'shared' && space === 'scratch') return;
     this.wave = wave >>> 0;
-    const lows = this.wordsOf(addressArrays[0]);
     const highs = this.wordsOf(addressArrays[1]);
+    const privateHigh = Aperture.private - addendHigh;
+    const mayBeSkipped = interest === 'shared' && space === 'flat';
+    if (mayBeSkipped && allEqual(highs, maskLow, 0, privateHigh) && allEqual(highs, maskHigh, 32, privateHigh)) return;
+    const lows = this.wordsOf(addressArrays[0]);
     const count = listLanes(access.lanes, listLanes(access.lanes, 0, maskLow, 0), maskHigh, 32);
     for (const { pc, offset, bytes, arrays } of parts) {
       const start = (addendLow >>> 0) + offset;
@@ -99,4 +106,12 @@ function listLanes(lanes: Uint8Array, count: number, mask: number, firstLane: nu
   let end = count;
   for (let rest = mask; rest !== 0; rest &= rest - 1) lanes[end++] = firstLane + 31 - Math.clz32(rest & -rest);
   return end;
+}
+
+/** In the lanes of 32 mask bits. */
+function allEqual(words: Uint32Array, mask: number, firstLane: number, value: number): boolean {
+  for (let lane = firstLane, rest = mask; rest !== 0; lane++, rest >>>= 1) {
+    if (words[lane] !== value && (rest & 1) === 1) return false;
+  }
+  return true;
 }
