@@ -42,7 +42,9 @@ export function mayChange(body: string, name: string): boolean {
     const before = body.slice(Math.max(0, index - 200), index).trimEnd();
     const after = body.slice(index + name.length, index + name.length + 200).trimStart();
     if (/^(?:\[|->)/.test(after)) return false;
-    if (/^[\s)]*(?:\+\+|--|(?:[-+*/%&|^]|<<|>>)?=(?!=))/.test(after)) return !/[;{})]\s*\*$/.test(before);
+    if (/^[\s)]*(?:\+\+|--)/.test(after)) return true;
+    // After a star that starts a statement, it is the target of the pointer that is assigned to.
+    if (/^[\s)]*(?:[-+*/%&|^]|<<|>>)?=(?!=)/.test(after)) return !/[;{})]\s*\*$/.test(before);
     if (/(?:\+\+|--|[=(,{?:;]\s*&|\)\s*&|return\s*&)[\s(]*$/.test(before)) return true;
     const isAlone = /^[,;)}:]/.test(after) && /(?:[,({?:]|(?<![-+*/%&|^<>=!])=)$/.test(before);
     const isCopied = /(?:\b(?:if|while|switch)\s*\(|[;{}(][^&;{}(]*=)$/.test(before);
