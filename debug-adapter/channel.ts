@@ -14,6 +14,7 @@ export interface Port<Sent, Received> {
 export interface DebuggerThread extends Port<Call, Reply> {
   on(event: 'message', listener: (message: Reply) => void): unknown;
   on(event: 'error', listener: (error: Error) => void): unknown;
+  on(event: 'exit', listener: () => void): unknown;
   terminate(): unknown;
 }
 
@@ -52,11 +53,8 @@ export class RemoteDebugger {
     private readonly onEvent: (event: DebuggerEvent) => void,
   ) {
     thread.on('message', (reply) => this.receive(reply));
-    thread.on('error', (error) => {
-      onEvent({ kind: 'output', category: 'stderr', text: `${describeError(error)}\n` });
-      onEvent({ kind: 'exited', exitCode: 1 });
-      void this.close();
-    });
+    thread.on('error', (error) => this.lose(describeError(error)));
+    thread.on('exit', () => this.lose("the debugger's thread ended unexpectedly"));
   }
 
   call<Method extends keyof Debugger>(
@@ -74,6 +72,13 @@ export class RemoteDebugger {
   close(): Promise<void> {
     this.closed ??= this.shutDown();
     return this.closed;
+  }
+
+  private lose(reason: string): void {
+    if (this.closed) return;
+    this.onEvent({ kind: 'output', category: 'stderr', text: `${reason}\n` });
+    this.onEvent({ kind: 'exited', exitCode: 1 });
+    void this.close();
   }
 
   private async shutDown(): Promise<void> {

@@ -1,6 +1,7 @@
 /** Requests come from outside, so their arguments are checked before anything uses them. */
 import * as v from 'valibot';
 import { UserError } from '../core/support/errors';
+import { describeMalformed } from '../core/support/malformed';
 
 /** Gives the body of the response, or throws. */
 export type Handler = (parameters: unknown) => unknown;
@@ -29,9 +30,6 @@ export function handler<Schema extends v.GenericSchema>(
   return (parameters) => {
     const result = v.safeParse(schema, parameters ?? {}, { abortEarly: true });
     if (result.success) return handle(result.output);
-    const [issue] = result.issues;
-    const problem =
-      issue.input === undefined ? 'is missing' : `must be ${issue.expected ?? 'whole'}, not ${issue.received}`;
-    throw new UserError(`malformed request: ${v.getDotPath(issue) ?? 'arguments'} ${problem}`);
+    throw new UserError(describeMalformed(result.issues[0]));
   };
 }

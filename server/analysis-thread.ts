@@ -52,10 +52,13 @@ export class AnalysisThread {
   private open(): Port {
     const port = this.start();
     port.on('message', (reply: AnalysisReply) => this.finish(reply));
-    port.on('error', (error: unknown) => {
+    const lose = (error: unknown): void => {
+      if (this.port !== port) return;
       this.port = undefined;
       this.finish({ error });
-    });
+    };
+    port.on('error', lose);
+    port.on('exit', () => lose('the thread that checks long files ended unexpectedly; the next edit starts another'));
     port.unref();
     return port;
   }

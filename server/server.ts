@@ -15,6 +15,7 @@ import { quickFixes } from './diagnostics';
 import { hoverAt, hoverInTest } from './hover';
 import { definition, highlights, prepareRename, references, rename } from './navigation';
 import type { OpenDocument } from './open-document';
+import { checked, Shape } from './params';
 import { pressureHints, pressureLenses, pressurePlot } from './pressure';
 import { type Disassembly, type DocumentParams, type PlotParams, Method, type TargetChoice } from './protocol';
 import { documentSymbols, foldingRanges, semanticTokens } from './structure';
@@ -53,16 +54,21 @@ function followClient(connection: Connection, client: ClientLink, workspace: Wor
     client.receiveSettings(settings);
     loadSettings();
   });
-  connection.onDidOpenTextDocument(({ textDocument }) => workspace.open(textDocument));
-  connection.onDidChangeTextDocument(({ textDocument, contentChanges }) =>
-    workspace.change(textDocument.uri, contentChanges, textDocument.version),
+  connection.onDidOpenTextDocument(checked(Shape.opening, ({ textDocument }) => workspace.open(textDocument)));
+  connection.onDidChangeTextDocument(
+    checked(Shape.change, ({ textDocument, contentChanges }) =>
+      workspace.change(textDocument.uri, contentChanges, textDocument.version),
+    ),
   );
-  connection.onDidCloseTextDocument(({ textDocument }) => {
-    workspace.close(textDocument.uri);
-    client.sendDiagnostics(textDocument.uri, undefined, []);
-  });
-  connection.onNotification(Method.chooseTarget, ({ uri, target }: TargetChoice) =>
-    workspace.chooseTarget(uri, target),
+  connection.onDidCloseTextDocument(
+    checked(Shape.document, ({ textDocument }) => {
+      workspace.close(textDocument.uri);
+      client.sendDiagnostics(textDocument.uri, undefined, []);
+    }),
+  );
+  connection.onNotification(
+    Method.chooseTarget,
+    checked(Shape.choice, ({ uri, target }: TargetChoice) => workspace.chooseTarget(uri, target)),
   );
 }
 
@@ -122,44 +128,102 @@ function answerRequests(connection: Connection, client: ClientLink, workspace: W
   }
 
   connection.onHover(
-    onceSettled((document, { position }) => {
-      if (!document.isAssembly) return hoverInTest(document.text, position, client.hoverKind);
-      const view = workspace.viewOf(document);
-      return view && hoverAt(view, position, client.hoverKind);
-    }),
-  );
-  connection.languages.inlayHint.on(withView((view, { range }) => pressureHints(view, range), analysed));
-  connection.onCodeLens(withView(pressureLenses, analysed));
-  connection.onCodeAction(
-    withView(
-      (view, { range, context }) =>
-        fitCodeActions(client.capabilities, [...quickFixes(view, range), ...waitActions(view, context)]),
-      analysed,
+    checked(
+      Shape.position,
+      onceSettled((document, { position }) => {
+        if (!document.isAssembly) return hoverInTest(document.text, position, client.hoverKind);
+        const view = workspace.viewOf(document);
+        return view && hoverAt(view, position, client.hoverKind);
+      }),
     ),
   );
-  connection.onDefinition(withView((view, { position }) => definition(view, position)));
-  connection.onReferences(
-    withView((view, { position, context }) => references(view, position, context.includeDeclaration)),
+  connection.languages.inlayHint.on(
+    checked(
+      Shape.range,
+      withView((view, { range }) => pressureHints(view, range), analysed),
+    ),
   );
-  connection.onDocumentHighlight(withView((view, { position }) => highlights(view, position)));
-  connection.onPrepareRename(withView((view, { position }) => prepareRename(view, position)));
-  connection.onRenameRequest(withView((view, { position, newName }) => rename(view, position, newName)));
-  connection.onDocumentSymbol(withView((view) => fitSymbols(client.capabilities, view.uri, documentSymbols(view))));
-  connection.onFoldingRanges(withView(foldingRanges));
-  connection.languages.semanticTokens.onRange(withView((view, { range }) => semanticTokens(view, range)));
+  connection.onCodeLens(checked(Shape.document, withView(pressureLenses, analysed)));
+  connection.onCodeAction(
+    checked(
+      Shape.actions,
+      withView(
+        (view, { range, context }) =>
+          fitCodeActions(client.capabilities, [...quickFixes(view, range), ...waitActions(view, context)]),
+        analysed,
+      ),
+    ),
+  );
+  connection.onDefinition(
+    checked(
+      Shape.position,
+      withView((view, { position }) => definition(view, position)),
+    ),
+  );
+  connection.onReferences(
+    checked(
+      Shape.references,
+      withView((view, { position, context }) => references(view, position, context.includeDeclaration)),
+    ),
+  );
+  connection.onDocumentHighlight(
+    checked(
+      Shape.position,
+      withView((view, { position }) => highlights(view, position)),
+    ),
+  );
+  connection.onPrepareRename(
+    checked(
+      Shape.position,
+      withView((view, { position }) => prepareRename(view, position)),
+    ),
+  );
+  connection.onRenameRequest(
+    checked(
+      Shape.rename,
+      withView((view, { position, newName }) => rename(view, position, newName)),
+    ),
+  );
+  connection.onDocumentSymbol(
+    checked(
+      Shape.document,
+      withView((view) => fitSymbols(client.capabilities, view.uri, documentSymbols(view))),
+    ),
+  );
+  connection.onFoldingRanges(checked(Shape.document, withView(foldingRanges)));
+  connection.languages.semanticTokens.onRange(
+    checked(
+      Shape.range,
+      withView((view, { range }) => semanticTokens(view, range)),
+    ),
+  );
   connection.onCompletion(
-    whileTyping((view, text, { position }) => fitCompletions(client.capabilities, completions(view, text, position))),
+    checked(
+      Shape.position,
+      whileTyping((view, text, { position }) => fitCompletions(client.capabilities, completions(view, text, position))),
+    ),
   );
   connection.onSignatureHelp(
-    whileTyping((view, text, { position }) => fitSignatures(client.capabilities, signatureHelp(view, text, position))),
+    checked(
+      Shape.position,
+      whileTyping((view, text, { position }) =>
+        fitSignatures(client.capabilities, signatureHelp(view, text, position)),
+      ),
+    ),
   );
 
   const plot = withView((view, { line }: DocumentRequest & { line: number }) => pressurePlot(view, line), analysed);
-  connection.onRequest(Method.pressurePlot, ({ uri, line }: PlotParams, token: CancellationToken) =>
-    plot({ textDocument: { uri }, line }, token),
+  connection.onRequest(
+    Method.pressurePlot,
+    checked(Shape.line, ({ uri, line }: PlotParams, token: CancellationToken) =>
+      plot({ textDocument: { uri }, line }, token),
+    ),
   );
   connection.onRequest(Method.listTargets, () => TARGETS.map((target) => target.name));
-  connection.onRequest(Method.disassemble, ({ uri }: DocumentParams) =>
-    reportingFailure((): Disassembly => ({ text: disassemble(readCodeObject(readBytes(pathOf(uri)))) })),
+  connection.onRequest(
+    Method.disassemble,
+    checked(Shape.uri, ({ uri }: DocumentParams) =>
+      reportingFailure((): Disassembly => ({ text: disassemble(readCodeObject(readBytes(pathOf(uri)))) })),
+    ),
   );
 }

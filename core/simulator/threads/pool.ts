@@ -91,6 +91,9 @@ export class WorkerPool {
       this.failure ??= error instanceof Error ? error : new Error(String(error));
     };
     worker.on('error', fail);
+    worker.on('exit', () => {
+      if (!member.isOver) fail(new UserError('a thread of the simulator ended unexpectedly'));
+    });
     worker.on('message', (message: WorkerMessage) => {
       try {
         member.isOver = !['warning', 'export', 'print'].includes(message.kind);
