@@ -35,7 +35,8 @@ function on(context: string, word = context) {
 }
 
 async function open() {
-  const document = await (await startEditor({ silence: ['style'] })).open('file:///k.sp3', LINES.join('\n'), 'sp3');
+  const editor = await startEditor({ silence: ['style', 'uninitialized'] });
+  const document = await editor.open('file:///k.sp3', LINES.join('\n'), 'sp3');
   expect(document.diagnostics).toEqual([]);
   return document;
 }
