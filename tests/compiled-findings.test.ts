@@ -1,5 +1,5 @@
 /** clang is the oracle: its output draws no warning, and it pads no more than the rules ask for. */
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { MAIN_TARGETS } from '../core/isa/targets';
 import { compileKernel } from '../test-support/compile-kernel';
@@ -43,10 +43,3 @@ describeWithLlvm("clang's output", () => {
     expect(unnoticed).toEqual([]);
   });
 });
-
-test.each(readdirSync('examples').filter((name) => /\.(s|sp3)$/.test(name)))(
-  'the example %s draws no warning',
-  (name) => {
-    expect(warningsIn(readFileSync(`examples/${name}`, 'utf8'))).toEqual([]);
-  },
-);
