@@ -32,6 +32,26 @@ describeWithLlvm('debugging with the device library', () => {
     );
   });
 
+  test('steps through OpenCL C', async () => {
+    const source = `kernel void twice(local int *tile) {
+      int i = get_global_id(0);
+      tile[i] = max(i, 1) * 2;
+      barrier(CLK_LOCAL_MEM_FENCE);
+    }`;
+    await check(
+      { program: programOf(source, 'twice.cl'), target: 'gfx942', block: [8], args: [{ lds: 32 }] },
+      `
+      > break tile[i] if i == 3
+      > start
+      breakpoint in (0,0,0)/0 lane 3: tile[i] = max(i, 1) * 2
+      > step in
+      step in (0,0,0)/0 lane 3: barrier(CLK_LOCAL_MEM_FENCE)
+      > tile[i]
+      6
+      `,
+    );
+  });
+
   test('shows LLVM IR as its assembly, and stops at the entry', async () => {
     const buffers = { out: { type: 'u32', count: 1 } };
     await check(
