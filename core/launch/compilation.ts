@@ -40,6 +40,7 @@ export function compilationOf(launch: Launch, { path, ...file }: SourceFile): Co
     includePaths: launch.includePaths?.map((folder) => resolve(resolvePath(launch, folder))) ?? [],
     defines: launch.defines ?? {},
     flags: launch.compilerFlags ?? [],
+    cwd: launch.compilerFlags && resolve(launch.cwd ?? '.'),
   };
 }
 

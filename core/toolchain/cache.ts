@@ -1,9 +1,18 @@
 /** Keeps what clang has made, under a digest of the command and of the content of every file that it read. */
 import { createHash, randomUUID } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
-import { utimesSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { homedir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { UserError } from '../support/errors';
 import { describeSystemError } from '../support/files';
 
@@ -92,7 +101,7 @@ export function fileWithText(text: string, extension: string): string {
 function cacheFolder(): string {
   const { LANEWISE_CACHE, XDG_CACHE_HOME, LOCALAPPDATA } = process.env;
   const ofPlatform = process.platform === 'darwin' ? join(homedir(), 'Library', 'Caches') : join(homedir(), '.cache');
-  return LANEWISE_CACHE || join(XDG_CACHE_HOME || LOCALAPPDATA || ofPlatform, 'lanewise');
+  return resolve(LANEWISE_CACHE || join(XDG_CACHE_HOME || LOCALAPPDATA || ofPlatform, 'lanewise'));
 }
 
 function messagesBeside(product: string): string {

@@ -22,6 +22,8 @@ export interface Compilation {
   readonly defines: Readonly<Record<string, string | number>>;
   /** The user's own. They come last, so they win. */
   readonly flags: readonly string[];
+  /** Where the paths in `flags` start. Absent if there are none, so that all folders share the cache. */
+  readonly cwd?: string;
 }
 
 /** The build copies the folder beside the bundle that holds this file. */
@@ -83,10 +85,16 @@ export function sourceJob(compilation: Compilation, flags: readonly string[], ex
     ...(text === undefined ? [] : ['-iquote', dirname(source)]),
     ...includePaths.flatMap((folder) => ['-I', folder]),
     ...Object.entries(defines).map(([name, value]) => `-D${name}=${value}`),
-    ...compilation.flags,
+    // The user's flags also serve for linking.
+    '-Qunused-arguments',
+    ...compilation.flags.filter((flag) => !isLibrary(flag)),
     input,
   ];
-  return { clang, args, inputs: [input], extension };
+  return { clang, args, cwd: compilation.cwd, inputs: [input], extension };
+}
+
+export function isLibrary(flag: string): boolean {
+  return /^[^-].*\.(a|o|so)$/.test(flag);
 }
 
 /** For languages that have no host side. */

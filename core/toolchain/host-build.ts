@@ -1,7 +1,8 @@
 /** Builds the part of a HIP program that runs natively, with our stand-in for the HIP runtime. */
+import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { fileWithText } from './cache';
-import { type Compilation, hipFlags, INCLUDE_FOLDER, sourceJob } from './compile';
+import { type Compilation, hipFlags, INCLUDE_FOLDER, isLibrary, sourceJob } from './compile';
 import type { Job } from './job';
 
 const RUNTIME_SOURCES = ['api.cpp', 'channel.cpp'];
@@ -29,8 +30,8 @@ export function runtimeJobs(clang: string): Job[] {
   });
 }
 
-export function linkJob({ clang, flags }: Compilation, objects: readonly string[]): Job {
+export function linkJob({ clang, flags, cwd }: Compilation, objects: readonly string[]): Job {
   const args = ['--driver-mode=g++', '-fuse-ld=lld', '-pthread', '-Qunused-arguments', ...objects, ...flags];
-  const libraries = flags.filter((flag) => /^[^-].*\.(a|o)$/.test(flag));
-  return { clang, args, inputs: [...objects, ...libraries], extension: '.exe', includesNothing: true };
+  const libraries = flags.filter(isLibrary).map((path) => resolve(cwd ?? '.', path));
+  return { clang, args, cwd, inputs: [...objects, ...libraries], extension: '.exe', includesNothing: true };
 }

@@ -13,8 +13,9 @@ import { CompileError } from './messages';
 export interface Job {
   /** An absolute path. */
   readonly clang: string;
-  /** Without `-o`. Paths are absolute. */
+  /** Without `-o`. Paths are absolute, unless there is a `cwd`. */
   readonly args: readonly string[];
+  readonly cwd?: string;
   /** The files that the arguments name. Clang itself tells which files they include. */
   readonly inputs: readonly string[];
   /** The product's, with its dot. */
@@ -30,6 +31,7 @@ export function runJob(job: Job): Product {
   if (cached !== undefined) return cached;
   const attempt = new Attempt(job, entry);
   const { status, stderr, error } = spawnSync(job.clang, attempt.args, {
+    cwd: job.cwd,
     encoding: 'utf8',
     stdio: ['ignore', 'ignore', 'pipe'],
     maxBuffer: Number.POSITIVE_INFINITY,
@@ -47,7 +49,7 @@ export async function startJob(job: Job, signal?: AbortSignal): Promise<Product>
   if (signal?.aborted) throw new UserError('interrupted');
   const attempt = new Attempt(job, entry);
   // Clang starts other programs, which must end with it.
-  const child = spawn(job.clang, attempt.args, { stdio: ['ignore', 'ignore', 'pipe'], detached: true });
+  const child = spawn(job.clang, attempt.args, { cwd: job.cwd, stdio: ['ignore', 'ignore', 'pipe'], detached: true });
   const interrupt = (): void => signalGroup(child.pid, 'SIGTERM');
   signal?.addEventListener('abort', interrupt);
   try {
@@ -97,15 +99,15 @@ class Attempt {
       rmSync(output, { force: true });
       throw new CompileError(messages.trimEnd() || `${job.clang} failed without a message`);
     }
-    const inputs = new Set([...job.inputs, ...included.map((path) => resolve(path))]);
+    const inputs = new Set([...job.inputs, ...included.map((path) => resolve(job.cwd ?? '.', path))]);
     return this.entry.keep({ path: output, messages }, [...inputs], this.started);
   }
 }
 
-function entryOf({ clang, args, extension }: Job): CacheEntry {
+function entryOf({ clang, args, cwd = '', extension }: Job): CacheEntry {
   const { size, mtimeMs } = statSync(clang);
   const searchPaths = ['CPATH', 'C_INCLUDE_PATH', 'CPLUS_INCLUDE_PATH'].map((name) => process.env[name] ?? '');
-  return new CacheEntry([clang, `${size} ${mtimeMs}`, ...searchPaths, ...args], extension);
+  return new CacheEntry([clang, `${size} ${mtimeMs}`, ...searchPaths, cwd, ...args], extension);
 }
 
 function cannotRun({ clang }: Job, error: unknown): UserError {

@@ -81,6 +81,16 @@ void copies() {
   OK(hipMemcpyDtoD(other + 1, rows, 3));
   EXPECT(!memcmp(fetch(other, 8).data(), "Ba-cBABA", 8));
 
+  hipPitchedPtr box;
+  char corner[2][1][2];
+  OK(hipMalloc3D(&box, make_hipExtent(3, 3, 3)));
+  OK(hipMemset3D(box, 'x', make_hipExtent(2, 3, 2)));
+  hipMemcpy3DParms part = {};
+  part.srcPtr = box, part.srcPos = make_hipPos(1, 2, 1), part.extent = make_hipExtent(2, 1, 2);
+  part.dstPtr = make_hipPitchedPtr(corner, 2, 2, 1), part.kind = hipMemcpyDeviceToHost;
+  OK(hipMemcpy3D(&part));
+  EXPECT(!memcmp(corner, "x\0\0\0", 4));
+
   Ints large(3 << 20);
   for (size_t index = 0; index < large.size(); index++) large[index] = index * 2654435761u;
   int *copy;

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect, test, vi } from 'vitest';
+import { compileKernel } from '../../test-support/compile-kernel';
 import { connectInProcess, connectToCommand } from '../../test-support/dap-client';
 import { check, programOf } from '../../test-support/debug-transcript';
 import { expectGone, processesIn, stateOf } from '../../test-support/processes';
@@ -68,6 +69,16 @@ describeWithHostClang('debugging a whole HIP program', () => {
       behaviours x  hi
       exited with 42`,
     ));
+
+  test('a module that is loaded from assembly is debugged in it', async () => {
+    const module = compileKernel('__attribute__((amdgpu_kernel)) void mark(int *x, int i) { x[i] = i; }', 'gfx942', [
+      '-O2',
+      '-S',
+    ]);
+    const user = await check(behaviours('module', module), '', [module]);
+    expect(await user.act('break global_store')).toEqual([expect.stringMatching(/^unverified/)]);
+    expect((await user.act('start')).at(-1)).toMatch(/^breakpoint in \(0,0,0\)\/0 lane 0: global_store/);
+  });
 
   test('a breakpoint in host code is unverified', async () => {
     const user = await check(EXAMPLE, '');

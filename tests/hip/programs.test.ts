@@ -6,7 +6,7 @@ import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { compileKernel } from '../../test-support/compile-kernel';
 import { expectGone, processesIn } from '../../test-support/processes';
-import { describeWithHostClang, scratchFolder } from '../../test-support/tools';
+import { describeWithHostClang, llvm, scratchFolder } from '../../test-support/tools';
 
 const BEHAVIOURS = resolve('test-fixtures/hip/behaviours.hip');
 
@@ -114,6 +114,16 @@ describeWithHostClang('a whole HIP program', () => {
       stdout: '1\n2\n',
       status: 3,
     });
+  });
+
+  test("compiler flags start from the launch's folder, and may name libraries", () => {
+    const folder = scratchFolder();
+    const launch = { program: 'main.hip', compilerFlags: ['-include', 'extra.h', 'plain.o', '-lm'] };
+    writeFileSync(join(folder, 'launch.json'), JSON.stringify(launch));
+    writeFileSync(join(folder, 'extra.h'), 'extern "C" int plain();');
+    writeFileSync(join(folder, 'main.hip'), 'int main() { return plain(); }');
+    llvm('clang', ['-x', 'c', '-c', '-', '-o', join(folder, 'plain.o')], 'int plain(void) { return 5; }');
+    expect(run([join(folder, 'launch.json')])).toMatchObject({ stderr: '', status: 5 });
   });
 
   test('is refused by the name of a function that is not simulated', () => {
