@@ -46,6 +46,7 @@ describe('unwritten registers', () => {
     ['a callee may write it', `s_getpc_b64 s[4:5]|s_swappc_b64 s[30:31], s[4:5]|${USE}`],
     ['it is the top of an addend', `v_mad_u64_u32 v[1:2], vcc, v0, 3, v[0:1]|${USE}`],
     ['it cancels out', `v_xor_b32 v1, v1, v1|${USE}`],
+    ['a conditional move may replace it', 's_cmp_eq_u32 s0, 0|s_cmovk_i32 s4, 1|s_cmp_eq_u32 s4, 1'],
     ['a mask is merged into it', 's_andn2_b64 s[4:5], s[4:5], exec|s_mov_b64 exec, s[4:5]'],
     ['nothing reads the result', 's_add_u32 s4, s0, s7'],
   ])('are not reported if %s', (_, body) => expect(unwritten(body)).toEqual([]));

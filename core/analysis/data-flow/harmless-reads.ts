@@ -17,7 +17,7 @@ export interface UnwrittenRead {
 
 const COPY = /^[sv]_(dual_mov|mov_b|accvgpr_|readfirstlane_)/;
 /** These pick lanes, bytes or bits of a source, and may pick none. */
-const SELECTING = /_(cndmask|cselect|writelane|perm|bfi|alignb|swap|pk_mov|pack|cvt_(scalef32_)?(pk|sr))/;
+const SELECTING = /_(cndmask|cmov|cselect|writelane|perm|bfi|alignb|swap|pk_mov|pack|cvt_(scalef32_)?(pk|sr))/;
 const CANCELLING = /^[sv]_(dual_)?(xor|sub|cmp_eq_[iu]|cmpx_eq_[iu])/;
 const CLEARING = /^[sv]_(dual_)?(and_b|mul_)/;
 /** A lane mask is built up with these, some lanes at a time. */
