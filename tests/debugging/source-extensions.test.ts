@@ -26,15 +26,17 @@ const OPERATIONS = {
 
 const [EXEC, S4, S33, V1, V2] = [17, 36, 65, 2561, 2562];
 const OWN_LANE = 'LLVM_push_lane; constu 4; mul; LLVM_offset';
+const IN_LANE = 'constu 5; LLVM_form_aspace_address';
+const SELECT = 'LLVM_select_bit_piece 32, 64';
 
 const LOCATIONS = {
   inVector: `regx ${V1}; ${OWN_LANE}`,
   inLaneThree: `regx ${V1}; LLVM_offset_uconst 12`,
-  onStack: `regx ${S33}; deref_size 4; constu 6; shr; constu 8; plus; stack_value; deref_size 4; constu 5; LLVM_form_aspace_address`,
+  onStack: `regx ${S33}; deref_size 4; constu 6; shr; constu 8; plus; stack_value; deref_size 4; ${IN_LANE}`,
   spilled: `constu 6; LLVM_aspace_bregx ${S33}, 0; constu 512; LLVM_offset; ${OWN_LANE}`,
   inLds: 'constu 20; constu 3; LLVM_form_aspace_address',
   halves: `regx ${S4}; piece 2; regx ${V1}; ${OWN_LANE}; piece 2; LLVM_piece_end`,
-  chosen: `regx ${S4}; LLVM_extend 32, 64; regx ${V2}; regx ${EXEC}; deref_size 8; LLVM_select_bit_piece 32, 64; ${OWN_LANE}`,
+  chosen: `regx ${S4}; LLVM_extend 32, 64; regx ${V2}; regx ${EXEC}; deref_size 8; ${SELECT}; ${OWN_LANE}`,
   gone: 'LLVM_undefined',
   endless: 'skip -3',
 };

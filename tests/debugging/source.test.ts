@@ -215,8 +215,6 @@ describeWithLlvm('source variables', () => {
       config::limit = 7
       weights = {0.5, 0.25, 0.100000001}
       everywhere = {0, -1, -2, -3}
-      > particle
-      {<Tagged> = {tag = 3}, position = {1.5, -1}, kind = 5, charge = -3, colour = Colour::green, {bits = 1073741824, mass = 2}}
       > open Locals/pointer/position
       [0] = 1.5
       [1] = -1
@@ -251,6 +249,9 @@ describeWithLlvm('source variables', () => {
     await user.act('start');
     const expected = {
       id: '5',
+      particle:
+        '{<Tagged> = {tag = 3}, position = {1.5, -1}, kind = 5, charge = -3, colour = Colour::green, ' +
+        '{bits = 1073741824, mass = 2}}',
       out: expect.stringMatching(/^0x\w+ <out>$/),
       text: expect.stringMatching(/^0x\w+ "lanes"$/),
       letter: "100 'd'",

@@ -10,8 +10,10 @@ export interface DynamicArray {
 /** What may stand around the type in a declaration. */
 const DECORATIONS =
   /\b(?:__align__|alignas|__attribute__)\s*\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)|\b(?:volatile|const)\b/g;
-const DYNAMIC_ARRAY =
-  /\b(?:extern\s+__shared__|__shared__\s+extern)\s+([\w:\s]+?)\s+(\w+)\s*\[\s*\]|\bHIP_DYNAMIC_SHARED\s*\(\s*([\w:\s]+?)\s*,\s*(\w+)\s*\)/g;
+const DYNAMIC_ARRAYS = [
+  /\b(?:extern\s+__shared__|__shared__\s+extern)\s+([\w:\s]+?)\s+(\w+)\s*\[\s*\]/g,
+  /\bHIP_DYNAMIC_SHARED\s*\(\s*([\w:\s]+?)\s*,\s*(\w+)\s*\)/g,
+];
 
 /** From the opening brace to the closing one, without comments and strings. */
 export function bodyOf(files: SourceFiles, { file, line }: Place): string | undefined {
@@ -26,10 +28,9 @@ export function bodyOf(files: SourceFiles, { file, line }: Place): string | unde
 
 /** The `extern __shared__` arrays, of which clang says nothing. */
 export function dynamicArraysIn(text: string): DynamicArray[] {
-  return [...text.replace(DECORATIONS, '').matchAll(DYNAMIC_ARRAY)].map((match) => ({
-    elementType: match[1] ?? match[3] ?? '',
-    name: match[2] ?? match[4] ?? '',
-  }));
+  const plain = text.replace(DECORATIONS, '');
+  const matches = DYNAMIC_ARRAYS.flatMap((pattern) => [...plain.matchAll(pattern)]);
+  return matches.map(([, elementType = '', name = '']) => ({ elementType, name }));
 }
 
 /**

@@ -6,7 +6,7 @@ import { type DataType, describedType } from '../../object/dwarf/types';
 import type { Entry } from '../../object/dwarf/units';
 import type { Compiled } from './segments';
 
-export interface Declared {
+interface Declared {
   /** With its namespaces. */
   readonly name: string;
   readonly entry: Entry;
@@ -17,11 +17,12 @@ const OUTER_TAGS: readonly number[] = [Tag.namespace, Tag.structureType, Tag.cla
 
 export class Globals {
   private cachedVariables: readonly Declared[] | undefined;
+  private cachedTypes: readonly Declared[] | undefined;
   private cachedEnumerators: readonly (Declared & { readonly value: bigint })[] | undefined;
 
   constructor(private readonly compiled: Compiled) {}
 
-  /** Those of the user's files. The library's `threadIdx` and the like have no storage, and the debugger has its own. */
+  /** Those of the user's files. The library's `threadIdx` and the like have no storage. */
   get variables(): readonly Declared[] {
     const { info, files } = this.compiled;
     this.cachedVariables ??= info
@@ -50,11 +51,11 @@ export class Globals {
   }
 
   findType(name: string, from: Entry | undefined): DataType | undefined {
-    const candidates = this.compiled.info
+    this.cachedTypes ??= this.compiled.info
       .entriesWithTag(TYPE_TAGS)
       .filter((entry) => entry.has(Attribute.name) && !entry.has(Attribute.declaration))
       .map((entry) => ({ name: qualifiedName(entry), entry }));
-    const found = nearest(candidates, name, from);
+    const found = nearest(this.cachedTypes, name, from);
     return found && describedType(found.entry);
   }
 }

@@ -44,13 +44,13 @@ class Printer {
 
   print(value: SourceValue, depth: number): string {
     const { type } = value;
+    this.read++;
     if (type.kind === 'opaque') return '<incomplete type>';
     if (type.kind === 'array' || type.kind === 'record') {
       if (value.whyAbsent !== undefined) return `<${value.whyAbsent}>`;
       if (depth > DEEPEST_NESTING || this.read > MOST_READ_ELEMENTS) return '{...}';
       return type.kind === 'array' ? this.printArray(value, type, depth) : this.printRecord(value, type, depth);
     }
-    this.read++;
     const bytes = value.read();
     if (typeof bytes === 'string') return `<${bytes}>`;
     const bits = integerOfBytes(bytes);

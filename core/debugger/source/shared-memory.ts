@@ -12,7 +12,7 @@ import { type Compiled, type Instance, KERNEL_BODY_PREFIX } from './segments';
 import { variablesIn } from './variables-in';
 
 const SHARED_KEYWORD = /\b(?:__shared__|__local|local|address_space\s*\(\s*3\s*\))(?!\w)/;
-const UNKNOWN_PLACE = "the code object doesn't say where in LDS this is";
+const UNKNOWN_PLACE = 'its place in the LDS is unknown';
 /** In lines. */
 const LONGEST_DECLARATION = 8;
 const LOCAL_TYPE_TAGS: readonly number[] = [Tag.classType, Tag.structureType];
@@ -21,7 +21,9 @@ const LOCAL_TYPE_TAGS: readonly number[] = [Tag.classType, Tag.structureType];
 const WIDEST_ALIGNMENT = 16;
 
 export class SharedMemory {
-  private found: readonly SharedVariable[] | undefined;
+  /** Null if clang failed to say. */
+  private found: readonly SharedVariable[] | null | undefined;
+  private readonly layouts = new Map<Kernel, ReadonlyMap<Entry, number> | undefined>();
   private readonly dynamicArrays = new Map<Instance, readonly DynamicArray[]>();
 
   constructor(
@@ -32,16 +34,11 @@ export class SharedMemory {
   /** For a variable without a location: its offset, or why that is unknown. Undefined if it is not in the LDS. */
   offsetOf(variable: Entry, kernel: Kernel | undefined): number | string | undefined {
     if (!kernel?.descriptor.groupSegmentSize || !this.mayBeShared(variable)) return undefined;
-    const inferred = this.inferLayout(kernel);
+    if (!this.layouts.has(kernel)) this.layouts.set(kernel, this.inferLayout(kernel));
+    const inferred = this.layouts.get(kernel);
     if (inferred) return inferred.get(variable);
-    const { compilation } = this;
-    if (!compilation) return UNKNOWN_PLACE;
-    try {
-      this.found ??= findSharedVariables(compilation);
-    } catch (error) {
-      if (!(error instanceof UserError)) throw error;
-      return UNKNOWN_PLACE;
-    }
+    if (this.found === undefined) this.found = this.askClang();
+    if (!this.found) return UNKNOWN_PLACE;
     const line = this.compiled.info.declarationOf(variable)?.line;
     const owner = variable.parent?.tag === Tag.subprogram ? symbolOf(variable.parent) : undefined;
     return this.found.find(
@@ -59,6 +56,15 @@ export class SharedMemory {
     const arrays = dynamicArraysIn([bodyOf(files, instance.declaration) ?? '', ...atTopLevel].join('\n'));
     this.dynamicArrays.set(instance, arrays);
     return arrays;
+  }
+
+  private askClang(): readonly SharedVariable[] | null {
+    try {
+      return this.compilation ? findSharedVariables(this.compilation) : null;
+    } catch (error) {
+      if (error instanceof UserError) return null;
+      throw error;
+    }
   }
 
   /** A macro may hide the keyword; but unless the code is optimised, all other variables have locations. */
@@ -110,7 +116,7 @@ export class SharedMemory {
     return variablesIn(scope).filter((variable) => this.mayBeShared(variable));
   }
 
-  /** A lambda can name its function's variables, and the optimiser may move an address into a function that is called. */
+  /** A lambda can name its function's variables, and the optimiser may move an address into a callee. */
   private isPrivate(scope: CodeScope): boolean {
     const { code, imageStart } = this.compiled;
     const calls = [...code.transfers].filter(

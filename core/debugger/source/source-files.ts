@@ -1,5 +1,5 @@
 /** The files that debug information names, as they are on this machine. */
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
 import type { Program } from '../../launch/program';
 import { decodeText, readBytes } from '../../support/files';
@@ -38,8 +38,12 @@ export class SourceFiles {
     if (name === this.program.compilation?.source) return name;
     const parts = name.split(/[\\/]/).filter((part) => part !== '');
     const beside = parts.map((_, skipped) => join(dirname(this.program.path), ...parts.slice(skipped)));
-    const path = [...(isAbsolute(name) ? [name] : []), ...beside].find((candidate) => existsSync(candidate));
+    const path = [...(isAbsolute(name) ? [name] : []), ...beside].find(isRegularFile);
     if (path === undefined) this.absent.add(name);
     return path;
   }
+}
+
+function isRegularFile(path: string): boolean {
+  return existsSync(path) && statSync(path).isFile();
 }

@@ -38,9 +38,6 @@ const NUMBER_TYPES: Readonly<Record<string, Readonly<Record<number, ElementTypeN
 
 const COMPONENTS = ['x', 'y', 'z', 'w'];
 
-/** Bounds a search through base classes that damage has made circular. */
-const DEEPEST_BASE = 32;
-
 export class SourceValue implements TypedValue {
   readonly kind = 'typed';
 
@@ -258,12 +255,13 @@ export function convertedFor(type: DataType, value: Value): NumberValue {
   return isNarrowPointer ? { ...number, value: BigInt.asUintN(32, BigInt(number.value)) } : number;
 }
 
-/** A member that hides another comes after it. */
-function namedMembersOf(type: DataType, depth = 0): Member[] {
-  if (type.kind !== 'record' || depth > DEEPEST_BASE) return [];
+/** A member that hides another comes after it. Damage may have made a class its own base. */
+function namedMembersOf(type: DataType, seen = new Set<unknown>()): Member[] {
+  if (type.kind !== 'record' || seen.has(type.members)) return [];
+  seen.add(type.members);
   return type.members().flatMap((member) => {
     if (member.name !== undefined) return member;
-    return namedMembersOf(member.type, depth + 1).map((inner) => ({
+    return namedMembersOf(member.type, seen).map((inner) => ({
       ...inner,
       bitOffset: member.bitOffset + inner.bitOffset,
     }));

@@ -6,7 +6,7 @@ import { Cursor } from './cursor';
 import { type LineProgram, readLineProgram } from './line-program';
 import { readUnits, type Unit } from './units';
 
-/** The code from `address` up to `end`, which may be none. Lines count from 1; 0 is for code that belongs to no line. */
+/** The code from `address` up to `end`, which may be none. Lines count from 1; 0 is for code of no line. */
 export interface LineSpan {
   readonly address: number;
   readonly end: number;

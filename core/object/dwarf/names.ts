@@ -22,7 +22,8 @@ export function qualifiersOf(declaration: Entry): string[] {
 
 /** `a::b` answers to `b` and `::a::b` too. */
 export function answersTo(qualified: string, written: string): boolean {
-  return written.startsWith('::') ? written === `::${qualified}` : `::${qualified}`.endsWith(`::${written}`);
+  if (written.startsWith('::')) return qualified === written.slice(2);
+  return qualified === written || qualified.endsWith(`::${written}`);
 }
 
 function standInName({ tag, children }: Entry): string {

@@ -50,7 +50,7 @@ export interface RecordType extends Named {
 }
 
 /** `void`, a function, or a type that is only declared. */
-export interface OpaqueType extends Named {
+interface OpaqueType extends Named {
   readonly kind: 'opaque';
 }
 
@@ -85,6 +85,8 @@ const SPACE_KEYWORDS: ReadonlyMap<number, string> = new Map([
 const FIRST_CLANG_WITH_ADDRESS_SPACES = 22;
 const OLD_ADDRESS_CLASSES = [AddressSpace.generic, AddressSpace.lane, AddressSpace.local];
 
+/** In bytes. */
+const WIDEST_NUMBER = 16;
 const DEEPEST_TYPE = 100;
 const PLUS_CONSTANT = 0x23;
 
@@ -120,7 +122,7 @@ export function arrayOf(element: DataType, length: number | undefined): ArrayTyp
 /** The bytes of an entry's `DW_AT_const_value`. */
 export function constantOf(entry: Entry, size: number): Uint8Array | undefined {
   const value = entry.holderOf(Attribute.constantValue).value(Attribute.constantValue);
-  if (value?.kind === 'integer') return integerBytes(value.value, Math.min(size, 16));
+  if (value?.kind === 'integer') return integerBytes(value.value, Math.min(size, WIDEST_NUMBER));
   return value && 'bytes' in value ? value.bytes : undefined;
 }
 
@@ -167,7 +169,7 @@ function qualified(type: DataType, keyword: string): DataType {
 function readBaseType(entry: Entry, size: number): DataType {
   const name = entry.name ?? '';
   const encoding = ENCODINGS.get(entry.number(Attribute.encoding));
-  if (!encoding) return { kind: 'opaque', name, size };
+  if (!encoding || size > WIDEST_NUMBER) return { kind: 'opaque', name, size };
   return { kind: 'base', name, size, ...(name === '__bf16' ? { encoding: 'bfloat' } : encoding) };
 }
 
@@ -209,7 +211,7 @@ function readEnumType(entry: Entry, underlying: DataType, size: number): EnumTyp
       const value = stated?.kind === 'integer' ? stated.value : BigInt(child.number(Attribute.constantValue) ?? 0);
       return { name: `${prefix}${child.name}`, value };
     });
-  return { kind: 'enum', name, size, isSigned, enumerators };
+  return { kind: 'enum', name, size: Math.min(size, WIDEST_NUMBER), isSigned, enumerators };
 }
 
 function readRecordType(entry: Entry, size: number): DataType {
