@@ -8,14 +8,19 @@ import type { Routine } from '../routine';
 import { LONGEST_NOP } from './rule';
 import { type Hazard, hazardsOf } from './search';
 
+/** A kernel that does without LLVM's extra padding does so everywhere, which would bury its real findings. */
+const MOST_PRECAUTIONS = 10;
+
 export function checkHazards(routine: Routine): Diagnostic[] {
   const { graph } = routine;
   // Of the hazards at a line that is assembled many times, the first is reported, so that should be the worst.
   const worstFirst = hazardsOf(graph).toSorted((one, other) => shortfallOf(other) - shortfallOf(one));
-  return report(
-    routine,
-    worstFirst.map((hazard) => describe(graph, hazard)),
-  );
+  const certain = worstFirst.filter(({ isPrecaution }) => !isPrecaution).map((hazard) => describe(graph, hazard));
+  const precautions = worstFirst.filter(({ isPrecaution }) => isPrecaution);
+  const shown = precautions.slice(0, MOST_PRECAUTIONS).map((hazard) => describe(graph, hazard));
+  const unlisted = precautions.length - shown.length;
+  const remark = unlisted > 0 ? ` (${unlisted} more precautions in this routine are not listed)` : '';
+  return report(routine, [...certain, ...shown.map((finding) => ({ ...finding, message: finding.message + remark }))]);
 }
 
 function describe(graph: FlowGraph, hazard: Hazard): Finding {

@@ -63,6 +63,13 @@ describe('no hazard', () => {
 });
 
 describe('only information', () => {
+  test('is listed ten times at most in a routine', () => {
+    const carry = 'v_add_co_u32 v0, vcc, 1, v0\nv_addc_co_u32 v1, vcc, 0, v1, vcc\n';
+    const found = findingsIn(carry.repeat(25), 'hazard', { target: 'gfx942' });
+    expect(found).toHaveLength(10);
+    expect(found[0].message).toContain('15 more precautions');
+  });
+
   test('for a carry, which only LLVM pads for', () => {
     expect(check('v_add_co_u32 v0, vcc, 1, v0|v_addc_co_u32 v1, vcc, 0, v1, vcc')).toEqual(['2: information']);
   });
