@@ -3,7 +3,8 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { expressionsIn } from '../../client/debug/hovered-expression';
 import { bare, rotate, scale } from '../../test-support/debug-launches';
-import { check } from '../../test-support/debug-transcript';
+import { check, programOf } from '../../test-support/debug-transcript';
+import { describeWithLlvm } from '../../test-support/tools';
 
 const linesOf = (file: string) => readFileSync(file, 'utf8').split('\n');
 
@@ -83,6 +84,31 @@ describe('execution counts', () => {
     await user.act('clear');
     await user.act('continue');
     expect(countOf('s_sub_u32')).toEqual([5, (24 + 16 + 8) / 160]);
+  });
+
+  describeWithLlvm('in HIP', () => {
+    test('a source line has the lanes that took its branch, and each dispatch adds to it', async () => {
+      const source = `#include <hip/hip_runtime.h>
+        __global__ void some(int *out, int count) {
+          if (threadIdx.x < count)
+            *out = 1; // taken
+        }
+        int main() {
+          int *out;
+          (void)hipMalloc(&out, 4);
+          some<<<1, 32>>>(out, 4);
+          some<<<1, 32>>>(out, 12);
+          return hipDeviceSynchronize();
+        }`;
+      const { user, countOf } = await counting({
+        program: programOf(source, 'some.hip'),
+        target: 'gfx1201',
+        compilerFlags: ['-O2'],
+        __count: true,
+      });
+      await user.act('start');
+      expect(countOf('// taken')[1]).toBe((4 + 12) / 64);
+    });
   });
 
   test('replays and moves of the focus count nothing twice', async () => {

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { bare } from '../../test-support/debug-launches';
-import { check } from '../../test-support/debug-transcript';
+import { check, programOf } from '../../test-support/debug-transcript';
+import { describeWithLlvm } from '../../test-support/tools';
 
 const BOTH = ['nan', 'infinity'];
 
@@ -106,4 +107,21 @@ test('the steps of a division count as one', async () => {
   expect(await findings(divide(0, '2.0'))).toEqual([]);
   expect(await findings(divide('1.0', '0x7f800000'))).toEqual([]);
   expect(await findings(divide(0, 0))).toEqual(['lane 0 produces nan in v3: v_div_fixup_f32 of v1 = 0, v2 = 0']);
+});
+
+describeWithLlvm('in compiled code', () => {
+  test.each(['-O0', '-O2'])('at %s, only the division that goes wrong stops', async (level) => {
+    const source = `__global__ void divide(float *singles, double *doubles) {
+      int id = threadIdx.x;
+      singles[id] = singles[id] / (id + 1.0f);
+      doubles[id] = doubles[id] / (id + 1.0);
+      singles[id + 32] = singles[id + 32] / (id - 9.0f);
+    }`;
+    const buffers = { singles: { type: 'f32', count: 64 }, doubles: { type: 'f64', count: 32 } };
+    const program = programOf(source, 'divide.hip');
+    const launch = { program, kernel: 'divide', target: 'gfx1201', compilerFlags: [level], block: [32], buffers };
+    const user = await start({ ...launch, args: ['&singles', '&doubles'] }, BOTH);
+    expect((await user.act('start')).join()).toMatch(/divide.hip:5 .* lane 9 .* produces nan .* v_div_fixup_f32/);
+    expect((await user.act('continue')).at(-1)).toBe('exited with 0');
+  });
 });

@@ -243,10 +243,10 @@ describeUnless(lacking, 'the packed extension in VS Code', () => {
         .evaluate((row) =>
           [...row.querySelectorAll('span')].map((span) => getComputedStyle(span, '::after').content).join(),
         );
-    await expect.poll(() => labelOf('v_rcp_f32'), { timeout: 90_000 }).toContain('1× · 25% of lanes');
-    await editor.screenshot('counts');
+    // The draft has four workgroups of two waves, and 8 of each one's 64 lanes get here.
+    await expect.poll(() => labelOf('v_rcp_f32'), { timeout: 90_000 }).toContain('8× · 12% of lanes');
     await editor.command('Lanewise: Hide Execution Counts');
-    await expect.poll(() => labelOf('v_rcp_f32')).not.toContain('lanes');
+    await expect.poll(() => labelOf('v_rcp_f32'), { timeout: 90_000 }).not.toContain('lanes');
   });
 
   test('a launch file is checked against the schema', async () => {
