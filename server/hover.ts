@@ -62,14 +62,20 @@ function markdownSpan(span: Span, locate: Locator): string {
     const uri = locate(span.place).replace(/[<>\\\s]/g, encodeURIComponent);
     return `[${escapeMarkdown(span.text)}](<${uri}#L${span.place.line + 1}>)`;
   }
-  const ticks = backticksAround(span.text, 1);
-  const code = ticks.length > 1 ? `${ticks} ${span.text} ${ticks}` : `${ticks}${span.text}${ticks}`;
+  const text = onOneLine(span.text);
+  const ticks = backticksAround(text, 1);
+  const code = ticks.length > 1 ? `${ticks} ${text} ${ticks}` : `${ticks}${text}${ticks}`;
   return span.kind === 'title' ? `**${code}**` : code;
 }
 
 /** `$` is here because VS Code reads `$(name)` as an icon. */
 function escapeMarkdown(text: string): string {
-  return text.replace(/[\\`*_[\]<>#|~&$!]/g, '\\$&').replace(/[\r\n]+/g, ' ');
+  return onOneLine(text).replace(/[\\`*_[\]<>#|~&$!]/g, '\\$&');
+}
+
+/** An empty line would end a paragraph, and with it a code span. */
+function onOneLine(text: string): string {
+  return text.replace(/[\r\n]+/g, ' ');
 }
 
 /** More backticks than the text has in a row, so that it can't end its own code span. */

@@ -18,6 +18,7 @@ import type {
 import { Range } from 'vscode-languageserver';
 import { URI } from 'vscode-uri';
 import { assemble } from '../core/assembler/assemble';
+import { kernelSource } from '../test-support/kernel-source';
 import { at, startEditor, WHOLE_FILE } from '../test-support/language-client';
 import { kernel } from '../test-support/source-model';
 import { scratchFolder } from '../test-support/tools';
@@ -177,6 +178,15 @@ describe('hovers', () => {
     expect(textOf(await document.ask('hover', at(2, 7)))).toContain(
       '````amdgpu\n; ``` [run](command:quit)\nsize = 4\n````',
     );
+  });
+
+  test("keep an argument's name as text, even if it has an empty line", async () => {
+    const name = 'a\n\n[run](command:quit)';
+    const argument = { '.name': name, '.offset': 0, '.size': 4, '.value_kind': 'by_value' };
+    const fields = { kernarg_size: 4, user_sgpr_kernarg_segment_ptr: 1 };
+    const text = kernelSource('s_load_b32 s2, s[0:1], 0', 'gfx1201', fields, { '.args': [argument] });
+    const document = await (await startEditor()).open(UNTITLED, text);
+    expect(textOf(await document.ask('hover', at(1, 5)))).toContain('`a [run](command:quit)`');
   });
 
   test("work on an LLVM test's check lines, with the target of their RUN line", async () => {
