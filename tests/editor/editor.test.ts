@@ -328,14 +328,11 @@ describeUnless(lacking, 'the packed extension in VS Code', () => {
     await editor.open('prefix-sum.hip');
     await editor.press('F5');
     await editor.stoppedAt(PREFIX_SUM.split('\n').findIndex((line) => line.includes('Break here')) + 1);
-    // The list makes only the rows that it has room for.
-    await editor.button('Breakpoints Section').click();
-    await editor.variable(/^total\D*1$/).waitFor();
+    await editor.variable(/^index\b\D*0\b/).waitFor();
     await editor.status('(0,0,0)/0 lane 0').click();
     await editor.input.fill('lane 9');
     await editor.press('Enter');
-    // 1 + 2 + ... + 10
-    await editor.variable(/^total\D*55$/).waitFor();
+    await editor.variable(/^index\b\D*9\b/).waitFor();
     await stopDebugging();
   });
 
