@@ -126,6 +126,14 @@ describeWithHostClang('a whole HIP program', () => {
     expect(run([join(folder, 'launch.json')])).toMatchObject({ stderr: '', status: 5 });
   });
 
+  test('may ask for hipLaunchKernelGGL as a template', () => {
+    const source = `#define HIP_TEMPLATE_KERNEL_LAUNCH
+      #include <hip/hip_runtime.h>
+      template <int A, int B> __global__ void say(long c) { printf("%ld\\n", A + B + c); }
+      int main() { hipLaunchKernelGGL(say<1, 2>, 1, 1, 0, 0, 4); }`;
+    expect(runFiles({ 'main.hip': source }, ['main.hip'])).toMatchObject({ stdout: '7\n', stderr: '' });
+  });
+
   test('is refused by the name of a function that is not simulated', () => {
     const { stderr, status } = runFiles({ 'main.hip': '\nint main() { hipIpcCloseMemHandle(0); }' }, ['main.hip']);
     expect(stderr).toMatch(/main\.hip:2:\d+: error[^]*the simulator's HIP has no hipIpcCloseMemHandle/);
