@@ -1,5 +1,6 @@
 /** A few cases of each of the fuzzer's subjects, and what it has found. */
 import { describe, expect, test } from 'vitest';
+import { assemble } from '../core/assembler/assemble';
 import { parseJson } from '../core/launch/launch-file';
 import { allowingRefusal, caseOf, SUBJECTS } from '../fuzz/subject';
 import { bare } from '../test-support/debug-launches';
@@ -34,6 +35,12 @@ describe('finds', () => {
     await user.act('start');
     await expect(user.value('v'.repeat(100_000))).rejects.toThrow('an expression may have 4096 characters');
     expect(await user.act(`complete ${'v'.repeat(100_000)} v`)).toEqual(['']);
+  });
+
+  test('metadata that is nested too deeply gets a diagnostic', () => {
+    const text = `.amdgpu_metadata\na:\n  - {${' b:'.repeat(20_000)} 0 }\n  - 1\n.end_amdgpu_metadata\n`;
+    const { diagnostics } = assemble({ path: 'a.s', text }, { target: 'gfx942' });
+    expect(diagnostics.map(({ message }) => message)).toEqual(['the metadata nests too deeply']);
   });
 
   test('JSON that is nested too deeply is refused', async () => {

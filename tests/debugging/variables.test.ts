@@ -139,7 +139,7 @@ test('the console completes commands, names and members', () =>
     > complete fo
     focus
     > complete info l
-    info lanes
+    info lanes, info locals
     > complete v1 + vg
     v1 + vgprIndex, v1 + vgprValue
     > complete blockIdx.

@@ -7,6 +7,16 @@ const MAX_NODES = 2_000_000;
 const MAX_ALIAS_USES = 1000;
 
 export function readYaml(lines: readonly string[]): YamlNode | Problem {
+  try {
+    return readDocument(lines);
+  } catch (error) {
+    // The library guards only one of its two recursive passes against running out of stack.
+    if (!(error instanceof RangeError)) throw error;
+    return { position: { line: 0, column: 0, endColumn: 0 }, message: 'the metadata nests too deeply' };
+  }
+}
+
+function readDocument(lines: readonly string[]): YamlNode | Problem {
   const lineCounter = new LineCounter();
   // LLVM allows tabs in indentation.
   const text = lines.map((line) => line.replace(/^\s+/, (blanks) => ' '.repeat(blanks.length))).join('\n');
