@@ -26,7 +26,7 @@ export interface User {
 
 export interface Surroundings {
   readonly target: Target;
-  /** False in a kernel that has no way to make a flat address of LDS. */
+  /** False in code that shows no way to get a flat address of LDS. */
   readonly flatMayReachLds: boolean;
 }
 

@@ -19,12 +19,14 @@ export function settingOf(graph: FlowGraph, kind: AssembledFunction['kind']): Se
   const { blocks, footprints, instructions, machine } = graph;
   let fillsLds = false;
   let writesLds = false;
+  let usesLds = false;
   let hasFlat = false;
   for (const instruction of instructions) {
     const operation = instruction && operationOf(instruction, machine);
     if (operation === undefined) continue;
     fillsLds ||= operation.lds === 'fills';
     writesLds ||= operation.lds === 'writes';
+    usesLds ||= operation.lds !== undefined;
     hasFlat ||= operation.isFlat;
   }
   const leavesBy = (flow: 'call' | 'indirectJump'): boolean =>
@@ -33,12 +35,14 @@ export function settingOf(graph: FlowGraph, kind: AssembledFunction['kind']): Se
   // Bare code that ends in a jump is a subroutine or a trap handler.
   const startsIdle = kind === 'kernel' || (kind === 'bare' && !jumpsAway);
   const isAlone = startsIdle && !leavesBy('call');
+  // Bare code can be handed any address in its registers.
+  const mayBeGivenLds = !isAlone || (kind === 'bare' && usesLds);
   return {
     startsIdle,
     hasUnknownJumps: jumpsAway && kind !== 'function',
     fillsLds,
     startsWithEmptyLds: isAlone && !writesLds,
-    flatMayReachLds: hasFlat && (kind !== 'kernel' || !isAlone || instructions.some(mayFindLdsAperture)),
+    flatMayReachLds: hasFlat && (mayBeGivenLds || instructions.some(mayFindLdsAperture)),
   };
 }
 

@@ -98,10 +98,19 @@ describe('counters', () => {
   });
 
   test('flat loads use two counters, in order from gfx10 on', () => {
-    const loads = 'flat_load_dword v1, v[4:5]\nflat_load_dword v2, v[4:5]\nv_mov_b32 v3, v1 ; missing';
+    const loads = `s_mov_b64 s[0:1], src_shared_base
+      flat_load_dword v1, v[4:5]
+      flat_load_dword v2, v[4:5]
+      v_mov_b32 v3, v1 ; missing`;
     check('gfx908', `${loads} s_waitcnt vmcnt(0) lgkmcnt(0)`);
     check('gfx1100', `${loads} s_waitcnt vmcnt(1) lgkmcnt(1)`);
     check('gfx1201', `${loads} s_wait_loadcnt 0x1 and s_wait_dscnt 0x1`);
+  });
+
+  test('in bare code, the LDS counter of a flat load is a warning only if LDS is used', () => {
+    const load = 'flat_load_dword v1, v[4:5]\ns_waitcnt vmcnt(0)\nv_mov_b32 v3, v1';
+    check('gfx1030', `${load} ; flat s_waitcnt lgkmcnt(0)`);
+    check('gfx1030', `ds_write_b32 v0, v0\n${load} ; missing s_waitcnt lgkmcnt(0)`);
   });
 
   test('gfx12 counts samples apart, and has waits for two counters', () =>
