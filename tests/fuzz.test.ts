@@ -1,5 +1,6 @@
 /** A few cases of each of the fuzzer's subjects, and what it has found. */
 import { describe, expect, test } from 'vitest';
+import { regionsOf } from '../core/analysis/source/regions';
 import { assemble } from '../core/assembler/assemble';
 import { parseJson } from '../core/launch/launch-file';
 import { allowingRefusal, caseOf, SUBJECTS } from '../fuzz/subject';
@@ -41,6 +42,10 @@ describe('finds', () => {
     const text = `.amdgpu_metadata\na:\n  - {${' b:'.repeat(20_000)} 0 }\n  - 1\n.end_amdgpu_metadata\n`;
     const { diagnostics } = assemble({ path: 'a.s', text }, { target: 'gfx942' });
     expect(diagnostics.map(({ message }) => message)).toEqual(['the metadata nests too deeply']);
+  });
+
+  test('thousands of blocks inside each other give a hover few regions to search', () => {
+    expect(regionsOf(Array(20_000).fill('shader main'), 'sp3')).toHaveLength(64);
   });
 
   test('JSON that is nested too deeply is refused', async () => {

@@ -16,6 +16,9 @@ interface Bracket {
   readonly closes: RegExp;
 }
 
+/** A name is looked up in each region around it, so deeper ones count as part of the one that holds them. */
+const DEEPEST_REGION = 64;
+
 const PREPROCESSOR: Bracket = { opens: /^#if/, continues: /^#el(se|if)$/, closes: /^#endif$/ };
 
 const BRACKETS: Readonly<Record<Dialect, readonly Bracket[]>> = {
@@ -51,7 +54,7 @@ export function regionsOf(lines: readonly string[], dialect: Dialect): Region[] 
       if (closed !== undefined) closed.lastLine = line;
       if (continues || bracket.opens.test(keyword)) {
         const region = { keyword, firstLine: line, lastLine: lines.length - 1 };
-        regions.push(region);
+        if (stack.length < DEEPEST_REGION) regions.push(region);
         stack.push(region);
       }
     }
