@@ -83,7 +83,7 @@ async function saveInLaunchJson({ program, keys }: DraftedLaunch, folder: Uri): 
 
 async function saveBesideProgram({ program, keys }: DraftedLaunch): Promise<void> {
   const path = launchFileBeside(program);
-  if (existsSync(path)) throw new UserError(`${path} already exists.`);
+  if (existsSync(path)) throw new UserError(`${path} already exists. Edit it, or delete it and save the launch again.`);
   await rewrite(Uri.file(path), () => formatLaunchFile({ program: basename(program), ...keys }));
 }
 

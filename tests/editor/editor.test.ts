@@ -1,15 +1,16 @@
 /** One sitting in a real VS Code. The tests share the editor, and each goes on from where the last one ended. */
 import { execFileSync } from 'node:child_process';
-import { copyFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parse } from 'jsonc-parser';
 import { afterAll, afterEach, beforeAll, beforeEach, expect, test, vi } from 'vitest';
-import { describeUnless } from '../../test-support/tools';
+import { describeUnless, scratchFolder } from '../../test-support/tools';
 import { startCodeServer, whatTheEditorLacks } from './code-server';
 import { type Editor, openEditor } from './editor';
 
 const REDUCE = readFileSync('examples/reduce.s', 'utf8');
+const BUGS = readFileSync('examples/bugs.s', 'utf8');
 
 const PREFIX_SUM = readFileSync('examples/prefix-sum.hip', 'utf8');
 
@@ -32,7 +33,7 @@ const SOURCES = {
 
 const FAILURE_SCREENSHOT = '.cache/editor-failure.png';
 
-const lineOf = (text) => REDUCE.split('\n').findIndex((line) => line.includes(text)) + 1;
+const lineOf = (text, source = REDUCE) => source.split('\n').findIndex((line) => line.includes(text)) + 1;
 
 function makeWorkspace(folder) {
   mkdirSync(folder);
@@ -206,7 +207,8 @@ describeUnless(lacking, 'the packed extension in VS Code', () => {
 
   test("the Run button uses the kernel's launch file and shows the result", async () => {
     await editor.open('saxpy.s');
-    await editor.button('Run or Debug...').click();
+    // The arrow beside the button has no name in older editors.
+    await editor.page.locator('.editor-actions .dropdown-action-container').click();
     await editor.page.getByRole('menuitem', { name: 'Run Kernel' }).waitFor();
     await editor.page.getByRole('menuitem', { name: 'Run Kernel' }).hover();
     await editor.press('Enter');
@@ -345,5 +347,49 @@ describeUnless(lacking, 'the packed extension in VS Code', () => {
     await editor.page
       .locator('.markers-panel .monaco-list-row', { hasText: /undeclared identifier 'absent'.*Ln 2/ })
       .waitFor();
+  });
+
+  test('the walkthrough copies the examples, and leads to the first two bugs', async () => {
+    await editor.command('View: Close All Editor Groups');
+    await editor.button("Don't Save").click();
+    await editor.command('Lanewise: Get Started');
+    await editor.page.locator('.getting-started-step', { hasText: 'Find a missing wait' }).click();
+    await editor.page.getByText('Open bugs.s').click();
+    await expect.poll(() => editor.input.inputValue(), { timeout: 90_000 }).toContain('kernels');
+    await editor.button('Copy Here').click();
+    await editor.status('gfx1201 wave32').waitFor();
+    expect(readdirSync(join(folder, 'lanewise-examples'))).toEqual(readdirSync('examples'));
+
+    await editor.goToLine(lineOf('ds_store_b32', BUGS));
+    await editor.code.locator('.squiggly-warning').first().waitFor({ state: 'attached' });
+    await editor.command('Lanewise: Insert Missing Waits');
+    await editor.line('s_wait_loadcnt').waitFor();
+    await editor.command('Lanewise: Debug Kernel');
+    await editor.stoppedAt(lineOf('ds_load_b32', BUGS) + 1);
+    await editor.code.locator('.exception-widget', { hasText: 'nothing in the workgroup has written' }).waitFor();
+    await stopDebugging();
+  });
+
+  test("with several folders open, a file is checked and run with its own folder's settings", async () => {
+    const second = join(folder, 'second');
+    for (const name of ['.vscode', 'include']) mkdirSync(join(second, name), { recursive: true });
+    const settings = { 'lanewise.target': 'gfx90a', 'lanewise.includePaths': ['include'] };
+    writeFileSync(join(second, '.vscode/settings.json'), JSON.stringify(settings));
+    writeFileSync(join(second, 'include/answer.inc'), '.set ANSWER, 4242\n');
+    writeFileSync(join(second, 'own.s'), '.include "answer.inc"\nv_mov_b32 v1, ANSWER\ns_endpgm\n');
+    // In a plain path, since code-server finds no workspace file in one with spaces and accents.
+    const both = join(scratchFolder(), 'both.code-workspace');
+    writeFileSync(both, JSON.stringify({ folders: [{ path: join(folder, 'lanewise-examples') }, { path: second }] }));
+    await editor.page.goto(`${server.url.origin}/?workspace=${encodeURIComponent(both)}`);
+
+    await editor.open('own.s');
+    await editor.status('gfx90a wave64').waitFor();
+    // F5 takes "Debug the open kernel" from the first folder.
+    await editor.press('F5');
+    await editor.button(/Trust .*Continue/).click();
+    await editor.stoppedAt(2);
+    await editor.press('F10');
+    await editor.variable(/^v1\b.*\b(4242|0x0*1092)\b/).waitFor();
+    await stopDebugging();
   });
 });
