@@ -7,7 +7,7 @@ import { parse } from 'jsonc-parser';
 import { afterAll, afterEach, beforeAll, beforeEach, expect, test, vi } from 'vitest';
 import { describeUnless, scratchFolder } from '../../test-support/tools';
 import { startCodeServer, whatTheEditorLacks } from './code-server';
-import { type Editor, openEditor } from './editor';
+import { type Editor, eventually, openEditor } from './editor';
 
 const REDUCE = readFileSync('examples/reduce.s', 'utf8');
 const BUGS = readFileSync('examples/bugs.s', 'utf8');
@@ -352,8 +352,11 @@ describeUnless(lacking, 'the packed extension in VS Code', () => {
   test('the walkthrough copies the examples, and leads to the first two bugs', async () => {
     await editor.command('View: Close All Editor Groups');
     await editor.button("Don't Save").click();
-    await editor.command('Lanewise: Get Started');
-    await editor.page.locator('.getting-started-step', { hasText: 'Find a missing wait' }).click();
+    // The first time that its Welcome page opens, VS Code may show a walkthrough of its own instead.
+    await eventually(async () => {
+      await editor.command('Lanewise: Get Started');
+      await editor.page.locator('.getting-started-step', { hasText: 'Find a missing wait' }).click({ timeout: 5000 });
+    });
     await editor.page.getByText('Open bugs.s').click();
     await expect.poll(() => editor.input.inputValue(), { timeout: 90_000 }).toContain('kernels');
     await editor.button('Copy Here').click();
