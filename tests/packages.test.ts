@@ -6,7 +6,9 @@ import { expect, test } from 'vitest';
 import { contributes, icon, main } from '../package.json';
 import { scratchFolder } from '../test-support/tools';
 
-const builtFiles = readdirSync('dist').map((file) => `dist/${file}`);
+const builtFiles = readdirSync('dist', { recursive: true, encoding: 'utf8' })
+  .map((file) => `dist/${file}`)
+  .filter((path) => statSync(path).isFile());
 
 test('the VSIX holds the build and what the manifest names, and no sources', async () => {
   const named = [
