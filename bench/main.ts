@@ -8,6 +8,7 @@ import { benchEditor } from './editor';
 import { benchLaunch } from './launch';
 import { benchSimulator, type SimulatorOptions } from './simulator';
 import { benchSource } from './source';
+import { benchViews } from './views';
 
 const folder = mkdtempSync(join(tmpdir(), 'lanewise-bench-'));
 process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
@@ -37,4 +38,8 @@ program
   .description('the language server against llvm-mc')
   .option('--lines <count>', 'how long the file is', Number, 100_000)
   .action(({ lines }: { lines: number }) => benchEditor(folder, lines));
+program
+  .command('views')
+  .description('the data behind the graphical views, at their largest')
+  .action(() => benchViews(folder));
 await program.parseAsync();

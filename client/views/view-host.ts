@@ -31,7 +31,9 @@ export class ViewHost implements WebviewViewProvider {
     const folder = Uri.joinPath(this.context.extensionUri, 'dist');
     const post = (message: HostMessage): void => void webview.postMessage(message);
     const postSubject = (): void => {
-      if (view.visible) post({ kind: 'subject', subject: this.source.subject });
+      const { subject } = this.source;
+      // A hidden view asks for nothing, but must forget a session that has ended.
+      if (view.visible || subject.state === 'absent') post({ kind: 'subject', subject });
     };
     const listeners = [
       webview.onDidReceiveMessage(async (message: PageMessage) => post(await this.reply(message, view))),

@@ -117,6 +117,15 @@ test('an MFMA shows its factors and its product', async () => {
   expect(operands[3].rows[5][2]).toMatchObject({ text: '116', lane: 18, home: 'a1', isChanged: true });
 });
 
+test("a WMMA's registers are read as its elements", async () => {
+  const code = 'v_mov_b32 v8, 0xc0003c00\nv_wmma_f32_16x16x16_f16 v[0:7], v[8:11], v[12:15], 0\ns_endpgm';
+  const { ask, lanes } = await stopAt(bare(code), 'v_wmma');
+  const { rows } = await lanes();
+  expect([rows[1], rows[8]].map(summary)).toEqual(['v1 out f32 0 0 0', 'v8 in f16x2 1, -2 1, -2 1, -2']);
+  const [a] = (await ask('matrices')).operands;
+  expect(a.rows[3][1]).toMatchObject({ text: '-2', lane: 3, home: 'v8 bits 31:16' });
+});
+
 test('the map of a million workgroups lists only those under way', async () => {
   const { ask, act } = await stopAt(
     bare('s_mov_b32 exec_lo, 3\ns_endpgm', { grid: [1000, 1000], block: [64] }),

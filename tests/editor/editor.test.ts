@@ -1,13 +1,12 @@
-/** One sitting in a real VS Code. The tests share the editor, and each goes on from where the last one ended. */
+/** Editing and debugging in a real VS Code. Each test goes on from where the last one ended. */
 import { execFileSync } from 'node:child_process';
-import { copyFileSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'jsonc-parser';
-import { afterAll, afterEach, beforeAll, beforeEach, expect, test, vi } from 'vitest';
-import { describeUnless, scratchFolder } from '../../test-support/tools';
-import { startCodeServer, whatTheEditorLacks } from './code-server';
-import { type Editor, eventually, openEditor } from './editor';
+import { beforeAll, expect, test } from 'vitest';
+import { scratchFolder } from '../../test-support/tools';
+import { type Editor, eventually } from './editor';
+import { describeSitting } from './sitting';
 
 const REDUCE = readFileSync('examples/reduce.s', 'utf8');
 const BUGS = readFileSync('examples/bugs.s', 'utf8');
@@ -31,8 +30,6 @@ const SOURCES = {
   'shader.asm': 'shader main\n  type(CS)\n  s_endpgm\nend\n',
 };
 
-const FAILURE_SCREENSHOT = '.cache/editor-failure.png';
-
 const lineOf = (text, source = REDUCE) => source.split('\n').findIndex((line) => line.includes(text)) + 1;
 
 function makeWorkspace(folder) {
@@ -43,43 +40,11 @@ function makeWorkspace(folder) {
   execFileSync(process.execPath, ['dist/cli.js', 'asm', 'examples/collatz.s', '-o', join(folder, 'collatz.hsaco')]);
 }
 
-// A test has several steps, and each may be slow while the other test files run.
-vi.setConfig({ testTimeout: 300_000 });
-
-const lacking = whatTheEditorLacks();
-
-describeUnless(lacking, 'the packed extension in VS Code', () => {
-  let root: string;
+describeSitting('the packed extension in VS Code', makeWorkspace, (sitting) => {
   let folder: string;
-  let server: Awaited<ReturnType<typeof startCodeServer>>;
   let editor: Editor;
-  let failedTest: string | undefined;
-
-  beforeAll(async () => {
-    if (lacking !== undefined) return;
-    root = mkdtempSync(join(tmpdir(), 'lanewise é '));
-    folder = join(root, 'kernels');
-    makeWorkspace(folder);
-    const vsix = join(root, 'lanewise.vsix');
-    execFileSync(process.execPath, ['--import', 'tsx', 'scripts/package.ts', vsix]);
-    server = await startCodeServer(join(root, 'profile'), vsix);
-    editor = await openEditor(server.url, folder);
-  });
-
-  afterEach(async ({ task }) => {
-    if (task.result?.state !== 'fail') return;
-    await editor.page.screenshot({ path: FAILURE_SCREENSHOT });
-    failedTest = task.name;
-  });
-
-  beforeEach(({ skip }) => {
-    if (failedTest !== undefined) skip(`it goes on from "${failedTest}", which failed: see ${FAILURE_SCREENSHOT}`);
-  });
-
-  afterAll(async () => {
-    await editor?.close();
-    await server?.stop();
-    if (root !== undefined) rmSync(root, { recursive: true, force: true, maxRetries: 5 });
+  beforeAll(() => {
+    ({ editor, folder } = sitting);
   });
 
   const launchJson = () => join(folder, '.vscode/launch.json');
@@ -200,8 +165,6 @@ describeUnless(lacking, 'the packed extension in VS Code', () => {
     await editor.variable(/^v2\b.*\b844\b/).click();
     await editor.button('Watch Section').click();
     await editor.command('View: Toggle Panel Visibility');
-    await editor.moveMouseAway();
-    await editor.screenshot('debugging');
     await stopDebugging();
   });
 

@@ -1,14 +1,16 @@
 /** Registers and watches, lane by lane. */
 import type { VNode } from 'preact';
-import { useRef, useState } from 'preact/hooks';
-import { FORMATS, type Format, type LaneRow, type Lanes, type Span } from '../../../core/debugger/views/model';
+import { useState } from 'preact/hooks';
+import type { Format, LaneRow, Lanes, Span } from '../../../core/debugger/views/model';
 import { request } from './bridge';
 import { Button, classes, Entry, Message, Notice, Toolbar } from './controls';
 import { copyAsCsv } from './copy';
 import { useAnswer, useNotices, usePreferences, type ViewProps } from './hooks';
+import { LaneLabel } from './lane-label';
 import { MatrixView } from './matrix';
-import { withMargin } from './scrolling';
-import { longest, type Position, Table, type TableProps, type TableRow, widthOfText } from './table';
+import { clamp, withMargin } from './scrolling';
+import { longest, Table, type TableProps, type TableRow, widthOfText } from './table';
+import type { Position } from './table-cursor';
 
 interface Preferences {
   readonly watches: readonly string[];
@@ -21,7 +23,7 @@ interface Preferences {
 const DEFAULTS: Preferences = { watches: [], formats: {}, onlyChanged: false, showsHeat: false, fitsLanes: false };
 
 const LABEL_WIDTH = 236;
-const FEWEST_CHARACTERS = 3;
+const FEWEST_CHARACTERS = 4;
 const MOST_CHARACTERS = 32;
 
 /** F goes through these; the row's menu has all. */
@@ -35,15 +37,12 @@ export function LanesView({ subject, saved }: ViewProps): VNode {
   const notices = useNotices();
   const query = { watches, formats, onlyChanged, rows };
   const { answer: lanes, problem } = useAnswer('lanes', query, subject);
-  // Columns only grow while the formats stay, or they would jump at every step and scroll.
-  const widest = useRef({ formats, watches, characters: FEWEST_CHARACTERS });
   if (!lanes) return <Message>{problem ?? 'Waiting for the kernel to stop…'}</Message>;
   if (wantsMatrix && lanes.hasMatrices) return <MatrixView subject={subject} onClose={() => setWantsMatrix(false)} />;
 
   const texts = lanes.rows.flatMap(({ cells }) => (cells.length > 1 ? cells.map(({ text }) => text) : []));
-  const isSameRows = widest.current.formats === formats && widest.current.watches === watches;
-  const characters = Math.max(longest(texts), isSameRows ? widest.current.characters : FEWEST_CHARACTERS);
-  widest.current = { formats, watches, characters };
+  // In steps of two, so that the columns don't jump with every digit.
+  const characters = clamp(2 * Math.ceil(longest(texts) / 2), FEWEST_CHARACTERS, MOST_CHARACTERS);
 
   const rowAt = (row: number): LaneRow | undefined => lanes.rows[row - lanes.firstRow];
   const unwatch = (expression: string): void => prefer({ watches: watches.filter((text) => text !== expression) });
@@ -77,7 +76,7 @@ export function LanesView({ subject, saved }: ViewProps): VNode {
     const isChosen = Object.hasOwn(formats, row.expression);
     return {
       class: classes(row.section, index > 0 && rowAt(index - 1)?.section !== row.section && 'starts-section'),
-      label: <RowLabel row={row} isChosen={isChosen} onFormat={setFormat} onRemove={unwatch} />,
+      label: <LaneLabel row={row} isChosen={isChosen} onFormat={setFormat} onRemove={unwatch} />,
       whole: row.problem === undefined ? only : { text: row.problem, class: 'problem' },
       cellAt(lane) {
         const cell = row.cells[lane];
@@ -132,7 +131,7 @@ export function LanesView({ subject, saved }: ViewProps): VNode {
         rowCount={lanes.rowCount}
         columnCount={lanes.exec.length}
         labelWidth={LABEL_WIDTH}
-        cellWidth={fitsLanes ? 'fit' : widthOfText(Math.min(characters, MOST_CHARACTERS))}
+        cellWidth={fitsLanes ? 'fit' : widthOfText(characters)}
         showsHeat={showsHeat || fitsLanes}
         corner={`${lanes.position} · ${lanes.exec.filter(Boolean).length} of ${lanes.exec.length} active`}
         headerAt={(lane) => ({ text: String(lane), class: laneClass(lanes, lane) })}
@@ -147,51 +146,6 @@ export function LanesView({ subject, saved }: ViewProps): VNode {
         onKey={onKey}
       />
       <Notice notice={notices.notice} />
-    </>
-  );
-}
-
-interface RowLabelProps {
-  readonly row: LaneRow;
-  /** Whether the user has chosen the format. */
-  readonly isChosen: boolean;
-  readonly onFormat: (expression: string, format: Format | undefined) => void;
-  readonly onRemove: (expression: string) => void;
-}
-
-function RowLabel({ row, isChosen, onFormat, onRemove }: RowLabelProps): VNode {
-  const { expression, name, alias, access, format } = row;
-  return (
-    <>
-      <span class="name" title={alias === undefined ? name : `${name}: ${alias}`}>
-        {name} <span class="alias">{alias}</span>
-      </span>
-      {access && <span class={classes('access', access !== 'in' && 'written')}>{access}</span>}
-      {row.section === 'watch' && (
-        <button
-          type="button"
-          class="remove"
-          tabIndex={-1}
-          aria-label={`Remove ${name}`}
-          title="Remove (Delete)"
-          onClick={() => onRemove(expression)}
-        >
-          ×
-        </button>
-      )}
-      {format && (
-        <select
-          class={classes('format', isChosen && 'chosen')}
-          aria-label={`Format of ${name}`}
-          value={format}
-          onChange={({ currentTarget }) => onFormat(expression, FORMATS[currentTarget.selectedIndex])}
-        >
-          {FORMATS.map((candidate) => (
-            <option key={candidate}>{candidate}</option>
-          ))}
-          <option>automatic</option>
-        </select>
-      )}
     </>
   );
 }

@@ -140,10 +140,14 @@ function Plot({ plot, line }: { readonly plot: PressurePlot; readonly line: numb
             </span>
           ))}
         </span>
-        <span class="subject quiet" title={plot.occupancy}>
+        <span class="subject whole quiet" title={plot.occupancy}>
           {plot.occupancy}
         </span>
-        <Button label={`Peak: ${plot.peak}`} title="Go to the peak (P)" onPress={() => goTo(plot.peakIndex)} />
+        <Button
+          label="Peak"
+          title={`Go to the peak (P). At most ${plot.peak} are live.`}
+          onPress={() => goTo(plot.peakIndex)}
+        />
         <Button label="−" title="Zoom out (-)" onPress={() => zoomBy(1 / ZOOM_STEP)} />
         <Button label="+" title="Zoom in (+)" onPress={() => zoomBy(ZOOM_STEP)} />
       </Toolbar>

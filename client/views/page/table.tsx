@@ -6,11 +6,7 @@ import { CellEditor } from './cell-editor';
 import { classes } from './controls';
 import { useSize } from './hooks';
 import { Axis, clamp, indexesOf } from './scrolling';
-
-export interface Position {
-  readonly row: number;
-  readonly column: number;
-}
+import { destinationOf, type Position, useTableCursor } from './table-cursor';
 
 export interface TableCell extends Cell {
   readonly class?: string;
@@ -53,7 +49,10 @@ export interface TableProps {
 
 const ROW_HEIGHT = 20;
 const CELL_PADDING = 13;
+const NARROWEST_FITTED_CELL = 4;
 const WIDEST_FITTED_CELL = 28;
+/** Of narrower columns, only some have room for a number. */
+const NUMBERED_COLUMNS = { leastWidth: 17, otherwiseEvery: 4 };
 
 /** The pixels that a cell needs for its text. */
 export function widthOfText(characters: number): number {
@@ -71,45 +70,20 @@ export function Table(props: TableProps): VNode {
   const scroller = useRef<HTMLDivElement>(null);
   const cursorId = useId();
   const size = useSize(scroller);
-  const [origin, setOrigin] = useState<Position>({ row: 0, column: 0 });
-  const [selection, setSelection] = useState({ row: 0, column: 0, anchor: 0 });
   const [isEditing, setEditing] = useState(false);
 
   const room = size.width - labelWidth;
-  const cellWidth =
-    props.cellWidth === 'fit' ? clamp(Math.floor(room / columnCount), 4, WIDEST_FITTED_CELL) : props.cellWidth;
+  const fittedWidth = clamp(Math.floor(room / columnCount), NARROWEST_FITTED_CELL, WIDEST_FITTED_CELL);
+  const cellWidth = props.cellWidth === 'fit' ? fittedWidth : props.cellWidth;
   const down = new Axis(rowCount, rowHeight, size.height - (headerAt ? ROW_HEIGHT : 0));
   const across = new Axis(columnCount, cellWidth, room);
-  const [rows, columns] = [down.spanFrom(origin.row), across.spanFrom(origin.column)];
-  const within = ({ row, column }: Position): Position => {
-    return { row: clamp(row, 0, rowCount - 1), column: clamp(column, 0, columnCount - 1) };
-  };
-  const cursor = within(selection);
-  const anchor = clamp(selection.anchor, 0, rowCount - 1);
-  const selected = { first: Math.min(anchor, cursor.row), count: Math.abs(anchor - cursor.row) + 1 };
-
-  function moveTo(wanted: Partial<Position>, extendsSelection = false): void {
-    const to = within({ ...cursor, ...wanted });
-    setSelection({ ...to, anchor: extendsSelection ? anchor : to.row });
-    setOrigin({
-      row: wanted.row === undefined ? rows.first : down.revealing(to.row, rows.first),
-      column: across.revealing(to.column, columns.first),
-    });
-  }
+  const { rows, columns, cursor, selected, moveTo, selectAll, onScroll } = useTableCursor(scroller, down, across);
 
   const isMeasured = size.width > 0;
   useLayoutEffect(() => {
     if (follow && isMeasured) moveTo(follow);
-  }, [follow?.row, follow?.column, isMeasured, cellWidth]);
+  }, [follow?.row, follow?.column, isMeasured]);
   useLayoutEffect(() => props.onScroll?.(rows, columns), [rows.first, rows.count, columns.first, columns.count]);
-  useLayoutEffect(() => {
-    const element = scroller.current;
-    if (!element) return;
-    if (down.firstAt(element.scrollTop, rows.first) !== rows.first) element.scrollTop = down.positionOf(rows.first);
-    if (across.firstAt(element.scrollLeft, columns.first) !== columns.first) {
-      element.scrollLeft = across.positionOf(columns.first);
-    }
-  }, [origin, down.travel, across.travel]);
 
   function onKeyDown(event: KeyboardEvent): void {
     if (event.target !== scroller.current || event.altKey) return;
@@ -119,7 +93,7 @@ export function Table(props: TableProps): VNode {
     if (destination) moveTo({ ...cursor, ...destination }, event.shiftKey);
     else if (key === 'Enter' || key === ' ') props.onActivate?.(cursor);
     else if (key === 'F2') setEditing(props.editorAt?.(cursor) !== undefined);
-    else if (key === 'Control+a') setSelection({ ...cursor, row: 0, anchor: rowCount - 1 });
+    else if (key === 'Control+a') selectAll();
     else if (key === 'Control+c') props.onCopy?.(selected);
     else if (!props.onKey?.(key, cursor)) return;
     // Other keys go on to VS Code, so F10 steps from here too.
@@ -164,6 +138,16 @@ export function Table(props: TableProps): VNode {
     );
   }
 
+  function renderHeader(header: TableCell, column: number): VNode {
+    const hasRoom = cellWidth >= NUMBERED_COLUMNS.leastWidth || column % NUMBERED_COLUMNS.otherwiseEvery === 0;
+    const activate = (): void => props.onActivate?.({ row: cursor.row, column });
+    return (
+      <div key={column} role="columnheader" class={classes('cell', header.class)} onClick={activate}>
+        {hasRoom && header.text}
+      </div>
+    );
+  }
+
   function renderRow(row: number): VNode {
     const content = props.rowAt(row);
     const isSelected = row >= selected.first && row < selected.first + selected.count;
@@ -203,9 +187,7 @@ export function Table(props: TableProps): VNode {
       aria-activedescendant={cursorId}
       style={{ '--label-width': `${labelWidth}px`, '--cell-width': `${cellWidth}px`, '--row-height': `${rowHeight}px` }}
       onKeyDown={onKeyDown}
-      onScroll={({ currentTarget: { scrollTop, scrollLeft } }) =>
-        setOrigin({ row: down.firstAt(scrollTop, rows.first), column: across.firstAt(scrollLeft, columns.first) })
-      }
+      onScroll={onScroll}
     >
       <div style={{ width: `calc(100% + ${across.travel}px)`, height: `calc(100% + ${down.travel}px)` }}>
         <div class="viewport" style={{ width: `${size.width}px`, height: `${size.height}px` }}>
@@ -214,21 +196,7 @@ export function Table(props: TableProps): VNode {
               <div role="columnheader" class="label">
                 {props.corner}
               </div>
-              {indexesOf(columns).map((column) => {
-                const header = headerAt(column);
-                const activate = (): void => props.onActivate?.({ row: cursor.row, column });
-                return (
-                  <div
-                    key={column}
-                    role="columnheader"
-                    class={classes('cell', header.class)}
-                    title={header.title}
-                    onClick={activate}
-                  >
-                    {props.cellWidth !== 'fit' || cellWidth > 16 || column % 4 === 0 ? header.text : ''}
-                  </div>
-                );
-              })}
+              {indexesOf(columns).map((column) => renderHeader(headerAt(column), column))}
             </div>
           )}
           {indexesOf(rows).map(renderRow)}
@@ -236,24 +204,4 @@ export function Table(props: TableProps): VNode {
       </div>
     </div>
   );
-}
-
-function destinationOf(
-  key: string,
-  hasControl: boolean,
-  { row, column }: Position,
-  down: Axis,
-  across: Axis,
-): Partial<Position> | undefined {
-  const destinations: Partial<Record<string, Partial<Position>>> = {
-    ArrowUp: { row: row - 1 },
-    ArrowDown: { row: row + 1 },
-    ArrowLeft: { column: column - 1 },
-    ArrowRight: { column: column + 1 },
-    PageUp: { row: row - down.fitting },
-    PageDown: { row: row + down.fitting },
-    Home: { column: 0, row: hasControl ? 0 : row },
-    End: { column: across.count - 1, row: hasControl ? down.count - 1 : row },
-  };
-  return destinations[key];
 }

@@ -1,18 +1,20 @@
 /** Single numbers as the views read and write them: the types of buffers, the small floats, and raw bits. */
 import { type SmallFormat, smallFormat } from '../../isa/semantics/values/small-floats';
 import type { Target } from '../../isa/target';
-import { type ElementTypeName, formatElement } from '../../launch/element-types';
+import { ELEMENT_TYPES, type ElementTypeName, formatElement } from '../../launch/element-types';
+import { viewOf } from '../../object/bytes';
 import { bytesToAssign } from '../expression/assign';
 import { evaluate, type Scope } from '../expression/evaluate';
+import { hex } from '../expression/format';
 import { toNumber } from '../expression/operators';
 import { parseExpression } from '../expression/syntax';
-import { type Location, numberFromBytes, numberOf, sizeOf, type Value } from '../expression/value';
+import { type Location, numberOf, sizeOf, type Value } from '../expression/value';
 import type { Cell, MemoryType } from './model';
 
 export interface Element {
   readonly bytes: number;
-  valueOf(bytes: Uint8Array): number;
-  textOf(bytes: Uint8Array): string;
+  valueAt(view: DataView, offset: number): number;
+  textAt(view: DataView, offset: number): string;
   encode(value: Value, location: Location): Uint8Array;
 }
 
@@ -47,21 +49,21 @@ export function elementNamed(name: MemoryType, target: Target): Element {
 export function plainElement(type: ElementTypeName, isRaw = false): Element {
   return {
     bytes: sizeOf(type),
-    valueOf: (bytes) => Number(numberFromBytes(type, bytes).value),
-    textOf: (bytes) => formatElement(type, numberFromBytes(type, bytes).value),
+    valueAt: (view, offset) => Number(ELEMENT_TYPES[type].read(view, offset)),
+    textAt: (view, offset) => formatElement(type, ELEMENT_TYPES[type].read(view, offset)),
     encode: (value, location) =>
       bytesToAssign({ ...numberOf(type, 0), location, role: isRaw ? 'register' : undefined }, value).bytes,
   };
 }
 
 export function hexElement(type: ElementTypeName): Element {
-  const digitsOf = (bytes: Uint8Array): string => numberFromBytes(type, bytes).value.toString(16);
-  return { ...plainElement(type, true), textOf: (bytes) => `0x${digitsOf(bytes).padStart(sizeOf(type) * 2, '0')}` };
+  const { read: readBits, bytes } = ELEMENT_TYPES[type];
+  return { ...plainElement(type, true), textAt: (view, offset) => hex(readBits(view, offset), bytes * 2) };
 }
 
 export function read(element: Element, bytes: Uint8Array, index = 0): Reading {
-  const own = bytes.subarray(index * element.bytes, (index + 1) * element.bytes);
-  return { text: element.textOf(own), value: element.valueOf(own) };
+  const [view, offset] = [viewOf(bytes), index * element.bytes];
+  return { text: element.textAt(view, offset), value: element.valueAt(view, offset) };
 }
 
 export function readSmallFloat(code: number, format: SmallFormat): Reading {
@@ -100,8 +102,8 @@ export function cellOf({ text, value }: Reading, range: Range | undefined): Cell
 function smallElement(format: SmallFormat): Element {
   return {
     bytes: 1,
-    valueOf: ([code = 0]) => smallFloatOf(code, format),
-    textOf: ([code = 0]) => readSmallFloat(code, format).text,
+    valueAt: (view, offset) => smallFloatOf(view.getUint8(offset), format),
+    textAt: (view, offset) => readSmallFloat(view.getUint8(offset), format).text,
     encode: (value) => Uint8Array.of(nearestCode(Number(toNumber(value).value), format)),
   };
 }

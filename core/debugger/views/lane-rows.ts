@@ -1,13 +1,15 @@
 /** Which rows the grid of lanes has: the instruction's operands, the watches, and the vector registers. */
 import { nameOfRegisters } from '../../analysis/explain/register-names';
 import { overlap, type RegisterRange, registersOf } from '../../analysis/registers/register-set';
-import type { Instruction, Operand, OperandType } from '../../isa/instruction';
+import type { Instruction, Operand, OperandRole, OperandType } from '../../isa/instruction';
 import { FIRST_AGPR, Scalar } from '../../isa/registers';
 import type { RegisterAccess } from '../../isa/semantics/accesses';
+import type { MatrixOperand, MatrixProduct } from '../../isa/semantics/matrix/product';
 import type { Debuggee } from '../debuggee';
 import { registerUseOf } from '../inspection/registers';
 import type { Code } from '../program/code';
-import type { Format, LaneRow } from './model';
+import { findProduct } from './matrices';
+import { FORMATS, type Format, type LaneRow } from './model';
 
 export interface RowSource extends Pick<LaneRow, 'section' | 'expression' | 'name' | 'access' | 'format'> {
   readonly registers?: RegisterRange;
@@ -30,9 +32,11 @@ export function operandRows(code: Code, pc: number): RowSource[] {
   const instruction = code.lineAt(pc)?.instruction;
   const accesses = code.accessesAt(pc);
   if (!instruction || !accesses) return [];
+  const found = findProduct(code, pc);
+  const product = found?.pc === pc ? found.product : undefined;
   const named = [instruction, instruction.dual ?? []]
     .flat()
-    .flatMap((half) => half.operands.flatMap((operand) => rowsOfOperand(code, operand, half)));
+    .flatMap((half) => half.operands.flatMap((operand) => rowsOfOperand(code, operand, half, product)));
   // The columns show EXEC already, and nearly everything reads MODE.
   const isWorthARow = ({ index }: RegisterAccess): boolean => index !== Scalar.execLo && index !== Scalar.mode;
   const implicit = [...accesses.writes, ...accesses.reads.filter(isWorthARow)]
@@ -61,23 +65,35 @@ export function vectorRows({ code, dispatch, hasDescriptor }: Debuggee): RowSour
   return [...file(0, hasDescriptor ? dispatch.plan.vgprs : Math.max(1, use.vgprs)), ...file(FIRST_AGPR, use.agprs)];
 }
 
-function rowsOfOperand(code: Code, operand: Operand, instruction: Instruction): RowSource[] {
+function rowsOfOperand(code: Code, operand: Operand, instruction: Instruction, product?: MatrixProduct): RowSource[] {
   const { type, role, value } = operand;
   const half = value.kind === 'vector' ? value.half : undefined;
   const suffix = half === undefined ? '' : `.${half.charAt(0)}`;
   const mayTakeHighHalf = half === undefined && (instruction.modifiers.op_sel || instruction.extension === 'sdwa');
-  const plain = OPERAND_FORMATS[type];
+  const plain = (product && matrixFormat(product, role)) ?? OPERAND_FORMATS[type];
   const format: Format | undefined = mayTakeHighHalf && (plain === 'f16' || plain === 'bf16') ? `${plain}x2` : plain;
-  const isOneNumber = type === 'f64' || type === 'b64' || role === 'vaddr';
   return registersOf(operand).flatMap((registers) => {
-    const isWhole = registers.file === 'scalar' || (registers.count === 2 && isOneNumber);
-    const parts = isWhole ? [registers] : singlesOf(registers);
+    const isPaired = plain === 'f64' || (registers.count === 2 && (type === 'b64' || role === 'vaddr'));
+    const parts = registers.file === 'scalar' ? [registers] : partsOf(registers, isPaired ? 2 : 1);
     return parts.flatMap((part) => registerRow(code, 'operand', part, format, suffix));
   });
 }
 
-function singlesOf({ file, index, count }: RegisterRange): RegisterRange[] {
-  return Array.from({ length: count }, (_, offset) => ({ file, index: index + offset, count: 1 }));
+function matrixFormat({ a, b, c, d, indices }: MatrixProduct, role: OperandRole): Format | undefined {
+  const operands: Partial<Record<OperandRole, MatrixOperand>> = {
+    src0: a,
+    src1: b,
+    src2: indices ? undefined : c,
+    vdst: d,
+  };
+  const { element, itemBits = 32 } = operands[role] ?? {};
+  if (!element) return undefined;
+  const name = itemBits < 32 ? `${element.name}x${32 / itemBits}` : element.name;
+  return FORMATS.find((format) => format === name);
+}
+
+function partsOf({ file, index, count }: RegisterRange, size: number): RegisterRange[] {
+  return Array.from({ length: count / size }, (_, part) => ({ file, index: index + part * size, count: size }));
 }
 
 function registerRow(

@@ -1,4 +1,5 @@
 /** Memory as a table and as an image. Only what is shown is read, so a buffer's size doesn't matter. */
+import { viewOf } from '../../object/bytes';
 import { UserError } from '../../support/errors';
 import { bytesFrom } from '../execution/storage';
 import { evaluate } from '../expression/evaluate';
@@ -8,7 +9,7 @@ import { type Expression, parseExpression } from '../expression/syntax';
 import { isRegister, type Location, offsetBy, sizeOf, type TypedValue } from '../expression/value';
 import { scopeGroups, variableGroups } from '../inspection/items';
 import type { WaveScope } from '../inspection/wave-scope';
-import { cellOf, type Element, elementNamed, parseValue, rangeOf, read, shareOf } from './elements';
+import { cellOf, type Element, elementNamed, parseValue, type Range, rangeOf, read, shareOf } from './elements';
 import { formatOfType, guessFormat } from './formats';
 import type { MemoryChoice, MemoryImage, MemoryLayout, MemoryShape, MemoryTable, MemoryType, ViewQuery } from './model';
 
@@ -23,8 +24,8 @@ const TABLE_WIDTH = 16;
 const LONGEST_SIDE = 512;
 const WORDS_FOR_GUESS = 64;
 const WHITE = 255;
-const NAN_COLOR = [255, 0, 255, 255];
-const INFINITY_COLOR = [255, 64, 0, 255];
+/** Red, green, blue and alpha, from the highest byte down. */
+const Color = { nan: 0xff00ffff, infinity: 0xff4000ff, black: 0x000000ff, greyStep: 0x01010100 };
 
 /** The launch's buffers, LDS and scratch, and the pointers and arrays of the source. */
 export function memoryChoices(scope: WaveScope): MemoryChoice[] {
@@ -58,15 +59,17 @@ export function memoryImage(query: ViewQuery<'memoryImage'>, scope: WaveScope): 
   const height = Math.ceil(length / width);
   const step = { x: Math.ceil(width / LONGEST_SIDE), y: Math.ceil(height / LONGEST_SIDE) };
   const pixelsPerRow = Math.ceil(width / step.x);
-  const samples: Uint8Array[] = [];
+  const pixelCount = pixelsPerRow * Math.ceil(height / step.y);
+  const sampled = new Uint8Array(pixelCount * element.bytes);
+  let filled = 0;
   for (let row = 0; row < height; row += step.y) {
     const count = Math.min(width, length - row * width);
     const bytes = scope.read(offsetBy(location, row * width * element.bytes), count * element.bytes);
-    for (let column = 0; column < count; column += step.x) {
-      samples.push(bytes.subarray(column * element.bytes, (column + 1) * element.bytes));
+    for (let start = 0; start < bytes.length; start += step.x * element.bytes) {
+      for (let offset = 0; offset < element.bytes; offset++) sampled[filled++] = bytes[start + offset] ?? 0;
     }
   }
-  const pixels = Buffer.alloc(pixelsPerRow * Math.ceil(height / step.y) * 4);
+  const [samples, pixels] = [sampled.subarray(0, filled), Buffer.alloc(pixelCount * 4)];
   const range = query.isColor ? paintColors(pixels, samples) : paintValues(pixels, samples, element);
   return { ...layout, step, pixelsPerRow, pixels: pixels.toString('base64'), range };
 }
@@ -83,23 +86,26 @@ export function encodeMemoryEdit(
 }
 
 /** Alpha is left out, since kernels often leave it zero. */
-function paintColors(pixels: Uint8Array, samples: readonly Uint8Array[]): undefined {
-  for (const [index, bytes] of samples.entries()) {
-    pixels.set(bytes, index * 4);
-    pixels[index * 4 + 3] = WHITE;
-  }
+function paintColors(pixels: Buffer, samples: Uint8Array): undefined {
+  pixels.set(samples);
+  for (let alpha = 3; alpha < samples.length; alpha += 4) pixels[alpha] = WHITE;
 }
 
-function paintValues(pixels: Uint8Array, samples: readonly Uint8Array[], element: Element): MemoryImage['range'] {
-  const values = samples.map((bytes) => element.valueOf(bytes));
+function paintValues(pixels: Buffer, samples: Uint8Array, element: Element): MemoryImage['range'] {
+  const [view, canvas] = [viewOf(samples), viewOf(pixels)];
+  const values = new Float64Array(samples.length / element.bytes).map((_, index) =>
+    element.valueAt(view, index * element.bytes),
+  );
   const range = rangeOf(values);
-  for (const [index, value] of values.entries()) {
-    const grey = range ? Math.round(shareOf(value, range) * WHITE) : 0;
-    const special = Number.isNaN(value) ? NAN_COLOR : INFINITY_COLOR;
-    pixels.set(Number.isFinite(value) ? [grey, grey, grey, WHITE] : special, index * 4);
-  }
-  const textOf = (value: number): string => element.textOf(samples[values.indexOf(value)] ?? new Uint8Array());
+  values.forEach((value, index) => canvas.setUint32(index * 4, colorOf(value, range)));
+  const textOf = (value: number): string => element.textAt(view, values.indexOf(value) * element.bytes);
   return range && [textOf(range.least), textOf(range.greatest)];
+}
+
+function colorOf(value: number, range: Range | undefined): number {
+  if (Number.isNaN(value)) return Color.nan;
+  if (!range || !Number.isFinite(value)) return Color.infinity;
+  return Color.black + Math.round(shareOf(value, range) * WHITE) * Color.greyStep;
 }
 
 function arrange(

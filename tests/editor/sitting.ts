@@ -1,0 +1,63 @@
+/** One sitting in a real VS Code. Its tests share the editor, and each goes on from where the last one ended. */
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, afterEach, beforeAll, beforeEach, vi } from 'vitest';
+import { describeUnless } from '../../test-support/tools';
+import { startCodeServer, whatTheEditorLacks } from './code-server';
+import { type Editor, openEditor } from './editor';
+
+/** Filled in before the first test. */
+export interface Sitting {
+  editor: Editor;
+  folder: string;
+}
+
+const FAILURE_SCREENSHOT = '.cache/editor-failure.png';
+
+export function describeSitting(
+  title: string,
+  makeWorkspace: (folder: string) => void,
+  defineTests: (sitting: Sitting) => void,
+) {
+  // A test has several steps, and each may be slow while the other test files run.
+  vi.setConfig({ testTimeout: 300_000 });
+  const lacking = whatTheEditorLacks();
+
+  describeUnless(lacking, title, () => {
+    const sitting = {} as Sitting;
+    let root: string;
+    let server: Awaited<ReturnType<typeof startCodeServer>>;
+    let failedTest: string | undefined;
+
+    beforeAll(async () => {
+      if (lacking !== undefined) return;
+      root = mkdtempSync(join(tmpdir(), 'lanewise é '));
+      sitting.folder = join(root, 'kernels');
+      makeWorkspace(sitting.folder);
+      const vsix = join(root, 'lanewise.vsix');
+      execFileSync(process.execPath, ['--import', 'tsx', 'scripts/package.ts', vsix]);
+      server = await startCodeServer(join(root, 'profile'), vsix);
+      sitting.editor = await openEditor(server.url, sitting.folder);
+    });
+
+    afterEach(async ({ task }) => {
+      if (task.result?.state !== 'fail') return;
+      await sitting.editor.page.screenshot({ path: FAILURE_SCREENSHOT });
+      failedTest = task.name;
+    });
+
+    beforeEach(({ skip }) => {
+      if (failedTest !== undefined) skip(`it goes on from "${failedTest}", which failed: see ${FAILURE_SCREENSHOT}`);
+    });
+
+    afterAll(async () => {
+      await sitting.editor?.close();
+      await server?.stop();
+      if (root !== undefined) rmSync(root, { recursive: true, force: true, maxRetries: 5 });
+    });
+
+    defineTests(sitting);
+  });
+}
