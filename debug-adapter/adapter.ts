@@ -238,6 +238,7 @@ export class Adapter extends ProtocolServer {
       case 'counts':
         return this.sendEvent(new Event(CustomEvent.counts, { lines: event.lines }));
       case 'edited':
+        if (event.focus) this.sendEvent(new Event(CustomEvent.focus, event.focus));
         // Naming more than the variables would make VS Code move its focus.
         if (this.acceptsInvalidation) this.sendEvent(new Event('invalidated', { areas: ['variables'] }));
         return;

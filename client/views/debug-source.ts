@@ -61,13 +61,17 @@ export class DebugSource implements Source {
         return commands.executeCommand(VIEW_MEMORY, { sessionId: session.id, variable });
       }
       case 'moveFocus':
-        return this.moving(session.customRequest(CustomRequest.moveFocus, request.query), regainKeyboard);
+        await session.customRequest(CustomRequest.moveFocus, request.query);
+        this.afterFrameIsShown = regainKeyboard;
+        return undefined;
       default: {
         const { frameId } = this.stops.get(session.id) ?? {};
-        const sent = session.customRequest(viewRequest(request.name), { frameId, query: request.query });
-        const body: { answer?: unknown } = await (request.name === 'selectLane'
-          ? this.moving(sent, regainKeyboard)
-          : sent);
+        const body: { answer?: unknown } = await session.customRequest(viewRequest(request.name), {
+          frameId,
+          query: request.query,
+        });
+        // The answer comes before VS Code has asked for the new stop's frames.
+        if (request.name === 'selectLane' && body.answer === 'stopped') this.afterFrameIsShown = regainKeyboard;
         return body.answer;
       }
     }
@@ -78,18 +82,9 @@ export class DebugSource implements Source {
     return session?.type === EXTENSION ? session : undefined;
   }
 
-  private async moving<Body>(move: Thenable<Body>, regainKeyboard: () => void): Promise<Body> {
-    this.afterFrameIsShown = regainKeyboard;
-    try {
-      return await move;
-    } catch (error) {
-      this.afterFrameIsShown = undefined;
-      throw error;
-    }
-  }
-
   private follow(session: DebugSession, message: Partial<DebugProtocol.Event & DebugProtocol.Response>): void {
     const hasMoved = message.success === true && MOTIONS.has(message.command ?? '');
+    if (hasMoved) this.afterFrameIsShown = undefined;
     if (hasMoved || message.event === 'continued') this.setStop(session, undefined);
     if (message.event === 'stopped') this.setStop(session, {});
     if (message.event === 'invalidated') this.announce();

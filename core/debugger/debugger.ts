@@ -339,7 +339,7 @@ export class Debugger {
         print: (category, text) => output.print(category, text),
       },
     );
-    const inspector = new Inspector(session, () => output.emit({ kind: 'edited' }));
+    const inspector = new Inspector(session, (focus) => output.emit({ kind: 'edited', focus }));
     this.active = { session, inspector };
     for (const [group, requests] of this.wanted) breakpoints.set(group, requests);
     this.setFilters(this.filters);

@@ -17,6 +17,7 @@ import { type ScopeSource, Variables } from './inspection/variables';
 import { WaveScope } from './inspection/wave-scope';
 import type {
   Completion,
+  FocusDescription,
   FocusMove,
   FrameView,
   InlineValue,
@@ -47,7 +48,7 @@ export class Inspector {
 
   constructor(
     private readonly session: Session,
-    private readonly onEdit: () => void,
+    private readonly onEdit: (focus?: FocusDescription) => void,
   ) {
     this.views = new Views(session, onEdit);
   }

@@ -54,7 +54,8 @@ export type DebuggerEvent =
   | { readonly kind: 'compiled'; readonly messages: readonly CompilerMessage[] }
   | { readonly kind: 'breakpoints'; readonly changed: readonly BreakpointStatus[] }
   | { readonly kind: 'counts'; readonly lines: readonly LineCount[] }
-  | { readonly kind: 'edited' }
+  /** Values are out of date, though no wave has moved. With `focus`, it is because another lane has it. */
+  | { readonly kind: 'edited'; readonly focus?: FocusDescription }
   | { readonly kind: 'exited'; readonly exitCode: number };
 
 export type OutputCategory = 'stdout' | 'stderr' | 'console';

@@ -150,6 +150,12 @@ export class Session {
     }
   }
 
+  /** Makes no new stop. */
+  chooseLane({ waveId, lane }: Lane): void {
+    this.stoppedWave(waveId);
+    this.lanes.set(waveId, this.run.grid.checkLane(lane));
+  }
+
   /** Within the wave that `fromId` names, only the lane changes. */
   moveFocus(target: Lane, fromId: number): Promise<void> {
     const stop = this.currentStop();

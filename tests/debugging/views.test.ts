@@ -95,10 +95,9 @@ describe('lanes', () => {
     await expect(edit('v1 + 1', 'hex', '1')).rejects.toThrow('only registers and memory');
   });
 
-  test('a lane can be chosen without moving its wave', async () => {
-    const { ask, act, lanes } = await holding('0');
-    await ask('selectLane', { waveId: 1, lane: 7 });
-    await act('wait');
+  test('a lane can be chosen without a new stop', async () => {
+    const { ask, lanes } = await holding('0');
+    expect(await ask('selectLane', { waveId: 1, lane: 7 })).toBe('same stop');
     expect(await lanes()).toMatchObject({ focusedLane: 7, instruction: 's_endpgm' });
   });
 });
@@ -184,6 +183,7 @@ describeWithLlvm('at the level of the source', () => {
         __shared__ short tile[4][8];
         int i = threadIdx.x;
         tile[i / 8][i % 8] = -i;
+        struct { unsigned char low : 4, high : 4; } bits = {1, 2};
         float half = i * 0.5f;
         half += 1;
         out[i] = half;
@@ -191,13 +191,18 @@ describeWithLlvm('at the level of the source', () => {
       'k.hip',
     );
     const launch = { program, kernel: 'k', target: 'gfx1201', block: [32], args: ['&y'] };
-    const { ask, act, lanes } = await stopAt({ ...launch, buffers: { y: { type: 'f32', count: 32 } } }, 'half += 1');
+    const { ask, act, lanes, watch } = await stopAt(
+      { ...launch, buffers: { y: { type: 'f32', count: 32 } } },
+      'half += 1',
+    );
     const half = async () => (await lanes()).rows.find(({ name }) => name === 'half');
     expect(summary(await half())).toBe('half f32 0 0.5 1');
     await ask('assignLane', { expression: 'half', format: 'f32', lane: 1, text: '7' });
     await act('next');
     expect(summary(await half())).toBe('half f32 1 8 2');
     expect(changedLanes(await half())).toHaveLength(32);
+    await ask('assignLane', { expression: 'bits.high', format: 'unsigned', lane: 1, text: '9' });
+    expect(textsOf(await watch('bits.low * 10 + bits.high')).slice(0, 2)).toEqual(['12', '19']);
     expect((await ask('memories')).map(({ name }) => name)).toEqual(expect.arrayContaining(['out', 'tile']));
     const tile = await ask('memoryTable', { expression: 'tile', rows: ALL, columns: ALL });
     expect(tile).toMatchObject({ type: 'i16', length: 32 });

@@ -124,10 +124,10 @@ describeSitting('the views in VS Code', makeWorkspace, (sitting) => {
     const { editor } = sitting;
     await cell('v3 temp', 4).click();
     await editor.status('(0,0,0)/0 lane 4').waitFor();
-    await eventually(async () => expect(await view.evaluate(() => document.hasFocus())).toBe(true));
     await editor.press('ArrowRight');
     await editor.press('Enter');
     await editor.status('(0,0,0)/0 lane 5').waitFor();
+    await editor.variable(/^v0\b.*\b5\b/).waitFor();
   });
 
   test('a value is edited, and a step marks what it changes', async () => {
@@ -231,11 +231,12 @@ describeSitting('the views in VS Code', makeWorkspace, (sitting) => {
     await view.getByRole('img').click();
     await eventually(async () => expect(Number(await view.locator('.cursor').textContent())).toBeGreaterThan(0.8));
     await button('Hex editor').click();
+    // This editor has no gallery, so VS Code gets as far as looking for the extension.
     await sitting.editor.page
-      .getByText(/Hex Editor|binary data/i)
+      .getByText(/ms-vscode.hexeditor/)
       .first()
       .waitFor();
-    await sitting.editor.press('Escape');
+    await sitting.editor.command('Notifications: Clear All Notifications');
   });
 
   test('512 registers scroll to their end, and an MFMA shows its matrices', async () => {

@@ -29,7 +29,7 @@ export function CellEditor({ text, store, onClose }: CellEditorProps): VNode {
       spellcheck={false}
       defaultValue={text}
       onKeyDown={(event) => void onKeyDown(event)}
-      // The first click of a double click moves the focus, for which VS Code borrows the keyboard for a moment.
+      // Going to another window keeps what was typed.
       onBlur={({ relatedTarget }) => relatedTarget && onClose()}
     />
   );

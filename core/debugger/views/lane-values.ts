@@ -3,11 +3,17 @@ import { UserError } from '../../support/errors';
 import { evaluate } from '../expression/evaluate';
 import { formatValue } from '../expression/format';
 import { type Expression, parseExpression } from '../expression/syntax';
-import { bytesOfNumber, extentOf, isRegister, type Location, sizeOf, type Value } from '../expression/value';
+import { bytesOfNumber, extentOf, isRegister, type Location, type TypedValue, type Value } from '../expression/value';
 import type { WaveScope } from '../inspection/wave-scope';
 
 export type Sample =
-  | { readonly kind: 'bits'; readonly value: Value; readonly bytes: Uint8Array; readonly location?: Location }
+  | {
+      readonly kind: 'bits';
+      readonly value: Value;
+      readonly bytes: Uint8Array;
+      readonly location?: Location;
+      readonly variable?: TypedValue;
+    }
   | { readonly kind: 'text' | 'problem'; readonly text: string };
 
 export interface LaneValues {
@@ -35,8 +41,7 @@ function sampleOf(parsed: () => Expression, scope: WaveScope): Sample {
     const extent = extentOf(value);
     if (value.kind === 'typed' && value.numberType !== undefined && !value.target) {
       const number = { ...value.toNumber(), role: undefined };
-      const location = extent?.bytes === sizeOf(number.type) ? extent.location : undefined;
-      return { kind: 'bits', value: number, bytes: bytesOfNumber(number), location };
+      return { kind: 'bits', value: number, bytes: bytesOfNumber(number), location: extent?.location, variable: value };
     }
     if (value.kind !== 'array' || !extent || !isRegister(extent.location))
       return { kind: 'text', text: formatValue(value, scope, 'brief') };

@@ -2,7 +2,7 @@
 import { UserError } from '../../support/errors';
 import { isActive } from '../execution/exec-mask';
 import { bytesFrom } from '../execution/storage';
-import { isRegister, type Location } from '../expression/value';
+import { isRegister, type Location, numberFromBytes } from '../expression/value';
 import type { WaveScope } from '../inspection/wave-scope';
 import { cellOf, type Reading, rangeOf } from './elements';
 import { type Codec, codecOf, formatOfType, guessFormat } from './formats';
@@ -52,10 +52,14 @@ export function encodeLaneEdit(edit: LaneEdit, waveScope: WaveScope): { location
   if (sample?.kind !== 'bits' || !sample.location) throw new UserError('only registers and memory can be changed');
   const { location } = sample;
   const codec = codecOf(format, sample.bytes.length, scope.debuggee.code.machine.target);
-  if (codec.bytes > sample.bytes.length && !isRegister(location)) {
+  if (codec.bytes > sample.bytes.length && (sample.variable || !isRegister(location))) {
     throw new UserError(`${format} takes ${codec.bytes} bytes, but the value has ${sample.bytes.length}`);
   }
-  return { location, bytes: codec.encode(text, { scope, location, lane }) };
+  const bytes = codec.encode(text, { scope, location, lane });
+  if (!sample.variable?.numberType) return { location, bytes };
+  // The variable knows which bits are its own: a bit-field shares its bytes.
+  const whole = sample.bytes.map((byte, index) => bytes[index] ?? byte);
+  return sample.variable.bytesToAssign(numberFromBytes(sample.variable.numberType, whole));
 }
 
 function isBits(sample: Sample): sample is Bits {

@@ -51,8 +51,8 @@ export interface ViewRequests {
   /** Null unless the wave is at a matrix instruction, or just past one. */
   matrices(query: object): Matrices | null;
   waves(query: { readonly rows: Span }): Waves;
-  /** Focuses a lane of a wave that is under way, where it stands. */
-  selectLane(lane: { readonly waveId: number; readonly lane: number }): void;
+  /** Focuses a lane of a wave that is under way, where it stands. Another wave makes a new stop. */
+  selectLane(lane: { readonly waveId: number; readonly lane: number }): 'stopped' | 'same stop';
   memories(query: object): readonly MemoryChoice[];
   memoryTable(query: MemoryShape & { readonly rows: Span; readonly columns: Span }): MemoryTable;
   memoryImage(query: MemoryShape & { readonly isColor: boolean }): MemoryImage;

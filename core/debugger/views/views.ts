@@ -1,6 +1,8 @@
 /** Answers the graphical views of one dispatch. */
 import type { Location } from '../expression/value';
+import type { Lane } from '../grid';
 import { WaveScope } from '../inspection/wave-scope';
+import type { FocusDescription } from '../model';
 import type { Session } from '../session';
 import { Aliases } from './aliases';
 import { operandRows, type RowSource, vectorRows } from './lane-rows';
@@ -25,10 +27,7 @@ export class Views {
     assignLane: (edit, scope) => this.edit(scope, encodeLaneEdit(edit, scope)),
     matrices: (_, scope) => this.matrices(scope),
     waves: ({ rows }, scope) => describeWaves(scope, rows),
-    selectLane: ({ waveId, lane }) => {
-      this.session.stoppedWave(waveId);
-      void this.session.moveFocus({ waveId, lane: this.session.run.grid.checkLane(lane) }, waveId);
-    },
+    selectLane: (lane, scope) => this.selectLane(lane, scope),
     memories: (_, scope) => memoryChoices(scope),
     memoryTable,
     memoryImage,
@@ -37,7 +36,7 @@ export class Views {
 
   constructor(
     private readonly session: Session,
-    private readonly onEdit: () => void,
+    private readonly onEdit: (focus?: FocusDescription) => void,
   ) {
     this.aliases = new Aliases(session.run);
   }
@@ -82,6 +81,18 @@ export class Views {
         alias: source.registers && aliasOf(source.registers),
       })),
     };
+  }
+
+  /** At a stop, VS Code gives the keyboard to the editor, so a change of lane within the shown wave makes none. */
+  private selectLane(target: Lane, scope: WaveScope): 'stopped' | 'same stop' {
+    const { session } = this;
+    session.chooseLane(target);
+    if (target.waveId === scope.waveId) {
+      this.onEdit(session.describeFocus(target.waveId));
+      return 'same stop';
+    }
+    void session.moveFocus(target, target.waveId);
+    return 'stopped';
   }
 
   private matrices(scope: WaveScope): Matrices | null {
