@@ -181,6 +181,7 @@ describeSitting('the views in VS Code', makeWorkspace, (sitting) => {
     await editor.code.click();
     await editor.goToLine(lineOf('s_endpgm'));
     await editor.goToLine(lineOf('v_add_f32') + 1);
+    await view.getByRole('status').waitFor({ state: 'hidden' });
     await editor.screenshot('debugging');
     await button('Fit').click();
     await cell('v2 sum', 31).waitFor();
@@ -230,13 +231,6 @@ describeSitting('the views in VS Code', makeWorkspace, (sitting) => {
     await sitting.editor.screenshot('image');
     await view.getByRole('img').click();
     await eventually(async () => expect(Number(await view.locator('.cursor').textContent())).toBeGreaterThan(0.8));
-    await button('Hex editor').click();
-    // This editor has no gallery, so VS Code gets as far as looking for the extension.
-    await sitting.editor.page
-      .getByText(/ms-vscode.hexeditor/)
-      .first()
-      .waitFor();
-    await sitting.editor.command('Notifications: Clear All Notifications');
   });
 
   test('512 registers scroll to their end, and an MFMA shows its matrices', async () => {

@@ -9,8 +9,10 @@ export interface ViewProps {
   readonly saved: object;
 }
 
-export interface Outcome<Value> {
-  readonly answer?: Value;
+export interface Outcome<Name extends RequestName> {
+  /** What this is the outcome of, which may not be the latest query yet. */
+  readonly query?: Query<Name>;
+  readonly answer?: Answer<Name>;
   readonly problem?: string;
 }
 
@@ -36,19 +38,19 @@ export function useAnswer<Name extends RequestName>(
   name: Name,
   query: Query<Name> | undefined,
   { state, revision }: Subject,
-): Outcome<Answer<Name>> {
-  const [settled, setSettled] = useState<Outcome<Answer<Name>> & { key?: string }>({});
+): Outcome<Name> {
+  const [settled, setSettled] = useState<Outcome<Name> & { key?: string }>({});
   const key = query && state === 'present' ? JSON.stringify([revision, query]) : undefined;
   const progress = useRef({ key, isAsking: false });
   progress.current.key = key;
   useLayoutEffect(() => {
     if (!query || key === undefined || key === settled.key || progress.current.isAsking) return;
     progress.current.isAsking = true;
-    const settle = (outcome: Outcome<Answer<Name>>): void => {
+    const settle = (outcome: Outcome<Name>): void => {
       progress.current.isAsking = false;
       // A failure of an outdated request, such as one that a step overtook, says nothing about the present.
       const isMoot = outcome.problem !== undefined && progress.current.key !== key;
-      setSettled((last) => (isMoot ? { ...last, key: undefined } : { ...outcome, key }));
+      setSettled((last) => (isMoot ? { ...last, key: undefined } : { ...outcome, query, key }));
     };
     request(name, query).then(
       (answer) => settle({ answer }),

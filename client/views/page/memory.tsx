@@ -101,7 +101,7 @@ export function MemoryView({ subject, saved }: ViewProps): VNode {
         <Message>This launch has no buffers and no LDS. Type an array or an address to see what is there.</Message>
       )}
       {problem !== undefined && <Message>{problem}</Message>}
-      {isTable && shape && table.answer && (
+      {isTable && shape && table.answer && table.query?.expression === shape.expression && (
         <Elements
           key={shape.expression}
           table={table.answer}
