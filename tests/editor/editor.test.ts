@@ -1,6 +1,6 @@
 /** Editing and debugging in a real VS Code. Each test goes on from where the last one ended. */
 import { execFileSync } from 'node:child_process';
-import { copyFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'jsonc-parser';
 import { beforeAll, expect, test } from 'vitest';
@@ -346,7 +346,7 @@ describeSitting('the packed extension in VS Code', makeWorkspace, (sitting) => {
     // In a plain path, since code-server finds no workspace file in one with spaces and accents.
     const both = join(scratchFolder(), 'both.code-workspace');
     writeFileSync(both, JSON.stringify({ folders: [{ path: join(folder, 'lanewise-examples') }, { path: second }] }));
-    await editor.page.goto(`${server.url.origin}/?workspace=${encodeURIComponent(both)}`);
+    await editor.page.goto(`${new URL(editor.page.url()).origin}/?workspace=${encodeURIComponent(both)}`);
 
     await editor.open('own.s');
     await editor.status('gfx90a wave64').waitFor();
