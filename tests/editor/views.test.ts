@@ -233,6 +233,15 @@ describeSitting('the views in VS Code', makeWorkspace, (sitting) => {
     await eventually(async () => expect(Number(await view.locator('.cursor').textContent())).toBeGreaterThan(0.8));
   });
 
+  test("the Hex editor button starts VS Code's memory inspector", async () => {
+    const { editor } = sitting;
+    await button('Hex editor').click();
+    // It begins by looking for its extension, which this editor can't install.
+    await editor.command('Notifications: Show Notifications');
+    await editor.page.locator('.notifications-center', { hasText: 'No extension gallery' }).waitFor();
+    await editor.command('Notifications: Clear All Notifications');
+  });
+
   test('512 registers scroll to their end, and an MFMA shows its matrices', async () => {
     const { editor } = sitting;
     await show('Lanes', 'text=64 of 64 active');
