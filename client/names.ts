@@ -14,6 +14,9 @@ export const LISTING_SCHEME = 'lanewise-disassembly';
 /** The context key that is set while the active C++ file is HIP. */
 export const HIP_FILE_CONTEXT = 'lanewise.isHipFile';
 
+/** True while any launch configuration exists, of whichever debugger. */
+export const HAS_LAUNCHES_CONTEXT = 'lanewise.hasLaunches';
+
 export const CODE_OBJECT_EDITOR = 'lanewise.codeObject';
 
 export const WALKTHROUGH = 'start';

@@ -3,7 +3,7 @@
  * to claim. So a context key tells the manifest's keys and buttons when the active file is HIP.
  */
 import { commands, type Disposable, type TextDocument, window, workspace } from 'vscode';
-import { HIP_FILE_CONTEXT } from '../names';
+import { HAS_LAUNCHES_CONTEXT, HIP_FILE_CONTEXT } from '../names';
 
 const CPP_LANGUAGES = ['cpp', 'cuda-cpp'];
 const SOURCE_FILE = /\.(hip|cpp|cc|cxx|cu)$/i;
@@ -13,9 +13,20 @@ export function registerHipFiles(): Disposable[] {
   function update(): void {
     const document = window.activeTextEditor?.document;
     void commands.executeCommand('setContext', HIP_FILE_CONTEXT, document !== undefined && isHip(document));
+    void commands.executeCommand('setContext', HAS_LAUNCHES_CONTEXT, hasLaunches());
   }
   update();
-  return [window.onDidChangeActiveTextEditor(update), workspace.onDidSaveTextDocument(update)];
+  return [
+    window.onDidChangeActiveTextEditor(update),
+    workspace.onDidSaveTextDocument(update),
+    workspace.onDidChangeConfiguration(update),
+  ];
+}
+
+/** If so, F5 starts the chosen one. VS Code's own `debugConfigurationType` stays set after launch.json is gone. */
+function hasLaunches(): boolean {
+  const scopes = [undefined, ...(workspace.workspaceFolders ?? [])];
+  return scopes.some((scope) => workspace.getConfiguration('launch', scope).get<unknown[]>('configurations')?.length);
 }
 
 function isHip(document: TextDocument): boolean {
