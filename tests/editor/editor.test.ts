@@ -346,7 +346,14 @@ describeSitting('the packed extension in VS Code', makeWorkspace, (sitting) => {
     // In a plain path, since code-server finds no workspace file in one with spaces and accents.
     const both = join(scratchFolder(), 'both.code-workspace');
     writeFileSync(both, JSON.stringify({ folders: [{ path: join(folder, 'lanewise-examples') }, { path: second }] }));
-    await editor.page.goto(`${new URL(editor.page.url()).origin}/?workspace=${encodeURIComponent(both)}`);
+    // Now and then code-server shows a workspace before it can read the file, and then finds no folders in it.
+    await eventually(async () => {
+      await editor.page.goto(`${new URL(editor.page.url()).origin}/?workspace=${encodeURIComponent(both)}`);
+      await editor.page
+        .locator('.explorer-folders-view')
+        .getByText('second', { exact: true })
+        .waitFor({ timeout: 15_000 });
+    });
 
     await editor.open('own.s');
     await editor.status('gfx90a wave64').waitFor();
