@@ -4,7 +4,10 @@ const RESULTS_OFFSET = 1 << 20;
 /** The lines of a gfx1201 loop over straight code with loads and stores. s2 gives the number of turns. */
 export function loopKernel(instructions: number): string[] {
   return [
-    'v_lshlrev_b32 v1, 2, v0',
+    // Each of 2,048 workgroups has words of its own.
+    's_and_b32 s3, ttmp9, 0x7ff',
+    'v_lshl_add_u32 v1, s3, 6, v0',
+    'v_lshlrev_b32 v1, 2, v1',
     '.Lloop:',
     ...Array.from({ length: instructions }, (_, index) => instructionAt(index)),
     's_sub_co_u32 s2, s2, 1',
