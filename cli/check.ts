@@ -1,15 +1,14 @@
 /** `lanewise check`: the editor's diagnostics. */
-import { setFlagsFromString } from 'node:v8';
 import { findings } from '../core/analysis/findings';
 import { Program } from '../core/analysis/program';
 import { type Diagnostic, formatDiagnostic } from '../core/support/diagnostic';
 import { UsageError, UserError } from '../core/support/errors';
+import { tuneForShortWork } from '../core/support/short-work';
 import { assembleSourceOrObject } from './assemble-object';
 import type { ReportFlags } from './analysis-commands';
 
 export function check(paths: readonly string[], flags: ReportFlags): void {
-  // A check is over before deeply inlined code pays for its compilation.
-  setFlagsFromString('--max-inlined-bytecode-size-cumulative=150');
+  tuneForShortWork();
   const failures: UserError[] = [];
   const diagnostics = paths.flatMap((path) => {
     try {
