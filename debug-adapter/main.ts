@@ -8,5 +8,7 @@ export function serveDap(): void {
   // Whatever the worker printed would break the protocol, so it gets a stdout of its own.
   const startThread = (): Worker => new Worker(new URL('./debug-worker.js', import.meta.url), { stdout: true });
   const adapter = new Adapter(startThread, () => process.stdout.write('', () => process.exit()));
+  // The library waits for the input to close, and a file only ends.
+  process.stdin.on('end', () => process.stdin.destroy());
   adapter.start(process.stdin, process.stdout);
 }

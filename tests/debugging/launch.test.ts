@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -221,4 +222,9 @@ describe('the dap command', () => {
 test("the editor's wave size gives way to the file's own", () => {
   const waveSizeOf = (launch) => loadProgram({ ...launch, fallbackWaveSize: 64 }).object.machine.waveSize;
   expect([scale(), bare('s_endpgm')].map(waveSizeOf)).toEqual([32, 64]);
+});
+
+test('the adapter ends with its input, also when that is a file', () => {
+  const { status } = spawnSync(process.execPath, ['dist/cli.js', 'dap'], { stdio: 'ignore', timeout: 30_000 });
+  expect(status).toBe(0);
 });
