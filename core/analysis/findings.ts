@@ -5,17 +5,27 @@ import { checkDescriptor } from './descriptors/check';
 import { checkHazards } from './hazards/check';
 import type { Program } from './program';
 import type { Routine } from './routine';
-import { checkWaits } from './waits/check';
+import { checkMissingWaits, checkWaits } from './waits/check';
 
 /** Looks for one kind of mistake. Work that is cached by `routine.graph` survives edits to other routines. */
 type Check = (routine: Routine, program: Program) => readonly Diagnostic[];
 
-/** Every check on machine code is listed here, and so reaches both the editor and `lanewise check`. */
-const CHECKS: readonly Check[] = [checkHazards, checkDescriptor, checkUninitialized, checkStyle];
+/** Every check that can warn is listed here, and so reaches the editor, `lanewise check` and launches. */
+const CHECKS: readonly Check[] = [checkHazards, checkDescriptor, checkUninitialized];
 
 /** Everything to report on a file: what the assembler found, then what the checks find. */
 export function findings(program: Program): Diagnostic[] {
-  const checked = program.routines.flatMap((routine) => CHECKS.flatMap((check) => check(routine, program)));
+  return collect(program, checkWaits(program), [...CHECKS, checkStyle]);
+}
+
+/** The errors and warnings among the findings, without the time that hints take. */
+export function mistakes(program: Program): Diagnostic[] {
+  const found = collect(program, checkMissingWaits(program), CHECKS);
+  return found.filter(({ severity }) => severity === 'error' || severity === 'warning');
+}
+
+function collect(program: Program, waits: readonly Diagnostic[], checks: readonly Check[]): Diagnostic[] {
+  const checked = program.routines.flatMap((routine) => checks.flatMap((check) => check(routine, program)));
   const { diagnostics, isSilenced } = program.assembly;
-  return [...diagnostics, ...checkWaits(program), ...checked].filter((diagnostic) => !isSilenced?.(diagnostic));
+  return [...diagnostics, ...waits, ...checked].filter((diagnostic) => !isSilenced?.(diagnostic));
 }

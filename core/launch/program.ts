@@ -1,6 +1,6 @@
 /** Reads a launch's program, be it source or a code object. */
 import { extname } from 'node:path';
-import { findings } from '../analysis/findings';
+import { mistakes } from '../analysis/findings';
 import { Program as AnalysedProgram } from '../analysis/program';
 import type { Assembly } from '../assembler/assembly';
 import { syntaxErrors } from '../assembler/diagnostics';
@@ -100,11 +100,7 @@ function assembleProgram(launch: Launch, path: string, content: Uint8Array | str
 
 /** The simulator has no latencies, so a run would not show a missing wait or a hazard. */
 function warningsOf(assembly: Assembly): string[] {
-  const all = findings(new AnalysedProgram(assembly));
-  return listed(
-    all.filter(({ severity }) => severity === 'error' || severity === 'warning'),
-    'warnings',
-  );
+  return listed(mistakes(new AnalysedProgram(assembly)), 'warnings');
 }
 
 function listed(diagnostics: readonly Diagnostic[], noun: string): string[] {

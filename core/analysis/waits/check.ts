@@ -13,8 +13,12 @@ import { limitsFor, type Need, traceOf } from './trace';
 
 const MOST_LINKS = 4;
 
-/** It takes the whole program, since the fix for a line of a macro must suit all its uses. */
 export function checkWaits(program: Program): Diagnostic[] {
+  return [...checkMissingWaits(program), ...needlessWaits(program).map(describeNeedless)];
+}
+
+/** It takes the whole program, since the fix for a line of a macro must suit all its uses. */
+export function checkMissingWaits(program: Program): Diagnostic[] {
   const placed = program.routines.flatMap((routine) =>
     traceOf(routine).needs.map((all) => {
       const need = mostCertain(all);
@@ -30,7 +34,7 @@ export function checkWaits(program: Program): Diagnostic[] {
     const fix = fixFor(routine, need.index, insertions.get(keyOfPlace(insertion.before)) ?? insertion);
     byPlace.set(key, { ...describeNeed(routine, need, first), fix });
   }
-  return [...byPlace.values(), ...needlessWaits(program).map(describeNeedless)];
+  return [...byPlace.values()];
 }
 
 /** Whether a comment or a setting says that this is meant. */
