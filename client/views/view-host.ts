@@ -67,7 +67,10 @@ export class ViewHost implements WebviewViewProvider {
     if (request.name === 'copy') return env.clipboard.writeText(request.query.text);
     if (request.name === 'savePreferences')
       return this.context.workspaceState.update(this.preferencesKey, request.query);
-    return this.source.answer(request, () => view.show());
+    return this.source.answer(request, () => {
+      // The user may have turned to another view by then.
+      if (view.visible) view.show();
+    });
   }
 }
 
