@@ -304,12 +304,18 @@ describeSitting('the packed extension in VS Code', makeWorkspace, (sitting) => {
   test("F5 on HIP in a .cpp file shows clang's errors as problems", async () => {
     await editor.open('broken.cpp');
     await editor.button(/Debug Kernel|Run Kernel|Run or Debug/).waitFor();
-    await editor.press('F5');
-    await editor.page.locator('.monaco-dialog-box').getByRole('button', { name: 'Cancel' }).click();
-    await editor.command('Problems: Focus on Problems View');
-    await editor.page
-      .locator('.markers-panel .monaco-list-row', { hasText: /undeclared identifier 'absent'.*Ln 2/ })
-      .waitFor();
+    const problem = editor.page.locator('.markers-panel .monaco-list-row', {
+      hasText: /undeclared identifier 'absent'.*Ln 2/,
+    });
+    // F5 is VS Code's own until the extension has seen that the file is HIP, and nothing shows when that is.
+    await eventually(async () => {
+      await editor.press('Escape');
+      await editor.press('F5');
+      const cancel = editor.page.locator('.monaco-dialog-box').getByRole('button', { name: 'Cancel' });
+      await cancel.click({ timeout: 20_000 });
+      await editor.command('Problems: Focus on Problems View');
+      await problem.waitFor({ timeout: 8000 });
+    });
   });
 
   test('the walkthrough copies the examples, and leads to the first two bugs', async () => {

@@ -27,8 +27,8 @@ export async function openEditor(url: URL, folder: string) {
   return new Editor(page);
 }
 
-export function eventually(step: () => unknown) {
-  return vi.waitFor(step, { timeout: PATIENCE_MS });
+export function eventually<Result>(step: () => Result | Promise<Result>, timeout = PATIENCE_MS) {
+  return vi.waitFor(step, { timeout });
 }
 
 export class Editor {
@@ -88,9 +88,8 @@ export class Editor {
       if (await this.input.isVisible()) await this.press('Escape');
       await this.press('F1');
       await this.input.fill(typed, { timeout: ATTEMPT_MS });
-      await this.row(label).waitFor({ timeout: ATTEMPT_MS });
+      await this.row(label).click({ timeout: ATTEMPT_MS });
     });
-    await this.row(label).click();
   }
 
   command(title: string) {
@@ -136,13 +135,13 @@ export class Editor {
   }
 
   /** The page of the webview that holds `selector`. */
-  view(selector: string) {
+  view(selector: string, timeout = PATIENCE_MS) {
     return eventually(async () => {
       for (const frame of this.page.frames()) {
         if (frame.parentFrame() && (await frame.locator(selector).count()) > 0) return frame;
       }
       throw new Error(`no view has ${selector}`);
-    });
+    }, timeout);
   }
 
   /** Drags the panel's upper edge to `top`. */

@@ -70,8 +70,11 @@ function makeWorkspace(folder) {
 describeSitting('the views in VS Code', makeWorkspace, (sitting) => {
   let view;
   const show = async (title: string, marker: string) => {
-    await sitting.editor.command(`Lanewise: Show ${title}`);
-    view = await sitting.editor.view(marker);
+    // A view that has just moved the focus takes the keyboard back, which can cross with this command.
+    view = await eventually(async () => {
+      await sitting.editor.command(`Lanewise: Show ${title}`);
+      return sitting.editor.view(marker, 15_000);
+    });
   };
   const row = (label: string | RegExp) =>
     view.locator('.row', { has: view.locator('.label', { hasText: label }) }).first();
