@@ -1,4 +1,5 @@
 /** Small pieces of text that printed instructions and messages share. */
+import { countOf } from '../support/wording';
 
 export function hex(value: number): string {
   return value < 0 ? `-0x${(-value).toString(16)}` : `0x${value.toString(16)}`;
@@ -10,5 +11,5 @@ export function listOf(items: readonly string[], conjunction: 'or' | 'and'): str
 }
 
 export function counted(count: number, noun: string): string {
-  return `${count === 0 ? 'no' : count} ${noun}${count === 1 ? '' : 's'}`;
+  return count === 0 ? `no ${noun}s` : countOf(count, noun);
 }
