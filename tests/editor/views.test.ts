@@ -220,9 +220,13 @@ describeSitting('the views in VS Code', makeWorkspace, (sitting) => {
     await editor.command('Lanewise: Debug Kernel');
     await editor.stoppedAt(8);
     await editor.command('Lanewise: Show Waves');
-    await view.getByRole('grid', { name: 'Workgroups' }).press('Control+End');
-    await editor.press('Enter');
-    await editor.status('(999,999,0)/0').waitFor();
+    const map = view.getByRole('grid', { name: 'Workgroups' });
+    // Keys are lost while the command is still handing the keyboard to the view.
+    await eventually(async () => {
+      await map.press('Control+End');
+      await map.press('Enter');
+      await editor.status('(999,999,0)/0').waitFor({ timeout: 8000 });
+    });
     expect(await view.locator('.map .cell').count()).toBeLessThan(2000);
   });
 
