@@ -25,7 +25,7 @@ export function describeSitting(
   vi.setConfig({ testTimeout: 300_000 });
   const lacking = whatTheEditorLacks();
 
-  describeUnless(lacking, title, () => {
+  const defineSitting = () => {
     const sitting = {} as Sitting;
     let root: string;
     let server: Awaited<ReturnType<typeof startCodeServer>>;
@@ -43,13 +43,15 @@ export function describeSitting(
     });
 
     afterEach(async ({ task }) => {
+      if (task.result?.state === 'pass') failedTest = undefined;
       if (task.result?.state !== 'fail') return;
       await sitting.editor.page.screenshot({ path: FAILURE_SCREENSHOT });
       failedTest = task.name;
     });
 
-    beforeEach(({ skip }) => {
-      if (failedTest !== undefined) skip(`it goes on from "${failedTest}", which failed: see ${FAILURE_SCREENSHOT}`);
+    beforeEach(({ skip, task }) => {
+      if (failedTest !== undefined && failedTest !== task.name)
+        skip(`it goes on from "${failedTest}", which failed: see ${FAILURE_SCREENSHOT}`);
     });
 
     afterAll(async () => {
@@ -59,5 +61,7 @@ export function describeSitting(
     });
 
     defineTests(sitting);
-  });
+  };
+  // VS Code moves the keyboard at moments of its own, so a key or a click can be lost.
+  describeUnless(lacking, title, defineSitting, { retry: 1 });
 }
