@@ -1,32 +1,42 @@
 /** Launch files and NumPy files, up to where the first wave would run. Nothing is saved. */
 import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { readLaunchFile } from '../../core/launch/launch-file';
+import { basename, join } from 'node:path';
+import { parseJson, readLaunchFile } from '../../core/launch/launch-file';
 import { encodeNpyHeader } from '../../core/launch/npy';
 import { prepareLaunch } from '../../core/launch/prepare';
 import { loadProgram, type Program } from '../../core/launch/program';
 import { type Launch, parseLaunch } from '../../core/launch/schema';
 import { pick } from '../../test-support/random-instructions';
-import { fixtureTexts } from '../fixtures';
-import { mutateBytes, textMutator } from '../mutate';
+import { fixturePaths, fixtureTexts } from '../fixtures';
+import { jsonMutator, mutateBytes, textMutator } from '../mutate';
 import { SILENT, type Subject } from '../subject';
 
 /** A sound launch with more elements would only be slow to fill. */
 const MOST_ELEMENTS = 1 << 20;
 const BEYOND_THE_DEVICE = 2 ** 32;
 
-export function launch(folder: string): Subject {
-  const mutate = textMutator(fixtureTexts('.json'));
-  const programs = ['examples/saxpy.s', 'examples/horner.sp3'].map((program) => loadProgram(parseLaunch({ program })));
+export async function launch(folder: string): Promise<Subject> {
+  const texts = fixtureTexts('.json');
+  const mutateText = textMutator(texts);
+  const mutateValues = jsonMutator(await Promise.all(texts.map((text) => parseJson(text, 'a fixture'))));
+  const programs = new Map(
+    fixturePaths('saxpy.s', 'horner.sp3', 'gemm.s', 'reduce.s', 'collatz.s', 'bugs.s').map((program) => [
+      basename(program),
+      loadProgram(parseLaunch({ program })),
+    ]),
+  );
   const path = join(folder, 'fuzzed.json');
   return (random) => {
-    const text = mutate(random);
+    const text = random(4) === 0 ? mutateText(random) : mutateValues(random);
     async function run(): Promise<void> {
       writeFileSync(path, text);
       const parsed = parseLaunch(await readLaunchFile(path));
       const counts = Object.values(parsed.buffers ?? {}).map(({ count }) => Number(count));
       if (counts.some((count) => count > MOST_ELEMENTS && count < BEYOND_THE_DEVICE)) return;
-      prepare({ ...parsed, cwd: folder }, pick(random, programs));
+      prepare(
+        { ...parsed, cwd: folder },
+        programs.get(basename(parsed.program)) ?? pick(random, [...programs.values()]),
+      );
     }
     return { input: text, run };
   };
