@@ -1,5 +1,6 @@
 /** The counters with which a wave keeps track of its memory operations, and the instructions that wait on them. */
 import { type Instruction, type OperandRole, operandWithRole } from './instruction';
+import { memoize } from './memoize';
 import { accessesOf } from './semantics/accesses';
 import { decodeWaitCounts, maximumWaitCounts } from './symbolic/wait-counts';
 import type { Generation, Machine, Target } from './target';
@@ -76,9 +77,9 @@ const POSITION_TARGETS = { first: 12, last: 16 };
 /** These answer through the counter of scalar loads. */
 const MESSAGE = /^s_(sendmsg|barrier_signal_isfirst|get_barrier_state)/;
 
-export function countersOf(target: Target): Counter[] {
-  return [...new Set(Object.values(COUNTERS[target.generation]))];
-}
+export const countersOf = memoize((target: Target): readonly Counter[] => [
+  ...new Set(Object.values(COUNTERS[target.generation])),
+]);
 
 export function counterOf(queue: Queue, target: Target): Counter {
   return COUNTERS[target.generation][queue];

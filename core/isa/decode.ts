@@ -1,5 +1,5 @@
 /** Machine code to instructions. */
-import { familyOf, presentOperands, registerCount } from './families/families';
+import { presentOperands, registerCount } from './families/families';
 import { hasMergedOffset, hasNumberOffset } from './families/scalar-memory';
 import { type Field, readField, signExtend } from './formats/field';
 import { extensionWithCode, fieldNamed, type Format, hasFormat } from './formats/format';
@@ -10,7 +10,7 @@ import { memoize } from './memoize';
 import { type Encoding, type Opcode, type OperandSpec, takesVectors } from './opcode';
 import { FIRST_VECTOR_CODE, HIGH_HALF_BIT, LITERAL_CODE, scalarWithCode } from './operand-codes';
 import { registerExists } from './register-names';
-import { FIRST_AGPR, Scalar } from './registers';
+import { FIRST_AGPR, Scalar, VECTOR_REGISTER_COUNT } from './registers';
 import { opcodesOfRow, secondHalfOfRow, tableOf } from './tables/table';
 import type { Generation, Machine, Target } from './target';
 
@@ -27,24 +27,23 @@ const formatsByPrefix = memoize((generation: Generation): readonly (readonly For
   );
 });
 
+/** Instructions share their register operands, which would otherwise be most of a long program's memory. */
+const plainRegistersOf = memoize((_spec: OperandSpec) => new Map<number, Operand>());
+
 /** The instruction that starts at `words[index]`, or nothing if those words are none or are cut short. */
 export function decode(machine: Machine, words: ArrayLike<number>, index: number): Instruction | undefined {
   const opcode = findOpcode(machine.target, words, index);
   if (opcode === undefined) return undefined;
 
-  const own: number[] = [];
-  const take = (count: number): void => {
-    for (let taken = 0; taken < count; taken++) own.push(words[index + own.length] ?? 0);
-  };
-  take(opcode.layout.wordCount);
+  const own = opcode.defaults.map((_, position) => words[index + position] ?? 0);
   const encoding = readModifiers(opcode, machine, own);
-  take(familyOf(opcode).extraWords?.(encoding) ?? 0);
+  for (let left = opcode.family.extraWords?.(encoding) ?? 0; left > 0; left--) own.push(words[index + own.length] ?? 0);
 
   const literal = words[index + own.length] ?? 0;
   const dual = opcode.format === 'VOPD' ? decodeSecondHalf(encoding, literal) : undefined;
   const instruction = readInstruction(encoding, literal, dual);
   if (instruction === undefined || (opcode.format === 'VOPD' && dual === undefined)) return undefined;
-  if (hasLiteral(instruction)) take(1);
+  if (hasLiteral(instruction)) own.push(literal);
   return index + own.length <= words.length ? instruction : undefined;
 }
 
@@ -80,7 +79,7 @@ function readOffset(encoding: Encoding, field: Field): number {
   const { opcode, machine, words } = encoding;
   const stored = readField(field, words);
   if (hasMergedOffset(opcode) && !hasNumberOffset(encoding)) return 0;
-  const [lowest = 0] = familyOf(opcode).offsetRange?.(opcode, machine.target) ?? [];
+  const lowest = opcode.family.offsetRange?.(opcode, machine.target)[0] ?? 0;
   return lowest < 0 ? signExtend(stored, field.width) : stored;
 }
 
@@ -102,14 +101,33 @@ function readInstruction(encoding: Encoding, literal: number, dual: Instruction 
   const operands: Operand[] = [];
   for (const spec of presentOperands(encoding)) {
     const value = readValue(spec, encoding, literal);
-    if (value === undefined || !isPossible(value, spec, encoding.machine.target)) return undefined;
     if (value === OFF && spec.role === 'soffset') continue;
-    const { role, type, notation, flags } = spec;
-    const neg = isSet(flags.neg, words);
-    operands.push({ role, type, value, neg, abs: isSet(flags.abs, words), sext: isSet(flags.sext, words), notation });
+    const operand = value && operandOf(spec, value, encoding);
+    if (operand === undefined) return undefined;
+    operands.push(operand);
   }
   const { mnemonic, format, extension } = opcode;
-  return { mnemonic, format, extension, words, operands, modifiers, dual };
+  // An array that has grown keeps room for more, and a copy doesn't.
+  return { mnemonic, format, extension, words, operands: operands.slice(), modifiers, dual };
+}
+
+function operandOf(spec: OperandSpec, value: OperandValue, { words, machine }: Encoding): Operand | undefined {
+  const { role, type, notation, flags } = spec;
+  const neg = isSet(flags.neg, words);
+  const abs = isSet(flags.abs, words);
+  const sext = isSet(flags.sext, words);
+  const key = neg || abs || sext ? undefined : keyOfRegister(value);
+  const known = key === undefined ? undefined : plainRegistersOf(spec).get(key);
+  if (known !== undefined || !isPossible(value, spec, machine.target)) return known;
+  const operand = { role, type, value, neg, abs, sext, notation };
+  if (key !== undefined) plainRegistersOf(spec).set(key, operand);
+  return operand;
+}
+
+function keyOfRegister(value: OperandValue): number | undefined {
+  if (value.kind !== 'scalar' && (value.kind !== 'vector' || value.half !== undefined)) return undefined;
+  const key = value.count * VECTOR_REGISTER_COUNT + value.index;
+  return value.kind === 'scalar' ? -key : key;
 }
 
 function isSet(flag: Field | undefined, words: readonly number[]): boolean {
@@ -128,7 +146,7 @@ function readValue(spec: OperandSpec, encoding: Encoding, literal: number): Oper
   if (spec.notation !== undefined) return { kind: 'immediate', value: stored };
   if (count === 0) return OFF;
 
-  const special = familyOf(opcode).read?.(spec, encoding);
+  const special = opcode.family.read?.(spec, encoding);
   if (special !== undefined) return special;
   const holdsVectorNumber = place.width < 9 && takesVectors(spec) && !isSet(flags.scalar, words);
   if (holdsVectorNumber || stored >= FIRST_VECTOR_CODE) {

@@ -6,7 +6,6 @@ import { checkRequiredModifiers, placeModifiers, refuseModifiers, takesModifier 
 import { checkSharedFileBits, matchOperands, placeOperand } from './encoder/place-operands';
 import { refuseMnemonic } from './encoder/unknown-mnemonic';
 import { checkConstantBus, checkDualBanks, checkDualDestinations, type Half } from './encoder/vector-rules';
-import { familyOf } from './families/families';
 import type { PlacedOperand } from './families/family';
 import { writeField } from './formats/field';
 import type { Opcode } from './opcode';
@@ -83,7 +82,7 @@ function encodeDraft<Reference>(draft: Draft<Reference>, statement: Statement<Re
 
 function place<Reference>(draft: Draft<Reference>, written: Statement<Reference>): PlacedOperand<Reference>[] {
   const { opcode, shared } = draft;
-  const family = familyOf(opcode);
+  const { family } = opcode;
   const statement = family.normalize?.(written, opcode) ?? written;
   writeField(opcode.layout.opcode, draft.words, opcode.number);
   placeModifiers(draft, statement);

@@ -1,6 +1,6 @@
 /** The bit fields of one encoded instruction, for showing it. */
 import { hasLiteral } from './decode';
-import { familyOf, presentOperands } from './families/families';
+import { presentOperands } from './families/families';
 import { addressFields, IMAGE } from './families/image';
 import { type Field, fieldsOverlap, readPart } from './formats/field';
 import type { Instruction } from './instruction';
@@ -48,7 +48,7 @@ function candidateFields(encoding: Encoding): Field[] {
     ...operands.flatMap(({ place }) => (typeof place === 'string' ? [] : [place])),
     ...opcode.modifiers.map(({ field }) => field),
     ...operands.flatMap(({ flags }) => Object.values(flags).filter((flag) => flag !== undefined)),
-    ...(familyOf(opcode) === IMAGE ? addressFields(encoding) : []),
+    ...(opcode.family === IMAGE ? addressFields(encoding) : []),
     ...opcode.layout.fields.values(),
   ];
 }

@@ -1,4 +1,5 @@
 import type { ConstantType } from './constants';
+import type { Family } from './families/family';
 import type { Field } from './formats/field';
 import type { Extension, Format } from './formats/format';
 import type { ImmediateNotation, OperandRole, OperandType } from './instruction';
@@ -8,6 +9,7 @@ import type { Machine } from './target';
 export interface Opcode extends Signature {
   readonly mnemonic: string;
   readonly format: string;
+  readonly family: Family;
   readonly number: number;
   readonly extension: Extension | undefined;
   /** What it does to memory, as far as its syntax depends on that. */

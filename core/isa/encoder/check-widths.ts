@@ -1,5 +1,5 @@
 /** Checks the length and alignment of registers. It runs last, as one operand can decide another's length. */
-import { familyOf, registerCount } from '../families/families';
+import { registerCount } from '../families/families';
 import type { PlacedOperand } from '../families/family';
 import { modifierNamed } from '../opcode';
 import { scalarAlignment } from '../operand-codes';
@@ -32,7 +32,7 @@ export function checkWidth(draft: Draft, operand: PlacedOperand): void {
 
   const isResized = widens && (value.count === 1 || (spec.type === 'laneMask' && isNamedPair(value)));
   const register = isResized ? { ...value, count: needed } : value;
-  if (register.count !== needed && !familyOf(draft.opcode).allowsCount?.(spec, draft, register.count)) {
+  if (register.count !== needed && !draft.opcode.family.allowsCount?.(spec, draft, register.count)) {
     refuseWidth(draft, operand, { ...register, count: needed });
   }
   if (!registerExists(register, draft.machine.target)) {
@@ -107,6 +107,6 @@ function subject({ opcode }: Draft, { spec }: PlacedOperand): string {
 }
 
 function explained(draft: Draft, { spec }: PlacedOperand, message: string): string {
-  const reason = familyOf(draft.opcode).explain?.(spec, draft);
+  const reason = draft.opcode.family.explain?.(spec, draft);
   return reason === undefined ? message : `${message} (${reason})`;
 }

@@ -1,7 +1,6 @@
 /** Encodes operands that are numbers: inline constants, literals and immediates. */
 import { constantWidth, encodeConstant } from '../constants';
 import { signedRange } from '../families/family';
-import { familyOf } from '../families/families';
 import { type Field, writeField } from '../formats/field';
 import type { ImmediateNotation } from '../instruction';
 import type { Opcode, OperandSpec } from '../opcode';
@@ -66,11 +65,8 @@ export function placeImmediate<Reference>(
     writeField(field, draft.words, valueOfName(written, name, notation, draft.machine.target));
   } else if (value.kind === 'integer') {
     const [lowest, highest] = immediateRange(draft, notation, field);
-    writeField(
-      field,
-      draft.words,
-      requireRange(written, what, Number(BigInt.asIntN(64, value.value)), lowest, highest),
-    );
+    const number = requireRange(written, what, Number(BigInt.asIntN(64, value.value)), lowest, highest);
+    writeField(field, draft.words, number);
   } else if (value.kind === 'reference' && notation === 'branch') {
     draft.shared.fixups.push({ kind: 'branch', reference: value.reference, start, end });
   } else {
@@ -88,7 +84,7 @@ function immediateRange(
   if (field.name === 'sdata') return [0, machine.target.generation === 'gfx12' ? HIGHEST_PREFETCH_LENGTH : highest];
   switch (notation) {
     case 'offset':
-      return familyOf(opcode).offsetRange?.(opcode, machine.target) ?? [0, highest];
+      return opcode.family.offsetRange?.(opcode, machine.target) ?? [0, highest];
     case 'gprIndexMode':
       return [0, 2 ** GPR_INDEX_MODES.size - 1];
     case 'unsignedHex':

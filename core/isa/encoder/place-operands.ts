@@ -1,5 +1,5 @@
 /** Matches written operands to an opcode's, checks that each is of a kind it takes, and puts it in its field. */
-import { familyOf, presentOperands } from '../families/families';
+import { presentOperands } from '../families/families';
 import type { PlacedOperand } from '../families/family';
 import { type Field, fieldsOverlap, readField, writeField } from '../formats/field';
 import { modifierNamed, type OperandClass, type OperandSpec } from '../opcode';
@@ -62,9 +62,9 @@ export function checkSharedFileBits(draft: Draft, placed: readonly PlacedOperand
 function refuseCount(draft: Draft, present: readonly OperandSpec[], statement: Statement): never {
   const { opcode } = draft;
   const { operands, mnemonicSpan } = statement;
-  const varying = opcode.operands.find((spec) => familyOf(opcode).isPresent !== undefined && spec.role === 'vdst');
+  const varying = opcode.operands.find((spec) => opcode.family.isPresent !== undefined && spec.role === 'vdst');
   const isOffByOne = Math.abs(operands.length - present.length) === 1;
-  const reason = varying && isOffByOne ? familyOf(opcode).explain?.(varying, draft) : undefined;
+  const reason = varying && isOffByOne ? opcode.family.explain?.(varying, draft) : undefined;
   const span: Span = operands[present.length] ?? {
     start: mnemonicSpan.start,
     end: (operands.at(-1) ?? mnemonicSpan).end,
@@ -82,7 +82,7 @@ function joinList<Reference>(
 ): WrittenOperand<Reference> {
   if (written.value.kind !== 'vectorList') return written;
   const { registers } = written.value;
-  if (registers.length > 1 && familyOf(draft.opcode).takesList?.(spec, draft.machine.target)) {
+  if (registers.length > 1 && draft.opcode.family.takesList?.(spec, draft.machine.target)) {
     if (registers.some(({ index }) => index >= FIRST_AGPR)) refuseKind(draft, spec, written, 'an AGPR');
     return written;
   }
@@ -146,7 +146,7 @@ function operandCode<Reference>(
     case 'vectorList':
       return undefined;
     case 'off':
-      return familyOf(draft.opcode).mayBeOff?.includes(spec.role) ? undefined : refuseKind(draft, spec, written, 'off');
+      return draft.opcode.family.mayBeOff?.includes(spec.role) ? undefined : refuseKind(draft, spec, written, 'off');
     case 'name':
       return refuseKind(draft, spec, written, value.name);
   }

@@ -29,6 +29,7 @@ const DUAL_BANKS: readonly (readonly [OperandRole, number])[] = [
 ];
 
 export function checkConstantBus(halves: readonly Half[], machine: Machine): void {
+  if (!halves.some(readsScalars)) return;
   const mnemonic = halves[0]?.instruction.mnemonic ?? '';
   const limit = WIDE_SHIFT.test(mnemonic) ? 1 : machine.target.limits.constantBusReads;
   const reads = new Map<string, Operand | string>();
@@ -68,6 +69,10 @@ export function checkDualDestinations(first: readonly PlacedOperand[], second: r
   if (x?.value.kind !== 'vector' || y?.value.kind !== 'vector' || (x.value.index ^ y.value.index) & 1) return;
   const found = `v${x.value.index} and v${y.value.index}`;
   refuse(y, 'dual-bank', `a VOPD pair must write one even and one odd VGPR, not ${found}`);
+}
+
+function readsScalars({ instruction }: Half): boolean {
+  return instruction.operands.some(({ role, value }) => value.kind !== 'vector' && role !== 'sdst');
 }
 
 /** LLVM counts an unseen VCC as the whole pair, even in wave32. */

@@ -1,4 +1,4 @@
-import type { Encoding, Opcode, OperandSpec } from '../opcode';
+import type { Encoding, OperandSpec } from '../opcode';
 import { BUFFER } from './buffer';
 import { EXPORT } from './export';
 import type { Family } from './family';
@@ -29,17 +29,17 @@ const FAMILIES = new Map<string, Family>([
   ['VOP3PX2', MATRIX],
 ]);
 
-export function familyOf(opcode: Opcode): Family {
-  return FAMILIES.get(opcode.format) ?? REGULAR;
+export function familyOfFormat(format: string): Family {
+  return FAMILIES.get(format) ?? REGULAR;
 }
 
 export function presentOperands(encoding: Encoding): readonly OperandSpec[] {
-  const { isPresent } = familyOf(encoding.opcode);
-  const { operands } = encoding.opcode;
+  const { operands, family } = encoding.opcode;
+  const { isPresent } = family;
   return isPresent === undefined ? operands : operands.filter((spec) => isPresent(spec, encoding));
 }
 
 /** 0 for an operand that is `off`. */
 export function registerCount(spec: OperandSpec, encoding: Encoding): number {
-  return familyOf(encoding.opcode).registerCount?.(spec, encoding) ?? spec.counts[encoding.machine.waveSize];
+  return encoding.opcode.family.registerCount?.(spec, encoding) ?? spec.counts[encoding.machine.waveSize];
 }

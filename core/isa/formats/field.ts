@@ -44,12 +44,12 @@ export function movedField(field: Field, bits: number): Field {
 
 /** `start` is the index of the instruction's first word. */
 export function readField(field: Field, words: ArrayLike<number>, start = 0): number {
-  let value = 0;
-  let position = 0;
-  for (const part of field.parts) {
-    value |= readPart(part, words, start) << position;
-    position += part.width;
-  }
+  const { parts } = field;
+  const lowest = parts[0];
+  let value = lowest === undefined ? 0 : readPart(lowest, words, start);
+  // Few fields have more parts, and a loop is dear until the code is optimised.
+  if (parts.length > 1)
+    value = parts.reduceRight((high, part) => (high << part.width) | readPart(part, words, start), 0);
   return value * field.scale - field.bias;
 }
 

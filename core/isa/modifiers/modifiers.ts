@@ -1,5 +1,4 @@
 /** The syntax of every modifier. */
-import { familyOf } from '../families/families';
 import { DIMENSIONS } from '../families/image-address';
 import type { Encoding, ModifierSpec } from '../opcode';
 import { refuse, requireRange } from '../refusal';
@@ -50,7 +49,7 @@ const BIT_LIST: ModifierSyntax = {
 
 const OFFSET: ModifierSyntax = {
   parse(written, { field }, { opcode, machine }) {
-    const [lowest, highest] = familyOf(opcode).offsetRange?.(opcode, machine.target) ?? [0, 2 ** field.width - 1];
+    const [lowest, highest] = opcode.family.offsetRange?.(opcode, machine.target) ?? [0, 2 ** field.width - 1];
     return requireRange(written, `the offset of ${opcode.mnemonic}`, written.value, lowest, highest);
   },
   print(value, _spec, { opcode }) {

@@ -151,7 +151,7 @@ function leavesSomeOfResult(instruction: Instruction, waveSize: WaveSize): boole
 }
 
 function derivePattern(instruction: Instruction, machine: Machine): Pattern {
-  const step = stepThrough(withPlainSources(instruction), neutralContext(machine));
+  const step = stepThrough(withPlainSources(instruction), neutralContext(machine), new Usage());
   const usage = step?.usage ?? usageFromRoles(instruction);
   const isOpaque = step === undefined || step.effects.some((effect) => effect.kind === 'host');
   if (isOpaque && !instruction.mnemonic.startsWith('s_')) {

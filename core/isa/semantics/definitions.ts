@@ -21,9 +21,10 @@ import { defineMatrixProducts } from './matrix/instructions';
 import { defineAtomics } from './memory/atomics';
 import { defineFormattedBuffers } from './memory/formatted-buffers';
 import { defineLds } from './memory/lds';
-import { defineScalarMemory } from './memory/scalar-memory';
+import { defineScalarAtomics, defineScalarMemory } from './memory/scalar-memory';
 import { defineTransfers } from './memory/transfers';
 import { defineTransposedLoads } from './memory/transposed-loads';
+import { Usage } from './operands/frame';
 import { Step } from './step';
 
 /** Families define every name that fits their pattern; the opcode tables say which ones a target has. */
@@ -49,8 +50,12 @@ const FAMILIES: readonly ((define: Define) => void)[] = [
   defineSmallConversions,
   defineTransposedLoads,
   defineFormattedBuffers,
+  defineScalarAtomics,
   defineExports,
 ];
+
+/** Takes the notes that nobody asked for. A new one for each instruction would cost more than most definitions. */
+const UNREAD_USAGE = new Usage();
 
 const definitions = new Map<string, Definition>();
 let familiesBuilt = 0;
@@ -60,17 +65,17 @@ export function isDefined(mnemonic: string): boolean {
 }
 
 /** Carries out one instruction, or one half of a VOPD pair. Undefined if it has no definition. */
-export function stepThrough(instruction: Instruction, context: EffectContext): Step | undefined {
+export function stepThrough(instruction: Instruction, context: EffectContext, usage = UNREAD_USAGE): Step | undefined {
   const definition = definitionOf(instruction.mnemonic);
   if (definition === undefined || instruction.modifiers.gds) return undefined;
-  const step = new Step(instruction, context);
+  const step = new Step(instruction, context, usage);
   perform(definition, step);
   return step;
 }
 
 /** Builds only as many families as it takes, the most common first. */
 function definitionOf(mnemonic: string): Definition | undefined {
-  const name = mnemonic.replace('v_dual_', 'v_');
+  const name = mnemonic.startsWith('v_dual_') ? mnemonic.replace('dual_', '') : mnemonic;
   while (!definitions.has(name) && familiesBuilt < FAMILIES.length) FAMILIES[familiesBuilt++]?.(define);
   return definitions.get(name);
 }

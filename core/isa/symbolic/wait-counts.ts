@@ -1,5 +1,6 @@
 /** The counters that `s_waitcnt` packs into its operand. */
 import { type Field, parseField, readField, writeField } from '../formats/field';
+import { memoize } from '../memoize';
 import { refuse, requireRange } from '../refusal';
 import type { Call } from '../statement';
 import type { Generation, Target } from '../target';
@@ -25,9 +26,7 @@ export function decodeWaitCounts(operand: number, target: Target): WaitCounts {
 }
 
 /** A counter at its maximum isn't waited for. */
-export function maximumWaitCounts(target: Target): WaitCounts {
-  return decodeWaitCounts(0xffff, target);
-}
+export const maximumWaitCounts = memoize((target: Target): WaitCounts => decodeWaitCounts(0xffff, target));
 
 export function encodeWaitCounts(counts: Partial<WaitCounts>, target: Target): number {
   const words = [0];

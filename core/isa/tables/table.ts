@@ -8,6 +8,7 @@
  *
  * The rows of an ALIASES block hold another name and the mnemonic that it stands for.
  */
+import { familyOfFormat } from '../families/families';
 import type { Format } from '../formats/format';
 import { formatsOf } from '../formats/formats';
 import { SECOND_DUAL_FORMAT } from '../formats/vector-formats';
@@ -46,7 +47,7 @@ const TABLES: Record<Generation, string> = {
   gfx12: GFX12_TABLE,
 };
 
-const ROW = /^ +(\d+) (\w+)$/gm;
+const ROW = /^ +\d+ \w+$/m;
 
 export const tableOf = memoize((target: Target): Table => {
   const formats = formatsOf(target.generation);
@@ -64,12 +65,12 @@ export const tableOf = memoize((target: Target): Table => {
       for (const [, alias = '', mnemonic = ''] of text.matchAll(/^ +(\w+) (\w+)$/gm)) aliases.set(alias, mnemonic);
       continue;
     }
-    const block = { format, signatureText: text.slice(headingEnd, text.search(ROW)) };
+    const rowsStart = text.search(ROW);
+    const block = { format, signatureText: text.slice(headingEnd, rowsStart) };
     const numbered = rowsByFormat.get(format) ?? [];
-    for (const [, number, mnemonic = ''] of text.matchAll(ROW)) {
-      const row = { mnemonic, number: Number(number), block };
+    for (const row of rowsOf(block, text.slice(rowsStart))) {
       numbered[row.number] = row;
-      rowsByMnemonic.set(mnemonic, [...(rowsByMnemonic.get(mnemonic) ?? []), row]);
+      rowsByMnemonic.set(row.mnemonic, rowsByMnemonic.get(row.mnemonic)?.concat(row) ?? [row]);
     }
   }
   return { rowsByMnemonic, rowsByFormat, aliases };
@@ -97,8 +98,17 @@ const signaturesOf = memoize(({ format, signatureText }: Block): readonly Signat
     }),
 );
 
+function rowsOf(block: Block, text: string): Row[] {
+  return text.split('\n').map((line) => {
+    const mnemonic = line.slice(line.lastIndexOf(' ') + 1);
+    return { mnemonic, number: Number.parseInt(line, 10), block };
+  });
+}
+
 function makeOpcode({ mnemonic, number }: Row, signature: Signature): Opcode {
-  const { name: format, extension } = signature.layout;
+  const { layout, suffix, operands, modifiers, defaults } = signature;
+  const { name: format, extension } = layout;
+  const family = familyOfFormat(format);
   const access = mnemonic.includes('_atomic_') ? 'atomic' : mnemonic.includes('_store') ? 'store' : 'load';
-  return { mnemonic, format, number, extension, access, ...signature };
+  return { mnemonic, format, family, number, extension, access, layout, suffix, operands, modifiers, defaults };
 }

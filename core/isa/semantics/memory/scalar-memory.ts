@@ -8,19 +8,25 @@ import { atomicMnemonics, atomicOperations, deviceAtomic } from './atomics';
 import { readResource } from './buffer-addressing';
 import { loading, NARROW_LOADS, storing, WHOLE_WORDS } from './transfers';
 
+const SCALAR_MEMORIES: Record<string, Addressing> = {
+  s: (step) => throughPointer(step, 1),
+  // Private memory is swizzled, so a dword of one lane takes up that of a whole wave.
+  s_scratch: (step) => throughPointer(step, 64),
+  s_buffer: throughResource,
+};
+
 export function defineScalarMemory(define: Define): void {
-  const families: Record<string, Addressing> = {
-    s: (step) => throughPointer(step, 1),
-    // Private memory is swizzled, so a dword of one lane takes up that of a whole wave.
-    s_scratch: (step) => throughPointer(step, 64),
-    s_buffer: throughResource,
-  };
-  for (const [prefix, addressing] of Object.entries(families)) {
+  for (const [prefix, addressing] of Object.entries(SCALAR_MEMORIES)) {
     for (const transfer of [...NARROW_LOADS, ...WHOLE_WORDS]) {
       const { type, oldName } = transfer;
       define(`${prefix}_load_${type} ${prefix}_load_${oldName}`, loading(addressing, transfer));
       define(`${prefix}_store_${oldName}`, storing(addressing, transfer));
     }
+  }
+}
+
+export function defineScalarAtomics(define: Define): void {
+  for (const [prefix, addressing] of Object.entries(SCALAR_MEMORIES)) {
     for (const operation of atomicOperations()) {
       define(atomicMnemonics(prefix, operation), deviceAtomic(addressing, operation));
     }

@@ -1,4 +1,5 @@
 import { type Instruction, type Operand, type OperandRole, operandWithRole } from '../../instruction';
+import type { Register } from '../../register-names';
 import { Scalar } from '../../registers';
 import type { Effect, EffectContext } from '../effect';
 import type { RulesOfFormat } from '../values/data-types';
@@ -36,14 +37,14 @@ const VGPR_COUNT = 256;
 export class Frame {
   readonly effects: Effect[] = [];
   readonly lines: Line[] = [];
-  readonly usage = new Usage();
-  private readonly indexOffsets = new Map<OperandRole, Int>();
+  private indexOffsets: Partial<Record<OperandRole, Int>> | undefined;
   private activeLane: Bool | undefined;
   private dpp: Exchange | undefined;
 
   constructor(
     readonly instruction: Instruction,
     readonly context: EffectContext,
+    readonly usage: Usage,
   ) {}
 
   readonly rules: RulesOfFormat = (format) => floatRules(this.context.mode, this.context.target, format);
@@ -119,7 +120,7 @@ export class Frame {
   /** From now on the operand stands for the register `offset` places further on. */
   indexBy(role: OperandRole, offset: Int): void {
     this.usage.isIndexed = true;
-    this.indexOffsets.set(role, offset);
+    this.indexOffsets = { ...this.indexOffsets, [role]: offset };
   }
 
   /** How many registers an operand names. */
@@ -176,7 +177,7 @@ export class Frame {
 
   /** An index that leaves the register file reads the file's first registers, and writes nothing. */
   private locate(role: OperandRole, register: Register, position: number): { index: Int; inRange?: Bool } {
-    const offset = this.indexOffsets.get(role) ?? this.indexModeOffset(role, register);
+    const offset = this.indexOffsets?.[role] ?? this.indexModeOffset(role, register);
     if (offset === undefined) return { index: int(register.index + position) };
     const inRange = offset.le(Math.max(0, fileEnd(register) - register.index - register.count));
     return { index: inRange.choose(offset.add(register.index), 0).add(position), inRange };
@@ -186,9 +187,8 @@ export class Frame {
     const { mode, target } = this.context;
     if (!isModeBitSet(mode, ModeField.gprIndexing) || target.generation !== 'gfx9') return undefined;
     const bit = INDEX_MODE_BITS[role];
-    if (bit === undefined || register.kind !== 'vector' || !this.instruction.mnemonic.startsWith('v_'))
-      return undefined;
-    return this.m0.bit(bit).choose(this.m0.field(0, 8), 0);
+    const isVectorAlu = register.kind === 'vector' && this.instruction.mnemonic.startsWith('v_');
+    return bit !== undefined && isVectorAlu ? this.m0.bit(bit).choose(this.m0.field(0, 8), 0) : undefined;
   }
 }
 
@@ -196,8 +196,6 @@ export class Frame {
 export function scalarRegister(index: Int | number): Int {
   return new Int(operation('scalar', 'i32', typeof index === 'number' ? int(index) : index), 'sgpr');
 }
-
-type Register = Extract<Operand['value'], { kind: 'vector' | 'scalar' }>;
 
 /** Indexing can't leave the VGPRs, the AGPRs, the SGPRs with VCC, or the trap temporaries. */
 function fileEnd({ kind, index }: Register): number {

@@ -45,7 +45,7 @@ export function isHighHalf(frame: Frame, role: OperandRole): boolean {
 
 function selectedBits(frame: Frame, role: OperandRole, type: DataType): Int {
   const bits = operandBits(frame, role, type);
-  const typed = (name: Formula): Formula => apply('.', name, type.name);
+  const typed = (name: Formula): Formula => ({ operator: '.', args: [name, type.name] });
   const field = sdwaField(frame.instruction, role);
   if (field) {
     const { low, width } = field;

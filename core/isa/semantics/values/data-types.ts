@@ -1,10 +1,10 @@
 /** The types that operands have: how bits in a register become a value, and a value becomes bits. */
-import { Float, float } from './float';
+import { Float } from './float';
 import { BRAIN, DOUBLE, type FloatFormat, HALF, SINGLE } from './float-format';
 import { narrowToBrain, narrowToHalf, widenHalf } from './half';
 import type { Int } from './int';
 import { type FloatRules, IEEE_RULES } from './mode';
-import { apply, type Value } from './value';
+import { apply, operation, type Value } from './value';
 
 export interface DataType<V extends Value = Value> {
   readonly name: string;
@@ -86,7 +86,8 @@ function floatType(format: FloatFormat, fixed?: Partial<FloatRules>): FloatType 
     format,
     rules: rulesOf,
     decode(raw, rules) {
-      const value = float(0, format, rulesOf(rules)).withBits(carrierBits(format, raw)).shownAs(raw.formula);
+      const primitive = operation('bitcast', format === DOUBLE ? 'f64' : 'f32', carrierBits(format, raw));
+      const value = new Float(primitive, raw.formula, format, rulesOf(rules));
       return value.rules.flushesInputs ? value.flushed : value;
     },
     encode: (value) =>

@@ -10,13 +10,13 @@ import { apply, type Bool, type Formula, operation, Value } from './value';
  * its last rounding when it is stored; the f32 is wide enough for that to equal a single rounding.
  */
 export class Float extends Value {
-  constructor(
-    primitive: Primitive,
-    formula: Formula,
-    readonly format: FloatFormat,
-    readonly rules: FloatRules,
-  ) {
+  declare readonly format: FloatFormat;
+  declare readonly rules: FloatRules;
+
+  constructor(primitive: Primitive, formula: Formula, format: FloatFormat, rules: FloatRules) {
     super(primitive, formula);
+    this.format = format;
+    this.rules = rules;
   }
 
   derive(primitive: Primitive, formula: Formula): this {

@@ -1,15 +1,15 @@
+import { VECTOR_REGISTER_COUNT } from '../../registers';
 import type { Primitive } from '../primitive';
 import { apply, Bool, type Formula, operation, Value } from './value';
 
 /** An integer of 32 or 64 bits that wraps. Narrower integers are widened when read, as in C. */
 export class Int extends Value {
-  constructor(
-    primitive: Primitive,
-    formula: Formula,
-    /** Decides what comparisons, right shifts and widening do. */
-    readonly isSigned = false,
-  ) {
+  /** Decides what comparisons, right shifts and widening do. */
+  declare readonly isSigned: boolean;
+
+  constructor(primitive: Primitive, formula: Formula, isSigned = false) {
     super(primitive, formula);
+    this.isSigned = isSigned;
   }
 
   derive(primitive: Primitive, formula: Formula): this {
@@ -26,11 +26,11 @@ export class Int extends Value {
   }
 
   get signed(): Int {
-    return new Int(this.primitive, this.formula, true);
+    return this.isSigned ? this : new Int(this.primitive, this.formula, true);
   }
 
   get unsigned(): Int {
-    return new Int(this.primitive, this.formula, false);
+    return this.isSigned ? new Int(this.primitive, this.formula, false) : this;
   }
 
   /** Bits 31:0. */
@@ -178,17 +178,23 @@ export class Int extends Value {
 
   private shift(op: 'shl' | 'shrS' | 'shrU', symbol: string, count: Int | number): this {
     if (count === 0) return this;
-    const amount = typeof count === 'number' ? int(count) : count;
-    return this.derive(operation(op, this.primitive.type, this, amount), apply(symbol, this, amount));
+    return this.combine(op, symbol, typeof count === 'number' ? int(count) : count);
   }
 }
 
 /** The number of the lane at hand. */
 export const LANE = new Int({ op: 'laneId', type: 'i32', args: [] }, 'lane');
 
+/** Most constants are the numbers of registers. */
+const smallInts = new Map<number, Int>();
+
 /** A 32-bit constant. */
 export function int(value: number): Int {
-  return new Int({ op: 'constant', type: 'i32', bits: BigInt(value >>> 0) }, value);
+  const known = smallInts.get(value);
+  if (known !== undefined) return known;
+  const made = new Int({ op: 'constant', type: 'i32', bits: BigInt(value >>> 0) }, value);
+  if (value >= 0 && value < VECTOR_REGISTER_COUNT) smallInts.set(value, made);
+  return made;
 }
 
 /** A 64-bit constant. */

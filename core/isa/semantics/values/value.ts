@@ -13,10 +13,14 @@ export interface Application {
 }
 
 export abstract class Value {
-  constructor(
-    readonly primitive: Primitive,
-    readonly formula: Formula,
-  ) {}
+  // Only declared: fields that a base class defines are slow to set up, and values are made by the million.
+  declare readonly primitive: Primitive;
+  declare readonly formula: Formula;
+
+  constructor(primitive: Primitive, formula: Formula) {
+    this.primitive = primitive;
+    this.formula = formula;
+  }
 
   /** Another value of the same type. */
   abstract derive(primitive: Primitive, formula: Formula): this;
@@ -44,8 +48,12 @@ export abstract class Value {
   }
 
   protected binary(op: Operator, symbol: string, other: this | number): this {
-    const right = this.coerce(other);
-    return this.derive(operation(op, this.primitive.type, this, right), apply(symbol, this, right));
+    return this.combine(op, symbol, this.coerce(other));
+  }
+
+  protected combine(op: Operator, operator: string, right: Value): this {
+    const primitive = { op, type: this.primitive.type, args: [this.primitive, right.primitive] };
+    return this.derive(primitive, { operator, args: [this.formula, right.formula] });
   }
 
   protected compare(op: Operator, symbol: string, other: this | number): Bool {
