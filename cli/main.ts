@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 /** The `lanewise` command. Each subcommand imports its work only when it runs, to start quickly. */
 import { Command, CommanderError } from 'commander';
 import { UsageError, UserError } from '../core/support/errors';
@@ -55,11 +54,9 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   process.exit();
 });
 
-try {
-  await program.parseAsync();
-} catch (error) {
+program.parseAsync().catch((error: unknown) => {
   process.exitCode = report(error);
-}
+});
 
 function report(error: unknown): number {
   // Commander has already printed its message.

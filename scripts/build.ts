@@ -1,6 +1,9 @@
 /** Bundles the command and the extension into dist/. */
-import { cpSync, rmSync, writeFileSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { type BuildOptions, build } from 'esbuild';
+import { PROGRAMS } from '../cli/startup/programs';
+import { BUNDLE_FILE } from '../cli/startup/start';
 import { launchFileSchema } from './launch-schema';
 import { licensesOf } from './licenses';
 
@@ -13,32 +16,34 @@ const common = {
   logLevel: 'warning',
 } satisfies BuildOptions;
 
-/** Programs that Node starts: each becomes dist/NAME.js. */
-const programs: Record<string, string> = {
-  cli: 'cli/main.ts',
-  'analysis-worker': 'server/analysis-worker.ts',
-  'debug-worker': 'debug-adapter/worker.ts',
-  'simulator-worker': 'core/simulator/threads/worker.ts',
-};
-
 rmSync('dist', { recursive: true, force: true });
 
-// Split into chunks, so that a command loads only the code that it uses.
+// V8 caches compiled code only for scripts, so the command is one function, whose modules start on first use.
 const command = await build({
   ...common,
-  entryPoints: programs,
-  outdir: 'dist',
-  format: 'esm',
-  splitting: true,
-  // Bundled CommonJS libraries still call require() for Node's own modules.
-  banner: {
-    js: [
-      "import { createRequire as createBundleRequire } from 'node:module';",
-      'const require = createBundleRequire(import.meta.url);',
-    ].join('\n'),
-  },
-  define: { __filename: 'import.meta.filename' },
+  entryPoints: ['cli/startup/programs.ts'],
+  outfile: `dist/${BUNDLE_FILE}`,
+  format: 'cjs',
+  supported: { 'dynamic-import': false },
+  // Names stay, for profiles and reports of faults.
+  minifyWhitespace: true,
+  lineLimit: 200,
+  legalComments: 'none',
+  banner: { js: '(function (module, require, __filename, __dirname, bundleUrl) {' },
+  footer: { js: '})' },
+  define: { 'import.meta.url': 'bundleUrl', 'import.meta.dirname': '__dirname' },
 });
+writeFileSync('dist/package.json', JSON.stringify({ type: 'commonjs' }));
+
+const buildId = createHash('sha256')
+  .update(readFileSync(`dist/${BUNDLE_FILE}`))
+  .digest('hex')
+  .slice(0, 16);
+
+for (const name of Object.keys(PROGRAMS)) {
+  const contents = `#!/usr/bin/env node\nimport { start } from './start'; start('${name}', '${buildId}');`;
+  await build({ ...common, stdin: { contents, resolveDir: 'cli/startup' }, outfile: `dist/${name}.js`, format: 'cjs' });
+}
 
 const inEditor = { ...common, format: 'cjs', minify: true } satisfies BuildOptions;
 

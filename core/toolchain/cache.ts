@@ -6,13 +6,12 @@ import {
   readdirSync,
   readFileSync,
   renameSync,
-  rmSync,
   statSync,
   utimesSync,
   writeFileSync,
 } from 'node:fs';
-import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
+import { cacheFolder, pruneFiles } from '../support/cache-folder';
 import { UserError } from '../support/errors';
 import { describeSystemError } from '../support/files';
 
@@ -98,12 +97,6 @@ export function fileWithText(text: string, extension: string): string {
   return new CacheEntry([text], extension).holding(text);
 }
 
-function cacheFolder(): string {
-  const { LANEWISE_CACHE, XDG_CACHE_HOME, LOCALAPPDATA } = process.env;
-  const ofPlatform = process.platform === 'darwin' ? join(homedir(), 'Library', 'Caches') : join(homedir(), '.cache');
-  return resolve(LANEWISE_CACHE || join(XDG_CACHE_HOME || LOCALAPPDATA || ofPlatform, 'lanewise'));
-}
-
 function messagesBeside(product: string): string {
   return `${product}.log`;
 }
@@ -122,10 +115,8 @@ function digestOf(parts: readonly (string | Uint8Array)[]): string {
 /** The folder may be one of the user's, so only names of ours are touched. */
 function prune(folder: string): void {
   const names = readdirSync(folder).filter((name) => /^([0-9a-f]{32}|draft-[0-9a-f-]{36})\./.test(name));
-  if (names.length <= MOST_FILES) return;
-  const files = names
-    .map((name) => join(folder, name))
-    .map((path) => ({ path, used: statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0 }))
-    .sort((a, b) => b.used - a.used);
-  for (const { path } of files.slice(MOST_FILES * 0.75)) rmSync(path, { force: true });
+  pruneFiles(
+    names.map((name) => join(folder, name)),
+    MOST_FILES,
+  );
 }

@@ -1,6 +1,6 @@
-import { setFlagsFromString } from 'node:v8';
 import { f32x4, f64x2, i32, i32x4 } from './instructions';
 import { ModuleBuilder } from './module';
+import { enableRelaxedSimd } from './relaxed-simd-flag';
 
 let probed: boolean | undefined;
 
@@ -22,12 +22,8 @@ function probe(): boolean {
       });
     return i32.and(...checks.map((check) => i32x4.extractLane(check, 0)));
   });
-  const bytes = module.encode(main);
-  if (!WebAssembly.validate(bytes)) {
-    // Node 20 keeps it behind a flag, which later versions complain about.
-    setFlagsFromString('--experimental-wasm-relaxed-simd');
-    if (!WebAssembly.validate(bytes)) return false;
-  }
+  enableRelaxedSimd();
+  if (!WebAssembly.validate(module.encode(main))) return false;
   const memory = new WebAssembly.Memory({ initial: 0, maximum: 0, shared: true });
   const inputs = (x: number): number[] => [1 + x, 1 - x, -1, -x * x];
   const isFused = module.instantiate<(...inputs: number[]) => number>(main, memory);
