@@ -3,7 +3,7 @@ import { vectorFile } from '../isa/target';
 import { nameOfRegisters } from './explain/register-names';
 import { occupancyOf, vectorRegisterDemand } from './occupancy';
 import { findLiveRanges } from './registers/pressure';
-import { AGPR_SLOTS, FIRST_SCALAR_SLOT, type Slot, sgprSlots } from './registers/register-set';
+import { AGPR_SLOTS, registerIn, type Slot, sgprSlots } from './registers/register-set';
 import type { Resources } from './resources';
 import type { Routine } from './routine';
 
@@ -42,9 +42,9 @@ export function pressureSeries({ pressure, source, assembly }: Routine): Pressur
 export function registerLives(routine: Routine): RegisterLife[] {
   const { machine } = routine.assembly;
   const lifeOf = (slot: Slot, ranges: number[]): RegisterLife => {
-    const isScalar = slot >= FIRST_SCALAR_SLOT;
-    const index = isScalar ? slot - FIRST_SCALAR_SLOT : slot;
-    const name = nameOfRegisters({ file: isScalar ? 'scalar' : 'vector', index, count: 1 }, machine) ?? '';
+    const register = registerIn(slot);
+    const isScalar = register.file === 'scalar';
+    const name = nameOfRegisters(register, machine) ?? '';
     return { name, file: isScalar ? 'sgprs' : slot < AGPR_SLOTS.first ? 'vgprs' : 'agprs', ranges };
   };
   return [...findLiveRanges(routine.graph, routine.initializedRegisters())]

@@ -1,6 +1,6 @@
 /** From what a check finds in a routine's code to a diagnostic in its source. */
 import type { Diagnostic, Fix } from '../support/diagnostic';
-import type { FlowGraph } from './flow/flow-graph';
+
 import type { Routine } from './routine';
 import { insertLines } from './source/edits';
 
@@ -10,18 +10,6 @@ export interface Finding extends Pick<Diagnostic, 'severity' | 'code' | 'message
   readonly cause?: { readonly index: number; readonly message: string };
   /** Instructions that mend it when they are put before this one. */
   readonly insertion?: readonly string[];
-}
-
-/** Remembers the result for as long as the routine's code stays the same. */
-export function oncePerGraph<Result extends object>(
-  compute: (graph: FlowGraph) => Result,
-): (graph: FlowGraph) => Result {
-  const results = new WeakMap<FlowGraph, Result>();
-  return (graph) => {
-    const result = results.get(graph) ?? compute(graph);
-    results.set(graph, result);
-    return result;
-  };
 }
 
 /** A line that is assembled many times from one site gets one diagnostic for each code and severity. */

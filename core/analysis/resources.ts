@@ -6,6 +6,7 @@ import type { TargetId } from '../isa/target';
 import { SGPR_GRANULE } from '../object/descriptor-fields';
 import { type Demand, LARGEST_WORKGROUP, type Occupancy, occupancyOf, vectorRegisterDemand } from './occupancy';
 import type { Program } from './program';
+import { registersOfRoutine } from './registers/block-registers';
 import {
   AGPR_SLOTS,
   type RegisterCounts,
@@ -68,12 +69,7 @@ export function withCallees(program: Program, routine: Routine): ReadonlySet<Rou
 
 function usedRegisters(program: Program, routine: Routine): RegisterSet {
   const used = RegisterSet.of(routine.entryValues?.flatMap(slotsOf));
-  for (const current of withCallees(program, routine)) {
-    for (const { reads, writes } of current.graph.footprints) {
-      for (const slot of reads) used.add(slot);
-      for (const slot of writes) used.add(slot);
-    }
-  }
+  for (const { graph } of withCallees(program, routine)) used.addAll(registersOfRoutine(graph));
   return used;
 }
 

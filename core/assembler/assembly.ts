@@ -68,6 +68,8 @@ export interface PlacedInstruction {
   readonly size: number;
   /** Where it is written: inside a macro, the line of the body. */
   readonly range: SourceRange;
+  /** That of `range`, for a pass over many instructions. */
+  readonly line: number;
   /** The innermost call that led here. */
   readonly call: MacroCall | undefined;
   /** Where to show it: the outermost call, or else `range`. */

@@ -1,7 +1,14 @@
 /** Arithmetic whose results nothing reads, and conditions that are lost before their use. */
 import { Scalar } from '../../isa/registers';
 import { nameOfRegisters } from '../explain/register-names';
-import { type Block, type FlowGraph, iterateUntilStable, leavesRoutine, runsOffEnd } from '../flow/flow-graph';
+import {
+  type Block,
+  type FlowGraph,
+  iterateUntilStable,
+  leavesRoutine,
+  runsOffEnd,
+  oncePerGraph,
+} from '../flow/flow-graph';
 import { type BlockRegisters, registersByBlock } from '../registers/block-registers';
 import type { Footprint } from '../registers/footprint';
 import {
@@ -12,7 +19,7 @@ import {
   type Slot,
   VECTOR_REGISTERS,
 } from '../registers/register-set';
-import { type Finding, oncePerGraph } from '../report';
+import type { Finding } from '../report';
 
 const SCC = FIRST_SCALAR_SLOT + Scalar.scc;
 const EXEC_LOW = FIRST_SCALAR_SLOT + Scalar.execLo;

@@ -1,7 +1,7 @@
 /** Code that no path reaches, and paths that leave the code. */
 import type { Assembly } from '../../assembler/assembly';
-import { type Block, type FlowGraph, leavesRoutine, runsOffEnd } from '../flow/flow-graph';
-import { type Finding, oncePerGraph } from '../report';
+import { type Block, type FlowGraph, leavesRoutine, runsOffEnd, oncePerGraph } from '../flow/flow-graph';
+import type { Finding } from '../report';
 import type { Routine } from '../routine';
 
 /** Padding, and ends that are written out of caution. */

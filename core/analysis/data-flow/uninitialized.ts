@@ -4,7 +4,7 @@ import type { Accesses, RegisterAccess } from '../../isa/semantics/accesses';
 import type { Diagnostic } from '../../support/diagnostic';
 import { nameOfRegisters } from '../explain/register-names';
 import { accumulate } from '../flow/accumulate';
-import { type Block, blockAt, type FlowGraph, leavesRoutine } from '../flow/flow-graph';
+import { type Block, blockAt, type FlowGraph, leavesRoutine, oncePerGraph } from '../flow/flow-graph';
 import { registersByBlock } from '../registers/block-registers';
 import { entryValuesOf } from '../registers/entry-state';
 import {
@@ -18,7 +18,7 @@ import {
   slotsOfAll,
   SLOT_COUNT,
 } from '../registers/register-set';
-import { type Finding, oncePerGraph, report } from '../report';
+import { type Finding, report } from '../report';
 import type { Routine } from '../routine';
 import { affectsResult, hasConsequence } from './harmless-reads';
 

@@ -1,17 +1,10 @@
 /** The most that a routine's code asks of each resource, and the first instruction that does. */
 import { Scalar } from '../../isa/registers';
-import {
-  AGPR_SLOTS,
-  FIRST_SCALAR_SLOT,
-  NO_REGISTERS,
-  type SlotSpan,
-  sgprSlots,
-  VGPR_SLOTS,
-} from '../registers/register-set';
+import { AGPR_SLOTS, FIRST_SCALAR_SLOT, type SlotSpan, sgprSlots, VGPR_SLOTS } from '../registers/register-set';
+import { oncePerGraph } from '../flow/flow-graph';
 import type { Program } from '../program';
-import { registersByBlock } from '../registers/block-registers';
+import { registersOfRoutine } from '../registers/block-registers';
 import type { Footprint } from '../registers/footprint';
-import { oncePerGraph } from '../report';
 import { withCallees } from '../resources';
 import type { Routine } from '../routine';
 
@@ -61,11 +54,7 @@ export function registersUsedBy(program: Program, routine: Routine): RegisterUsa
 }
 
 export const usageOf = oncePerGraph((graph): Usage => {
-  const used = NO_REGISTERS.copy();
-  for (const block of registersByBlock(graph)) {
-    used.addAll(block.read);
-    used.addAll(block.written);
-  }
+  const used = registersOfRoutine(graph);
   const slots = used.slots();
   const extentOf = ({ first, end }: SlotSpan): Extent => {
     const highest = slots.findLast((slot) => slot >= first && slot < end);

@@ -4,16 +4,18 @@ import type { Code } from './flow-graph';
 
 /** A far jump is `s_getpc`, a few instructions of address arithmetic, and `s_setpc` or `s_swappc`. */
 const LONGEST_FAR_JUMP = 10;
+const JUMPING_FORMATS: ReadonlySet<string> = new Set(['SOPP', 'SOPK', 'SOP1']);
 
 export function extractCode(assembly: Assembly, { first, end }: AssembledFunction): Code {
   const instructions: (Instruction | undefined)[] = [];
   const destinations = new Map<number, number>();
+  const all = assembly.instructions;
   for (let index = first; index < end; index++) {
-    const placed = assembly.instructions[index];
+    const placed = all[index];
     const instruction = placed?.instruction;
     instructions.push(instruction);
-    // Only scalar instructions jump.
-    if (!instruction?.format.startsWith('SOP')) continue;
+
+    if (instruction === undefined || !JUMPING_FORMATS.has(instruction.format)) continue;
     const destination = isRegisterJump(instruction) ? farDestination(assembly, index) : placed?.branchTarget;
     if (destination !== undefined && destination >= first && destination < end) {
       destinations.set(index - first, destination - first);

@@ -38,24 +38,22 @@ export interface Block {
 interface GrowingBlock extends Block {
   destination: Block | undefined;
   next: Block | undefined;
-  readonly successors: Block[];
+  successors: Block[];
   readonly predecessors: Block[];
 }
 
 export function buildFlowGraph(code: Code): FlowGraph {
   const footprints = code.instructions.map((instruction) => footprintOf(instruction, code.machine));
   const blocks = splitIntoBlocks(footprints, code.destinations);
-  const blockStartingAt = new Map(blocks.map((block) => [block.first, block]));
+  const blockStartingAt = new Map<number | undefined, Block>();
+  for (const block of blocks) blockStartingAt.set(block.first, block);
   for (const block of blocks) {
     const next = goesOn(footprints[block.end - 1]) ? blocks[block.id + 1] : undefined;
-    const destination = blockStartingAt.get(code.destinations.get(block.end - 1) ?? -1);
+    const destination = blockStartingAt.get(code.destinations.get(block.end - 1));
     block.next = next;
     block.destination = destination;
-    for (const successor of new Set([destination, next])) {
-      if (successor === undefined) continue;
-      block.successors.push(successor);
-      successor.predecessors.push(block);
-    }
+    block.successors = distinct(destination, next);
+    for (const successor of block.successors) blocks[successor.id]?.predecessors.push(block);
   }
   return { ...code, footprints, blocks, order: reversePostorder(blocks) };
 }
@@ -69,6 +67,21 @@ export function isSameCode(one: Code, other: Code): boolean {
     one.destinations.size === other.destinations.size &&
     [...one.destinations].every(([index, destination]) => destination === other.destinations.get(index))
   );
+}
+
+/** Remembers the result for as long as the routine's code stays the same. */
+export function oncePerGraph<Result extends object>(
+  compute: (graph: FlowGraph) => Result,
+): (graph: FlowGraph) => Result {
+  const results = new WeakMap<FlowGraph, Result>();
+  return (graph) => {
+    let result = results.get(graph);
+    if (result === undefined) {
+      result = compute(graph);
+      results.set(graph, result);
+    }
+    return result;
+  };
 }
 
 export function blockAt({ blocks }: FlowGraph, index: number): Block | undefined {
@@ -93,16 +106,22 @@ export function iterateUntilStable(order: readonly Block[], visit: (block: Block
   }
 }
 
+function distinct(one: Block | undefined, other: Block | undefined): Block[] {
+  if (one === undefined || one === other) return other === undefined ? [] : [other];
+  return other === undefined ? [one] : [one, other];
+}
+
 function goesOn(footprint: Footprint | undefined): boolean {
   return footprint?.flow === 'next' || footprint?.flow === 'conditionalBranch' || footprint?.flow === 'call';
 }
 
 function splitIntoBlocks(footprints: readonly Footprint[], destinations: Code['destinations']): GrowingBlock[] {
-  const jumpedTo = new Set(destinations.values());
+  const isJumpedTo = new Uint8Array(footprints.length);
+  for (const destination of destinations.values()) isJumpedTo[destination] = 1;
   const blocks: GrowingBlock[] = [];
   let first = 0;
   for (let end = 1; end <= footprints.length; end++) {
-    if (end < footprints.length && footprints[end - 1]?.flow === 'next' && !jumpedTo.has(end)) continue;
+    if (end < footprints.length && footprints[end - 1]?.flow === 'next' && isJumpedTo[end] === 0) continue;
     const id = blocks.length;
     blocks.push({ id, first, end, destination: undefined, next: undefined, successors: [], predecessors: [] });
     first = end;

@@ -1,48 +1,68 @@
-/** Which rules each instruction can start or complete, worked out once for each mnemonic and encoding. */
+/** Which rules each instruction can start or complete. It is worked out once, first by mnemonic and then by operands. */
 import type { Instruction } from '../../isa/instruction';
 import { memoize } from '../../isa/memoize';
-import type { Pipeline } from '../../isa/target';
+import type { Accesses } from '../../isa/semantics/accesses';
+import type { Machine, Pipeline } from '../../isa/target';
 import type { FlowGraph } from '../flow/flow-graph';
+import { type Party, waitStatesOf } from './rule';
 import { RULES } from './rules';
 import { type Kind, kindOf, type Step } from './step';
 
+export interface StepWithRoles extends Step {
+  readonly roles: Roles;
+  /** Those of `roles.starts` that its operands allow. */
+  starts: readonly number[];
+  waitStates: number;
+}
+
 /** Rules go by their place in the pipeline's list. */
-interface Roles {
+export interface Roles {
   readonly kind: Kind;
   readonly starts: readonly number[];
   readonly completes: readonly boolean[];
-}
-
-export interface StepWithRoles extends Step {
-  readonly roles: Roles;
 }
 
 const rolesByMnemonic = memoize<Pipeline, Map<string, Roles[]>>(() => new Map());
 
 /** What a bad line or a call does is unknown, so it has no step and ends every hazard. */
 export function stepsOf({ instructions, footprints, machine }: FlowGraph): (StepWithRoles | undefined)[] {
-  const { pipeline } = machine.target;
-  const known = rolesByMnemonic(pipeline);
-  return footprints.map(({ accesses, flow }, index) => {
+  return footprints.map((footprint, index) => {
     const instruction = instructions[index];
-    if (instruction === undefined || flow === 'call') return undefined;
-    const roles = findRoles(known, instruction) ?? addRoles(known, instruction, pipeline);
-    return { instruction, kind: roles.kind, accesses, machine, roles };
+    if (instruction === undefined || footprint.flow === 'call') return undefined;
+    footprint.step ??= stepOf(instruction, footprint.accesses, machine);
+    return footprint.step;
   });
 }
 
-function findRoles(
-  known: ReadonlyMap<string, Roles[]>,
-  { mnemonic, format, extension }: Instruction,
-): Roles | undefined {
-  return known.get(mnemonic)?.find(({ kind }) => kind.format === format && kind.extension === extension);
+function stepOf(instruction: Instruction, accesses: Accesses, machine: Machine): StepWithRoles {
+  const { pipeline } = machine.target;
+  const roles = rolesOf(instruction, pipeline);
+  const step = { instruction, kind: roles.kind, accesses, machine, roles, starts: roles.starts, waitStates: 1 };
+  step.waitStates = waitStatesOf(step);
+  // Which registers an indexed move writes can't be told.
+  const isPossible = (number: number): boolean => !accesses.indexed && takesPart(RULES[pipeline][number]?.first, step);
+  if (!roles.starts.every(isPossible)) step.starts = roles.starts.filter(isPossible);
+  return step;
 }
 
-function addRoles(known: Map<string, Roles[]>, instruction: Instruction, pipeline: Pipeline): Roles {
+function takesPart(party: Party | undefined, step: Step): boolean {
+  if (party === undefined) return false;
+  const { use, when } = party;
+  const usesRegisters = use === undefined || step.accesses[use.verb].some((access) => use.of(access, step));
+  return usesRegisters && when?.(step) !== false;
+}
+
+function rolesOf(instruction: Instruction, pipeline: Pipeline): Roles {
+  const { mnemonic, format, extension } = instruction;
+  const known = rolesByMnemonic(pipeline);
+  const encodings = known.get(mnemonic) ?? [];
+  const found = encodings.find(({ kind }) => kind.format === format && kind.extension === extension);
+  if (found !== undefined) return found;
+
   const kind = kindOf(instruction);
   const rules = RULES[pipeline];
   const starts = [...rules.keys()].filter((number) => rules[number]?.first.is(kind));
   const roles = { kind, starts, completes: rules.map((rule) => rule.second.is(kind)) };
-  known.set(kind.mnemonic, [...(known.get(kind.mnemonic) ?? []), roles]);
+  known.set(mnemonic, [...encodings, roles]);
   return roles;
 }

@@ -1,9 +1,8 @@
 /** Finds hazards by looking a short way ahead, on every path, from each instruction that can start one. */
-import type { Block, FlowGraph } from '../flow/flow-graph';
+import { type Block, type FlowGraph, oncePerGraph } from '../flow/flow-graph';
 import { overlap, type RegisterRange } from '../registers/register-set';
-import { oncePerGraph } from '../report';
-import { type StepWithRoles, stepsOf } from './roles';
-import { exec, type Party, type Rule, waitStatesOf } from './rule';
+import { type Roles, type StepWithRoles, stepsOf } from './roles';
+import { exec, type Rule } from './rule';
 import { RULES } from './rules';
 import type { Step } from './step';
 import { timeBetween } from './timing';
@@ -50,9 +49,11 @@ class Search {
   }
 
   run(): Hazard[] {
-    const present = [...new Set(this.steps.map((step) => step?.roles))];
+    const present = new Set<Roles>();
+    for (const step of this.steps) if (step !== undefined) present.add(step.roles);
     // Most rules concern instructions that a routine doesn't have.
-    const canComplete = this.rules.map((_, number) => present.some((roles) => roles?.completes[number]));
+    const kinds = [...present];
+    const canComplete = this.rules.map((_, number) => kinds.some(({ completes }) => completes[number]));
     for (const block of this.graph.blocks) this.searchFrom(block, canComplete);
     return [...this.hazards.values()].sort((one, other) => one.second - other.second);
   }
@@ -60,10 +61,9 @@ class Search {
   private searchFrom(block: Block, canComplete: readonly boolean[]): void {
     for (let index = block.first; index < block.end; index++) {
       const step = this.steps[index];
-      // Which registers an indexed move writes can't be told.
-      if (step === undefined || step.accesses.indexed) continue;
-      for (const number of step.roles.starts) {
-        if (!canComplete[number] || !takesPart(this.rules[number]?.first, step)) continue;
+      if (step === undefined) continue;
+      for (const number of step.starts) {
+        if (!canComplete[number]) continue;
         this.walkNumber++;
         this.walk(number, index, block, index + 1, 0, 0);
       }
@@ -79,7 +79,7 @@ class Search {
       const step = this.steps[index];
       if (step === undefined) return;
       if (step.roles.completes[number]) this.examine(rule, first, index, elapsed, depth);
-      elapsed += rule.counts === undefined ? waitStatesOf(step) : rule.counts(step, firstStep);
+      elapsed += rule.counts === undefined ? step.waitStates : rule.counts(step, firstStep);
       if (elapsed >= rule.needs || depth >= HORIZON) return;
       this.path[depth++] = step;
     }
@@ -92,7 +92,8 @@ class Search {
   }
 
   private examine(rule: Rule, first: number, second: number, found: number, depth: number): void {
-    const [one, other] = [this.steps[first], this.steps[second]];
+    const one = this.steps[first];
+    const other = this.steps[second];
     if (one === undefined || other === undefined || rule.second.when?.(other) === false) return;
     if (rule.second.use !== undefined && other.accesses.indexed) return;
     const registers = rule.first.use && sharedRegisters(rule, one, other);
@@ -111,13 +112,6 @@ class Search {
     const known = this.hazards.get(key);
     if (known === undefined || gravityOf(hazard) >= gravityOf(known)) this.hazards.set(key, hazard);
   }
-}
-
-function takesPart(party: Party | undefined, step: Step): boolean {
-  if (party === undefined) return false;
-  const { use, when } = party;
-  const usesRegisters = use === undefined || step.accesses[use.verb].some((access) => use.of(access, step));
-  return usesRegisters && when?.(step) !== false;
 }
 
 function gravityOf({ needed, found, isPrecaution }: Hazard): number {

@@ -1,6 +1,5 @@
 /** The registers that each block uses, gathered in one pass that several checks share. */
-import type { Block, FlowGraph } from '../flow/flow-graph';
-import { oncePerGraph } from '../report';
+import { type Block, type FlowGraph, oncePerGraph } from '../flow/flow-graph';
 import { NO_REGISTERS, type RegisterSet } from './register-set';
 
 export interface BlockRegisters {
@@ -19,13 +18,21 @@ export const registersByBlock = oncePerGraph((graph): readonly BlockRegisters[] 
   graph.blocks.map((block) => gather(graph, block)),
 );
 
+/** All that the routine reads or writes. */
+export const registersOfRoutine = oncePerGraph((graph): RegisterSet => {
+  const used = NO_REGISTERS.copy();
+  for (const { read, written } of registersByBlock(graph)) {
+    used.addAll(read);
+    used.addAll(written);
+  }
+  return used;
+});
+
 function gather({ footprints }: FlowGraph, { first, end }: Block): BlockRegisters {
-  const [read, written, needed, replaced] = [
-    NO_REGISTERS.copy(),
-    NO_REGISTERS.copy(),
-    NO_REGISTERS.copy(),
-    NO_REGISTERS.copy(),
-  ];
+  const read = NO_REGISTERS.copy();
+  const written = NO_REGISTERS.copy();
+  const needed = NO_REGISTERS.copy();
+  const replaced = NO_REGISTERS.copy();
   let isOpaque = false;
   for (let index = first; index < end; index++) {
     const footprint = footprints[index];

@@ -1,9 +1,11 @@
 /** What the analyses need to know of one instruction, worked out once. */
 import { type Instruction, operandWithRole } from '../../isa/instruction';
 import { Scalar } from '../../isa/registers';
-import { type Accesses, accessesOf, type ControlFlow } from '../../isa/semantics/accesses';
+import { type Accesses, accessesOf, type ControlFlow, type RegisterAccess } from '../../isa/semantics/accesses';
 import type { Machine } from '../../isa/target';
-import { FIRST_SCALAR_SLOT, type Slot, slotsOfAll } from './register-set';
+import type { StepWithRoles } from '../hazards/roles';
+import type { Operation } from '../waits/operation';
+import { FIRST_SCALAR_SLOT, NO_SLOTS, type Slot, slotsOfAll } from './register-set';
 
 export interface Footprint {
   /** By operand. The lists below have the same registers one by one. */
@@ -16,6 +18,9 @@ export interface Footprint {
   readonly execChange: ExecChange | undefined;
   /** It may use registers that aren't listed: a bad line, a call or an indexed access. */
   readonly isOpaque: boolean;
+  /** The checks of waits and hazards keep here what they derive, which is several times as quick as a map. */
+  operation: Operation | null | undefined;
+  step: StepWithRoles | undefined;
 }
 
 /** How the set of active lanes changes: as at an `if`, at an `else`, at the end of either, or to all lanes. */
@@ -29,6 +34,8 @@ const BAD_LINE: Footprint = {
   flow: 'next',
   execChange: undefined,
   isOpaque: true,
+  operation: null,
+  step: undefined,
 };
 
 const EXEC_SLOT = FIRST_SCALAR_SLOT + Scalar.execLo;
@@ -54,11 +61,17 @@ function measure(instruction: Instruction, machine: Machine): Footprint {
     accesses,
     reads: slotsOfAll(reads),
     writes: written,
-    partialWrites: slotsOfAll(writes.filter((write) => write.partial)),
+    partialWrites: writes.some(isPartial) ? slotsOfAll(writes.filter(isPartial)) : NO_SLOTS,
     flow,
     execChange: written.includes(EXEC_SLOT) ? execChangeOf(instruction) : undefined,
     isOpaque: indexed || flow === 'call' || instruction.mnemonic === 's_set_gpr_idx_on',
+    operation: undefined,
+    step: undefined,
   };
+}
+
+function isPartial({ partial }: RegisterAccess): boolean {
+  return partial;
 }
 
 function execChangeOf(instruction: Instruction): ExecChange | undefined {

@@ -27,6 +27,7 @@ export interface SlotSpan {
   readonly end: Slot;
 }
 
+export const NO_SLOTS: readonly Slot[] = [];
 export const VECTOR_SLOTS: SlotSpan = { first: 0, end: FIRST_SCALAR_SLOT };
 export const VGPR_SLOTS: SlotSpan = { first: 0, end: FIRST_AGPR };
 export const AGPR_SLOTS: SlotSpan = { first: FIRST_AGPR, end: FIRST_SCALAR_SLOT };
@@ -45,7 +46,14 @@ export function slotsOfAll(ranges: readonly RegisterRange[]): Slot[] {
     const first = file === 'scalar' ? FIRST_SCALAR_SLOT + index : index;
     for (let slot = first; slot < first + count; slot++) slots.push(slot);
   }
-  return slots;
+  // An array that has grown has room to spare, and most of these are kept.
+  return slots.slice();
+}
+
+/** The one register that a slot stands for. */
+export function registerIn(slot: Slot): RegisterRange {
+  const isScalar = slot >= FIRST_SCALAR_SLOT;
+  return { file: isScalar ? 'scalar' : 'vector', index: isScalar ? slot - FIRST_SCALAR_SLOT : slot, count: 1 };
 }
 
 export function overlap(one: RegisterRange, other: RegisterRange): boolean {
@@ -60,19 +68,22 @@ export function registersOf({ value }: Operand): RegisterRange[] {
 }
 
 const WORD_COUNT = Math.ceil(SLOT_COUNT / 32);
+const NO_WORDS = Array.from({ length: WORD_COUNT }, () => 0);
 
 /** A set of registers, a bit for each. A plain array of words is much cheaper to create than a typed one. */
 export class RegisterSet {
   private constructor(private readonly words: number[]) {}
 
   static of(slots: readonly Slot[] = []): RegisterSet {
-    const set = new RegisterSet(Array.from({ length: WORD_COUNT }, () => 0));
+    const set = new RegisterSet(NO_WORDS.slice());
     for (const slot of slots) set.add(slot);
     return set;
   }
 
   static spanning({ first, end }: SlotSpan): RegisterSet {
-    return RegisterSet.of(Array.from({ length: end - first }, (_, offset) => first + offset));
+    const set = RegisterSet.of();
+    for (let slot = first; slot < end; slot++) set.add(slot);
+    return set;
   }
 
   copy(): RegisterSet {
@@ -80,53 +91,55 @@ export class RegisterSet {
   }
 
   has(slot: Slot): boolean {
-    return (this.word(slot >> 5) & (1 << slot)) !== 0;
+    return ((this.words[slot >> 5] ?? 0) & (1 << slot)) !== 0;
   }
 
   add(slot: Slot): void {
-    this.words[slot >> 5] = this.word(slot >> 5) | (1 << slot);
+    this.words[slot >> 5] = (this.words[slot >> 5] ?? 0) | (1 << slot);
   }
 
   delete(slot: Slot): void {
-    this.words[slot >> 5] = this.word(slot >> 5) & ~(1 << slot);
+    this.words[slot >> 5] = (this.words[slot >> 5] ?? 0) & ~(1 << slot);
   }
 
   /** Says whether the set grew. */
-  addAll(other: RegisterSet): boolean {
-    let added = 0;
+  addAll({ words: others }: RegisterSet): boolean {
+    const { words } = this;
+    let grew = false;
     for (let index = 0; index < WORD_COUNT; index++) {
-      added |= other.word(index) & ~this.word(index);
-      this.words[index] = this.word(index) | other.word(index);
+      const word = words[index] ?? 0;
+      const joined = word | (others[index] ?? 0);
+      if (joined === word) continue;
+      words[index] = joined;
+      grew = true;
     }
-    return added !== 0;
+    return grew;
   }
 
-  deleteAll(other: RegisterSet): this {
-    for (let index = 0; index < WORD_COUNT; index++) this.words[index] = this.word(index) & ~other.word(index);
+  deleteAll({ words: others }: RegisterSet): this {
+    const { words } = this;
+    for (let index = 0; index < WORD_COUNT; index++) words[index] = (words[index] ?? 0) & ~(others[index] ?? 0);
     return this;
   }
 
-  keepOnly(other: RegisterSet): this {
-    for (let index = 0; index < WORD_COUNT; index++) this.words[index] = this.word(index) & other.word(index);
+  keepOnly({ words: others }: RegisterSet): this {
+    const { words } = this;
+    for (let index = 0; index < WORD_COUNT; index++) words[index] = (words[index] ?? 0) & (others[index] ?? 0);
     return this;
   }
 
   equals(other: RegisterSet): boolean {
-    return this.words.every((word, index) => word === other.word(index));
+    return this.words.every((word, index) => word === other.words[index]);
   }
 
   slots(): Slot[] {
     const slots = [];
     for (let index = 0; index < WORD_COUNT; index++) {
-      for (let rest = this.word(index); rest !== 0; rest &= rest - 1) {
+      for (let rest = this.words[index] ?? 0; rest !== 0; rest &= rest - 1) {
         slots.push(index * 32 + 31 - Math.clz32(rest & -rest));
       }
     }
     return slots;
-  }
-
-  private word(index: number): number {
-    return this.words[index] ?? 0;
   }
 }
 

@@ -2,7 +2,7 @@
 import type { Diagnostic, DiagnosticCode } from '../../support/diagnostic';
 import { nameOfRegisters } from '../explain/register-names';
 import type { Program } from '../program';
-import { FIRST_SCALAR_SLOT, type Slot } from '../registers/register-set';
+import { registerIn } from '../registers/register-set';
 import type { Routine } from '../routine';
 import type { Conflict } from './conflicts';
 import { fixFor } from './fix';
@@ -89,13 +89,7 @@ function describeConflict(routine: Routine, { kind, pending, slot }: Conflict, f
   }
   const activity = pending.part.holdsSources ? 'reading' : 'loading';
   const use = kind === 'read' ? 'read' : 'overwritten';
-  return `${nameOfSlot(routine, slot)} is ${use} while ${source} may still be ${activity} it`;
-}
-
-function nameOfSlot({ graph }: Routine, slot: Slot): string | undefined {
-  const isScalar = slot >= FIRST_SCALAR_SLOT;
-  const index = isScalar ? slot - FIRST_SCALAR_SLOT : slot;
-  return nameOfRegisters({ file: isScalar ? 'scalar' : 'vector', index, count: 1 }, graph.machine);
+  return `${nameOfRegisters(registerIn(slot), routine.graph.machine)} is ${use} while ${source} may still be ${activity} it`;
 }
 
 function reasonForCount({ pending, certainty }: Conflict): string {

@@ -3,13 +3,15 @@
  * before the wait for it, and a path that goes opposite ways at the two doesn't exist.
  */
 import { maximumCount } from '../../isa/counters';
-import { type Block, blockAt, type FlowGraph } from '../flow/flow-graph';
+import { type Block, blockAt, type FlowGraph, oncePerGraph } from '../flow/flow-graph';
 import type { Slot } from '../registers/register-set';
-import { EXEC_SLOTS, operationOf } from './operation';
+import { EXEC_SLOTS, operationAt } from './operation';
 import type { Pending } from './scoreboard';
 
 /** Instructions that one search may look at. If that isn't enough, nothing is claimed. */
 const LONGEST_SEARCH = 5000;
+
+export const linkedBranchesOf = oncePerGraph((graph) => new LinkedBranches(graph));
 
 export class LinkedBranches {
   private readonly linked = new Set<Block>();
@@ -69,12 +71,11 @@ export class LinkedBranches {
 
   /** Going backwards: how many more operations in its queue would prove `pending` complete. */
   private slackBefore(first: number, end: number, slackAtEnd: number, pending: Pending): number {
-    const { instructions, footprints, machine } = this.graph;
+    const { graph } = this;
     let slack = slackAtEnd;
     for (let index = end - 1; index >= first && slack > 0; index--) {
-      const instruction = instructions[index];
-      if (instruction === undefined || footprints[index]?.flow === 'call') return 0;
-      const operation = operationOf(instruction, machine);
+      if (graph.instructions[index] === undefined || graph.footprints[index]?.flow === 'call') return 0;
+      const operation = operationAt(graph, index);
       if (operation === undefined) continue;
       if (pending.isOrdered && operation.parts.some(({ queue }) => queue === pending.part.queue)) slack--;
       slack = Math.min(slack, operation.limits?.[pending.counter] ?? slack);

@@ -27,8 +27,8 @@ export function needlessWaits({ routines }: Program): NeedlessWait[] {
   for (const routine of byPlace.size > 0 ? routines : []) {
     const needless = needlessIn(routine);
     for (const wait of traceOf(routine).waits) {
-      const range = rangeAt(routine, wait.index);
-      if (lines.has(range.line) && !needless.has(wait)) byPlace.delete(keyOfPlace(range));
+      if (!lines.has(routine.placed(wait.index)?.line ?? -1) || needless.has(wait)) continue;
+      byPlace.delete(keyOfPlace(rangeAt(routine, wait.index)));
     }
   }
   return [...byPlace.values()];

@@ -11,9 +11,10 @@ import {
 } from '../../isa/counters';
 import type { Instruction } from '../../isa/instruction';
 import { Scalar } from '../../isa/registers';
-import { accessesOf } from '../../isa/semantics/accesses';
+
 import type { Machine, Target } from '../../isa/target';
-import { footprintOf } from '../registers/footprint';
+import type { FlowGraph } from '../flow/flow-graph';
+import type { Footprint } from '../registers/footprint';
 import { FIRST_SCALAR_SLOT, type Slot } from '../registers/register-set';
 
 export interface Operation {
@@ -45,7 +46,7 @@ export interface Part {
   readonly slots: readonly Slot[];
   readonly holdsSources: boolean;
   /** Equal for parts that do the same to the same registers. */
-  readonly likeness: string;
+  readonly likeness: number;
 }
 
 export const EXEC_SLOTS = [FIRST_SCALAR_SLOT + Scalar.execLo, FIRST_SCALAR_SLOT + Scalar.execHi];
@@ -54,22 +55,20 @@ const BARRIER = /^s_barrier(_signal(_isfirst)?)?$/;
 /** These go through the LDS hardware, but leave its memory alone. */
 const LANE_EXCHANGE = /^ds_(b?permute|swizzle|nop)/;
 
-const operations = new WeakMap<Instruction, Operation | null>();
+const likenesses = new Map<string, number>();
 
 /** Undefined for all that neither joins a queue nor waits. */
-export function operationOf(instruction: Instruction, machine: Machine): Operation | undefined {
-  // Most instructions are arithmetic, and not worth a place in the cache.
-  if (instruction.format.startsWith('VOP')) return undefined;
-  let operation = operations.get(instruction);
-  if (operation === undefined) {
-    operation = describe(instruction, machine);
-    operations.set(instruction, operation);
+export function operationAt({ instructions, footprints, machine }: FlowGraph, index: number): Operation | undefined {
+  const footprint = footprints[index];
+  if (footprint !== undefined && footprint.operation === undefined) {
+    const instruction = instructions[index];
+    footprint.operation = instruction === undefined ? null : describe(instruction, footprint, machine);
   }
-  return operation ?? undefined;
+  return footprint?.operation ?? undefined;
 }
 
 /** An instruction that does nothing but wait for counters. */
-export function isPlainWait({ instruction: { mnemonic }, limits }: Operation): boolean {
+export function isPlainWait({ instruction: { mnemonic }, limits }: Pick<Operation, 'instruction' | 'limits'>): boolean {
   return limits !== undefined && mnemonic.startsWith('s_');
 }
 
@@ -84,45 +83,41 @@ export function stricter(one: WaitLimits, other: WaitLimits): WaitLimits {
   return limits;
 }
 
-function describe(instruction: Instruction, machine: Machine): Operation | null {
+function describe(instruction: Instruction, footprint: Footprint, machine: Machine): Operation | null {
+  if (instruction.format.startsWith('VOP')) return null;
   const queues = queuesOf(instruction, machine);
   const limits = waitLimitsOf(instruction, machine.target);
   const isBarrier = BARRIER.test(instruction.mnemonic);
   if (queues.length === 0 && limits === undefined && !isBarrier) return null;
   const isFlat = instruction.mnemonic.startsWith('flat_');
-  const parts = queues.map((queue) => partIn(queue, instruction, machine));
+  const parts = queues.map((queue) => partIn(queue, instruction, footprint, machine.target));
   return {
     instruction,
     parts,
     limits,
     awaited: awaitedBy(limits ?? {}, machine.target),
-    lds: ldsUseOf(instruction, queues, machine),
+    lds: ldsUseOf(instruction, queues, footprint),
     isFlat,
     isBarrier,
   };
 }
 
-function partIn(queue: Queue, instruction: Instruction, machine: Machine): Part {
-  const { reads, writes } = footprintOf(instruction, machine);
+function partIn(queue: Queue, instruction: Instruction, { reads, writes }: Footprint, target: Target): Part {
   const holdsSources = queue === 'gdsData' || queue.endsWith('Export');
   const slots = holdsSources ? reads.filter((slot) => slot < FIRST_SCALAR_SLOT || EXEC_SLOTS.includes(slot)) : writes;
-  const counter = counterOf(queue, machine.target);
-  const position = countersOf(machine.target).indexOf(counter);
-  return {
-    queue,
-    counter,
-    position,
-    slots,
-    holdsSources,
-    likeness: `${queue} ${instruction.mnemonic} ${slots.join()}`,
-  };
+  const counter = counterOf(queue, target);
+  const position = countersOf(target).indexOf(counter);
+  const outline = `${queue} ${instruction.mnemonic} ${slots.join()}`;
+  const likeness = likenesses.get(outline) ?? likenesses.size;
+  likenesses.set(outline, likeness);
+  return { queue, counter, position, slots, holdsSources, likeness };
 }
 
-function ldsUseOf(instruction: Instruction, queues: readonly Queue[], machine: Machine): Operation['lds'] {
+function ldsUseOf(instruction: Instruction, queues: readonly Queue[], { accesses }: Footprint): Operation['lds'] {
   const { mnemonic, modifiers } = instruction;
   if (mnemonic.includes('_load_') && (modifiers.lds || mnemonic.includes('_lds_'))) return 'fills';
   if (queues[0] !== 'lds' || LANE_EXCHANGE.test(mnemonic)) return undefined;
-  return accessesOf(instruction, machine).memory?.kind === 'load' ? 'reads' : 'writes';
+  return accesses.memory?.kind === 'load' ? 'reads' : 'writes';
 }
 
 /** A field of all ones means no wait. */

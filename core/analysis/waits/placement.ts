@@ -5,7 +5,7 @@ import type { MacroCall } from '../../assembler/assembly';
 import type { SourceRange } from '../../support/diagnostic';
 import { blockAt } from '../flow/flow-graph';
 import type { Routine } from '../routine';
-import { operationOf, stricter } from './operation';
+import { operationAt, stricter } from './operation';
 import { limitsFor, type Need } from './trace';
 
 /** Waits to write before a statement. */
@@ -84,10 +84,10 @@ function limitsAt({ graph }: Routine, start: number | undefined, { index, confli
   if (start === undefined || conflicts.some(({ pending }) => pending.index >= start && pending.index < index)) {
     return undefined;
   }
-  const { machine } = graph;
+
   const limits = limitsFor(conflicts);
-  for (const instruction of graph.instructions.slice(start, index)) {
-    for (const { queue, counter } of (instruction && operationOf(instruction, machine))?.parts ?? []) {
+  for (let passed = start; passed < index; passed++) {
+    for (const { queue, counter } of operationAt(graph, passed)?.parts ?? []) {
       const count = limits[counter];
       if (count !== undefined && queue !== 'scalar') limits[counter] = Math.max(0, count - 1);
     }

@@ -1,10 +1,11 @@
 /** Adding or removing a wait moves the code after it, which breaks whatever counts bytes by hand. */
 import type { Assembly } from '../../assembler/assembly';
+import { waitLimitsOf } from '../../isa/counters';
 import { describePlace } from '../../support/diagnostic';
 import { UserError } from '../../support/errors';
 import type { Program } from '../program';
 import type { Routine } from '../routine';
-import { isPlainWait, operationOf } from './operation';
+import { isPlainWait } from './operation';
 
 /** An instruction other than a wait, with its destination counted among those. */
 interface Step {
@@ -58,8 +59,8 @@ function handMadeAddress(routine: Routine): number {
 function stepsOf({ instructions, machine }: Assembly): Step[] {
   const positions: number[] = [];
   const kept = [...instructions.entries()].filter(([index, { instruction }]) => {
-    const operation = instruction && operationOf(instruction, machine);
-    const isKept = operation === undefined || !isPlainWait(operation);
+    const isKept =
+      instruction === undefined || !isPlainWait({ instruction, limits: waitLimitsOf(instruction, machine.target) });
     positions[index + 1] = (positions[index] ??= 0) + Number(isKept);
     return isKept;
   });

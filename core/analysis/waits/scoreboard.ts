@@ -23,7 +23,7 @@ export interface Pending {
 
 /** What a block starts from. It only ever grows, so the search over loops ends. */
 export interface Snapshot {
-  readonly pending: Map<number | string, Pending>;
+  readonly pending: Map<number, Pending>;
   readonly highest: Counts;
   isLdsEmpty: boolean;
   isIndexing: boolean;
@@ -145,10 +145,11 @@ export class Scoreboard {
     return { pending: new Map(), highest: this.maximum.map(() => 0), isLdsEmpty: false, isIndexing: false };
   }
 
+  /** It takes the snapshot over, and changes it from then on. */
   restore({ pending, highest, isLdsEmpty, isIndexing }: Snapshot): void {
     this.clear();
-    for (const each of pending.values()) this.add(copyOf(each, each.surelyYounger, each.lanesChanged));
-    this.highest = highest.slice();
+    for (const each of pending.values()) this.add(each);
+    this.highest = highest;
     this.isLdsEmpty = isLdsEmpty;
     this.isIndexing = isIndexing;
   }
@@ -171,9 +172,9 @@ export class Scoreboard {
   }
 
   /** A ladder of branches would pile up doubtful loads, of which only the youngest for each register matters. */
-  private keyOf({ index, operation, part, surelyYounger }: Pending, isDoubtful: boolean): number | string {
+  private keyOf({ index, operation, part, surelyYounger }: Pending, isDoubtful: boolean): number {
     const isReplaceable = isDoubtful || surelyYounger >= NEVER || part.slots.length === 0;
-    if (isReplaceable && operation.lds !== 'fills' && !this.listsAll) return part.likeness;
+    if (isReplaceable && operation.lds !== 'fills' && !this.listsAll) return -1 - part.likeness;
     // An operation has at most two parts.
     return index * 2 + operation.parts.indexOf(part);
   }
@@ -205,7 +206,13 @@ export class Scoreboard {
   }
 }
 
-function mergePending(all: Snapshot['pending'], key: number | string, pending: Pending, isDoubtful: boolean): boolean {
+export function copyOfSnapshot({ pending, highest, isLdsEmpty, isIndexing }: Snapshot): Snapshot {
+  const copies = new Map<number, Pending>();
+  for (const [key, each] of pending) copies.set(key, copyOf(each, each.surelyYounger, each.lanesChanged));
+  return { pending: copies, highest: highest.slice(), isLdsEmpty, isIndexing };
+}
+
+function mergePending(all: Snapshot['pending'], key: number, pending: Pending, isDoubtful: boolean): boolean {
   const surelyYounger = isDoubtful ? NEVER : pending.surelyYounger;
   const known = all.get(key);
   if (known === undefined) {

@@ -1,8 +1,8 @@
 /** What holds for a routine as a whole, and decides how much can be said of its counters. */
 import type { AssembledFunction } from '../../assembler/assembly';
 import type { Instruction } from '../../isa/instruction';
-import type { FlowGraph } from '../flow/flow-graph';
-import { operationOf } from './operation';
+import { type FlowGraph, oncePerGraph } from '../flow/flow-graph';
+import { operationAt } from './operation';
 
 export interface Setting {
   /** No caller has left anything in flight. */
@@ -15,20 +15,22 @@ export interface Setting {
   readonly flatMayReachLds: boolean;
 }
 
-export function settingOf(graph: FlowGraph, kind: AssembledFunction['kind']): Setting {
-  const { blocks, footprints, instructions, machine } = graph;
-  let fillsLds = false;
-  let writesLds = false;
-  let usesLds = false;
-  let hasFlat = false;
-  for (const instruction of instructions) {
-    const operation = instruction && operationOf(instruction, machine);
+const memoryUseOf = oncePerGraph((graph) => {
+  const use = { fillsLds: false, writesLds: false, usesLds: false, hasFlat: false };
+  for (let index = 0; index < graph.instructions.length; index++) {
+    const operation = operationAt(graph, index);
     if (operation === undefined) continue;
-    fillsLds ||= operation.lds === 'fills';
-    writesLds ||= operation.lds === 'writes';
-    usesLds ||= operation.lds !== undefined;
-    hasFlat ||= operation.isFlat;
+    use.fillsLds ||= operation.lds === 'fills';
+    use.writesLds ||= operation.lds === 'writes';
+    use.usesLds ||= operation.lds !== undefined;
+    use.hasFlat ||= operation.isFlat;
   }
+  return use;
+});
+
+export function settingOf(graph: FlowGraph, kind: AssembledFunction['kind']): Setting {
+  const { blocks, footprints, instructions } = graph;
+  const { fillsLds, writesLds, usesLds, hasFlat } = memoryUseOf(graph);
   const leavesBy = (flow: 'call' | 'indirectJump'): boolean =>
     blocks.some(({ end, destination }) => destination === undefined && footprints[end - 1]?.flow === flow);
   const jumpsAway = leavesBy('indirectJump');

@@ -5,9 +5,9 @@ import type { Instruction } from '../../isa/instruction';
 import { type Block, blockAt, type FlowGraph } from '../flow/flow-graph';
 import type { Routine } from '../routine';
 import { type Conflict, conflictsOf, type Surroundings, type User } from './conflicts';
-import { LinkedBranches } from './linked-branches';
-import { type Operation, operationOf, stricter } from './operation';
-import { NEVER, type Pending, Scoreboard, type Snapshot } from './scoreboard';
+import { type LinkedBranches, linkedBranchesOf } from './linked-branches';
+import { type Operation, operationAt, stricter } from './operation';
+import { copyOfSnapshot, NEVER, type Pending, Scoreboard, type Snapshot } from './scoreboard';
 import { type Setting, settingOf } from './setting';
 
 export interface Trace {
@@ -114,7 +114,7 @@ class Tracer {
     const { target } = graph.machine;
     this.board = new Scoreboard(target, scope !== undefined);
     this.surroundings = { target, flatMayReachLds: setting.flatMayReachLds };
-    this.branches = new LinkedBranches(graph);
+    this.branches = linkedBranchesOf(graph);
     this.loopEnds = loopEndsOf(graph, this.branches);
     this.budget = BUDGET.base + BUDGET.perInstruction * graph.instructions.length;
     this.starts = graph.blocks.map(() => undefined);
@@ -144,16 +144,20 @@ class Tracer {
     const block = this.graph.order[position];
     const start = block && this.starts[block.id];
     if (block === undefined || start === undefined || !this.changed.delete(block)) return position + 1;
-    this.board.restore(start);
     if (this.results[block.id] !== undefined) this.budget -= start.pending.size + block.end - block.first;
     // Outside loops it is never needed again.
-    if ((this.loopEnds[position] ?? 0) < position) this.starts[block.id] = undefined;
+    const isLastUse = (this.loopEnds[position] ?? 0) < position;
+    if (isLastUse) this.starts[block.id] = undefined;
+    this.board.restore(isLastUse ? start : copyOfSnapshot(start));
     this.results[block.id] = this.walk(block);
     this.flowTo(block.destination, block);
     if (this.graph.footprints[block.end - 1]?.flow === 'call') this.passThrough(block.destination);
     this.flowTo(block.next, block);
-    const changed = block.successors.filter((successor) => this.changed.has(successor));
-    return Math.min(position + 1, ...changed.map((successor) => this.branches.positionOf(successor)));
+    let next = position + 1;
+    for (const successor of block.successors) {
+      if (this.changed.has(successor)) next = Math.min(next, this.branches.positionOf(successor));
+    }
+    return next;
   }
 
   private flowTo(block: Block | undefined, from?: Block): void {
@@ -190,7 +194,7 @@ class Tracer {
       board.forget();
       return;
     }
-    const operation = operationOf(instruction, graph.machine);
+    const operation = operationAt(graph, index);
     if (operation?.limits !== undefined) this.wait(index, operation, operation.limits);
 
     if (board.pending.length > 0 && this.policy !== LISTING) {

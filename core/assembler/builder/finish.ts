@@ -7,6 +7,7 @@ import { link } from '../../object/link';
 import type { LinkedImage, ModuleSymbol } from '../../object/module';
 import { metadataNote } from '../../object/notes';
 import { UserError } from '../../support/errors';
+import { groupBy } from '../../support/group-by';
 import type { Assembly, SourceSymbol, TargetOrigin, VisibleSymbols } from '../assembly';
 import { FixupResolver, type PendingRelocation } from './fixups';
 import { functionsIn } from './functions';
@@ -96,15 +97,8 @@ function listInstructions(sections: readonly SectionBuffer[]): CodeEntry[] {
 }
 
 /** Only those that may start a function. */
-function labelsBySection(symbols: Iterable<ProgramSymbol>): Map<SectionBuffer, ProgramSymbol[]> {
-  const groups = new Map<SectionBuffer, ProgramSymbol[]>();
-  for (const symbol of symbols) {
-    if (symbol.section === undefined || (symbol.isTemporary && symbol.type === 'none')) continue;
-    const group = groups.get(symbol.section) ?? [];
-    group.push(symbol);
-    groups.set(symbol.section, group);
-  }
-  return groups;
+function labelsBySection(symbols: Iterable<ProgramSymbol>): Map<SectionBuffer | undefined, ProgramSymbol[]> {
+  return groupBy(symbols, ({ section, isTemporary, type }) => (isTemporary && type === 'none' ? undefined : section));
 }
 
 function linkProgram(builder: ProgramBuilder, pending: readonly PendingRelocation[]): LinkedImage {

@@ -98,10 +98,10 @@ function completeKernel(builder: ProgramBuilder, kernel: PendingKernel): KernelD
 
 function resolveFields(builder: ProgramBuilder, fields: ReadonlyMap<string, PendingField>): Map<string, StatedValue> {
   const resolved = new Map<string, StatedValue>();
-  for (const [name, { value, place }] of fields) {
+  fields.forEach(({ value, place }, name) => {
     const constant = typeof value === 'bigint' ? value : builder.reporter.attempt(place, () => constantOf(value));
     if (constant !== undefined) resolved.set(name, statedValue(Number(constant), place));
-  }
+  });
   return resolved;
 }
 
@@ -122,6 +122,5 @@ function fillDescriptor(
       `a descriptor for ${machine.target.name} needs ${missing.map((name) => `.amdhsa_${name}`).join(' and ')}`,
     );
   }
-  const values = new Map([...fields].map(([name, { value }]) => [name, value]));
-  writeDescriptor(bytes, { machine, targetId, values, complain });
+  writeDescriptor(bytes, { machine, targetId, fields, complain });
 }

@@ -45,6 +45,10 @@ export class CodeEntry implements PlacedInstruction {
     };
   }
 
+  get line(): number {
+    return this.section.code.cell(this.row, Column.line);
+  }
+
   get call(): MacroCall | undefined {
     return this.section.code.contextOf(this.row).call;
   }

@@ -17,9 +17,7 @@ export function printDescriptor(object: CodeObject, kernel: Kernel, bytes: Uint8
   for (const [name, value] of Object.entries(scalarFields(object, kernel, sgprsUsed))) values.set(name, value);
 
   const known = descriptorFieldNames(target);
-  const fields = [...values]
-    .filter(([name]) => known.includes(name))
-    .map(([name, value]) => `\t\t.amdhsa_${name} ${value}`);
+  const fields = [...values].filter(([name]) => known.has(name)).map(([name, value]) => `\t\t.amdhsa_${name} ${value}`);
   return [`\t.amdhsa_kernel ${quoted(kernel.name)}`, ...fields, '\t.end_amdhsa_kernel'];
 }
 

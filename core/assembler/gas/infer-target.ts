@@ -86,5 +86,5 @@ function descriptorMisfits(target: Target, fields: readonly string[]): number {
   if (!fields.includes('kernel')) return 0;
   const known = descriptorFieldNames(target);
   const missing = requiredFields(target).filter((name) => !fields.includes(name));
-  return missing.length + fields.filter((name) => !known.includes(name)).length;
+  return missing.length + fields.filter((name) => !known.has(name)).length;
 }

@@ -12,7 +12,6 @@ import type { Scanner } from '../source/scanner';
 export interface OpenDescriptor {
   readonly place: Place;
   readonly fields: Map<string, PendingField>;
-  readonly knownNames: ReadonlySet<string>;
 }
 
 const PREFIX = '.amdhsa_';
@@ -35,7 +34,7 @@ export function runDescriptorField(pass: Pass, scanner: Scanner): void {
       `${statement.name} belongs between .amdhsa_kernel and .end_amdhsa_kernel`,
     );
   }
-  if (!descriptor.knownNames.has(name)) throw unknownField(pass, name, descriptor);
+  if (!descriptorFieldNames(pass.machine.target).has(name)) throw unknownField(pass, name);
   const earlier = descriptor.fields.get(name);
   if (earlier !== undefined) {
     const related = [{ range: rangeOf(earlier.place), message: 'the first value' }];
@@ -64,15 +63,13 @@ export function closeForgottenDescriptor(pass: Pass): void {
 function openDescriptor(pass: Pass, scanner: Scanner): void {
   closeForgottenDescriptor(pass);
   const place = pass.place();
-  pass.descriptor = { place, fields: new Map(), knownNames: new Set(descriptorFieldNames(pass.machine.target)) };
+  pass.descriptor = { place, fields: new Map() };
   pass.builder.addKernel(scanner.name(), pass.descriptor.fields, place);
 }
 
-function unknownField({ machine, statement }: Pass, name: string, descriptor: OpenDescriptor): SourceFault {
+function unknownField({ machine, statement }: Pass, name: string): SourceFault {
   const span = { start: statement.start, end: statement.start + statement.name.length };
-  const others = MAIN_TARGETS.filter((target) => descriptorFieldNames(target).includes(name)).map(
-    (target) => target.name,
-  );
+  const others = MAIN_TARGETS.filter((target) => descriptorFieldNames(target).has(name)).map((target) => target.name);
   if (others.length > 0) {
     return new SourceFault(
       'syntax/descriptor',
@@ -82,7 +79,7 @@ function unknownField({ machine, statement }: Pass, name: string, descriptor: Op
   }
   const suggestion = didYouMean(
     statement.name,
-    [...descriptor.knownNames].map((known) => PREFIX + known),
+    [...descriptorFieldNames(machine.target)].map((known) => PREFIX + known),
   );
   return new SourceFault('syntax/descriptor', `a descriptor has no ${statement.name}${suggestion}`, span);
 }

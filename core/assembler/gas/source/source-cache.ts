@@ -70,17 +70,28 @@ export class SourceCache {
     const hasOddLineEnds = text.includes('\r') && /\r[^\n]/.test(text);
     const statements: Statement[] = [];
     const endsInComment: boolean[] = [];
+    // Most lines of a long file are there many times, comments and all.
+    const byLine = new Map<string, Statement>();
     let inComment = false;
     // Code on both sides of a block comment is one statement, which stands on its first line.
     let unfinished: { line: number; code: string } | undefined;
     // Where it stays, the carriage return of CRLF counts as a blank.
     for (const line of text.split(hasOddLineEnds ? /\r\n?|\n/ : '\n')) {
+      const repeated = inComment ? undefined : byLine.get(line);
+      if (repeated !== undefined) {
+        statements.push(repeated);
+        endsInComment.push(false);
+        continue;
+      }
+      const isWhole = !inComment;
       const stripped = stripComments(line, inComment);
       inComment = stripped.endsInComment;
       endsInComment.push(inComment);
       if (unfinished === undefined) {
         if (inComment && stripped.code !== '') unfinished = { line: statements.length, code: stripped.code };
-        statements.push(this.statement(stripped.code));
+        const statement = this.statement(stripped.code);
+        statements.push(statement);
+        if (isWhole && !inComment) byLine.set(line, statement);
         continue;
       }
       statements.push(EMPTY_STATEMENT);
