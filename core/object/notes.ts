@@ -3,7 +3,7 @@ import { decode, encode } from '@msgpack/msgpack';
 import { parse, stringify } from 'yaml';
 import type { Target } from '../isa/target';
 import { findTarget } from '../isa/targets';
-import { UserError } from '../support/errors';
+import { messageOf, UserError } from '../support/errors';
 import { decodeText } from '../support/files';
 import { viewOf, wordsOf } from './bytes';
 import { isMetadataMap, type MetadataValue, palRegisterDocument } from './metadata';
@@ -26,14 +26,11 @@ export function documentsInNotes(notes: readonly Note[]): MetadataValue[] {
   try {
     return notes.flatMap((note): MetadataValue[] => {
       if (isKind(note, MESSAGE_PACK_METADATA)) return [decode(note.bytes, { useBigInt64: true }) as MetadataValue];
-      if (isKind(note, YAML_METADATA))
-        return [parse(decodeText(note.bytes).replace(/\0+$/, ''), { logLevel: 'error' })];
+      if (isKind(note, YAML_METADATA)) return [parseYaml(note.bytes)];
       return isKind(note, PAL_REGISTER_PAIRS) ? [palRegisterDocument([...wordsOf(note.bytes)])] : [];
     });
   } catch (error) {
-    throw new UserError(
-      `the code object's metadata is damaged: ${error instanceof Error ? error.message : 'unreadable'}`,
-    );
+    throw new UserError(`the code object's metadata is damaged: ${messageOf(error)}`);
   }
 }
 
@@ -41,6 +38,10 @@ export function targetInNotes(notes: readonly Note[]): Target | undefined {
   const note = notes.find((candidate) => isKind(candidate, ISA_VERSION));
   const [, major, minor, stepping] = wordsOf(note?.bytes ?? new Uint8Array());
   return stepping === undefined ? undefined : findTarget(`gfx${major}${minor}${stepping.toString(16)}`);
+}
+
+function parseYaml(bytes: Uint8Array): MetadataValue {
+  return parse(decodeText(bytes).replace(/\0+$/, ''), { logLevel: 'error' });
 }
 
 function isKind(note: Note, kind: Omit<Note, 'bytes'>): boolean {

@@ -22,6 +22,8 @@ s_mov_b32 s0, outside@gotpcrel32@lo
 .data
 value: .quad value + 1, outside + 2`;
 
+const SELF_POINTER = '.data\n.p2align 3\nself: .quad self';
+
 function loaded(object: CodeObject) {
   const image = new Uint8Array(object.imageSize);
   loadImage(object, image, BASE, () => OUTSIDE);
@@ -45,6 +47,7 @@ test('what is no code object is refused with the cause', () => {
   const elf = assembleSource(POINTERS).elf();
   expect(() => readCodeObject(elf.subarray(0, 300))).toThrow(/truncated: the section table ends at byte \d+ of 300/);
   expect(() => readCodeObject(elf.with(18, 62))).toThrow(/not AMDGPU code/);
+  expect(() => readCodeObject(elf.with(8, 5))).toThrow('code object version 7 is not supported');
   expect(() => readCodeObject(elf.with(48, 0x2a))).toThrow(/unsupported processor/);
   expect(() => readCodeObject(elf, { target: 'gfx942' })).toThrow(
     'the code object is for gfx900, but the target given is gfx942',
@@ -85,10 +88,28 @@ describeWithLlvm('beside LLVM', () => {
     }
   });
 
-  test.each(['-zrel', '--pack-dyn-relocs=relr'])('relocations that %s packs are refused, not skipped', (flag) => {
-    const path = savedFile('pointer.o', objectFromLlvm('.data\n.p2align 3\nself: .quad self', 'gfx900'));
+  test.each([
+    ['-zrel', 'REL'],
+    ['--pack-dyn-relocs=relr', 'RELR'],
+    ['--pack-dyn-relocs=android', "Android's"],
+  ])('relocations that %s packs are refused, not skipped', (flag, form) => {
+    const path = savedFile('pointer.o', objectFromLlvm(SELF_POINTER, 'gfx900'));
     llvm('ld.lld', ['-shared', flag, path, '-o', `${path}.so`]);
-    expect(() => readCodeObject(readFileSync(`${path}.so`))).toThrow('REL or RELR');
+    expect(() => readCodeObject(readFileSync(`${path}.so`))).toThrow(`relocations in ${form} form`);
+  });
+
+  test('so are compact relocations before linking', () => {
+    const path = savedFile('pointer.o', new Uint8Array());
+    llvm('llvm-mc', ['-triple=amdgcn-amd-amdhsa', '-mcpu=gfx900', '-filetype=obj', '--crel', '-o', path], SELF_POINTER);
+    expect(() => readCodeObject(readFileSync(path))).toThrow('relocations in CREL form');
+  });
+
+  test('compressed debug sections read as they did before, with their relocations', () => {
+    const plain = objectFromLlvm(compiledProgram('gfx942', '-O2', '-g'), 'gfx942');
+    const path = savedFile('debug.o', plain);
+    llvm('llvm-objcopy', ['--compress-debug-sections=zlib', path]);
+    expect(llvm('llvm-readelf', ['--sections', path])).toMatch(/\.debug_info .* C /);
+    expect(readCodeObject(readFileSync(path)).otherSections).toEqual(readCodeObject(plain).otherSections);
   });
 
   test('an object reads the same before and after lld has linked it', () => {

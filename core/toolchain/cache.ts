@@ -6,13 +6,14 @@ import {
   readdirSync,
   readFileSync,
   renameSync,
+  statfsSync,
   statSync,
   utimesSync,
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
 import { cacheFolder, pruneFiles } from '../support/cache-folder';
-import { UserError } from '../support/errors';
+import { UsageError } from '../support/errors';
 import { describeSystemError } from '../support/files';
 
 export interface Product {
@@ -23,6 +24,8 @@ export interface Product {
 
 /** About 300 builds. The least recently used go first. */
 const MOST_FILES = 1000;
+
+const LEAST_FREE_BYTES = 1 << 20;
 
 /** The place of one command in the cache. Files appear by renaming, so several processes may share it. */
 export class CacheEntry {
@@ -53,10 +56,15 @@ export class CacheEntry {
     try {
       mkdirSync(this.folder, { recursive: true, mode: 0o700 });
     } catch (error) {
-      const remedy = 'set LANEWISE_CACHE to a folder that you can write to';
-      throw new UserError(`cannot create ${this.folder}: ${describeSystemError(error)}; ${remedy}`);
+      throw this.unusable(describeSystemError(error));
     }
     return join(this.folder, `draft-${randomUUID()}${this.extension}`);
+  }
+
+  /** For when a product could not be made. On a full disk the linker crashes, and says nothing of the cause. */
+  checkRoom(): void {
+    const { bavail, bsize, blocks } = statfsSync(this.folder);
+    if (blocks > 0 && bavail * bsize < LEAST_FREE_BYTES) throw this.unusable('its disk is full');
   }
 
   /** If an input has changed since `started`, nobody knows which version clang read, so the draft is used once. */
@@ -87,8 +95,19 @@ export class CacheEntry {
 
   private write(path: string, text: string): void {
     const draft = this.draftPath();
-    writeFileSync(draft, text);
-    renameSync(draft, path);
+    try {
+      writeFileSync(draft, text);
+      renameSync(draft, path);
+    } catch (error) {
+      rmSync(draft, { force: true });
+      throw this.unusable(describeSystemError(error));
+    }
+  }
+
+  private unusable(reason: string): UsageError {
+    return new UsageError(
+      `cannot write to the cache ${this.folder}: ${reason}; LANEWISE_CACHE can name another folder`,
+    );
   }
 }
 

@@ -32,6 +32,9 @@ export const INCLUDE_FOLDER = fileURLToPath(new URL('./include', import.meta.url
 /** The version of HIP whose interface our headers follow. Without one, clang takes its oldest conventions. */
 const HIP_VERSION = '6.4.0';
 
+/** Our headers then find the grid's size elsewhere, and no macro of clang's would tell them. */
+const OLD_CODE_OBJECT = /^-mcode-object-version=[234]$/;
+
 /** Optimised code has no place for most variables, so it gets only lines, for faults to name. */
 const PURPOSE_FLAGS = { run: ['-O2', '-gline-tables-only'], debug: ['-O0', '-g', '-fstandalone-debug'] } as const;
 
@@ -60,16 +63,12 @@ export function deviceJob(compilation: Compilation, extraFlags: readonly string[
 
 /** What the host's and the device's compilation of a HIP file have in common. */
 export function hipFlags({ source, targetId }: Compilation): string[] {
-  const headers = [
-    '-nogpuinc',
-    '-include',
-    'hip/hip_runtime.h',
-    '-D__HIP_PLATFORM_AMD__',
-    `--hip-version=${HIP_VERSION}`,
-  ];
-  // By default this id is a hash of the command, and so would differ between the two.
-  const unitId = `-cuid=${source}`;
-  return ['-x', 'hip', `--offload-arch=${formatTargetId(targetId)}`, '-nogpulib', ...headers, unitId];
+  const headers = ['-nogpuinc', '-include', 'hip/hip_runtime.h'];
+  const platform = ['-D__HIP_PLATFORM_AMD__', `--hip-version=${HIP_VERSION}`];
+  // By default this id is a hash of the command, and so would differ between the two. Up to clang 19, the driver
+  // doesn't pass it on to a compilation for the host alone.
+  const unitId = [`-cuid=${source}`, '-Xclang', `-cuid=${source}`];
+  return ['-x', 'hip', `--offload-arch=${formatTargetId(targetId)}`, '-nogpulib', ...headers, ...platform, ...unitId];
 }
 
 /** Adds what the user has asked for to the `flags` of a language. */
@@ -82,6 +81,7 @@ export function sourceJob(compilation: Compilation, flags: readonly string[], ex
     // Before the user's folders, which may hold the real HIP headers; those need the real runtime.
     `-I${INCLUDE_FOLDER}`,
     `-D__LANEWISE_WAVE_SIZE=${waveSize}`,
+    ...(compilation.flags.some((flag) => OLD_CODE_OBJECT.test(flag)) ? ['-D__LANEWISE_OLD_CODE_OBJECT'] : []),
     ...(text === undefined ? [] : ['-iquote', dirname(source)]),
     ...includePaths.flatMap((folder) => ['-I', folder]),
     ...Object.entries(defines).map(([name, value]) => `-D${name}=${value}`),

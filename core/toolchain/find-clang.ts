@@ -1,6 +1,6 @@
 /** Finds a clang that can build for a GPU. */
-import { readdirSync, statSync } from 'node:fs';
-import { basename, delimiter, isAbsolute, join, resolve } from 'node:path';
+import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { basename, delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
 import { UsageError, UserError } from '../support/errors';
 import { fileWithText } from './cache';
 import { runJob } from './job';
@@ -69,7 +69,13 @@ function installedClangs(): string[] {
   const onPath = foldersOnPath()
     .flatMap(clangsIn)
     .sort((a, b) => versionOf(b) - versionOf(a));
-  return [...new Set([...onPath, ...usualFolders().flatMap(clangsIn)])];
+  // Many systems have /bin as a link to /usr/bin, and both on PATH.
+  const byPlace = new Map<string, string>();
+  for (const path of [...onPath, ...usualFolders().flatMap(clangsIn)]) {
+    const place = join(realpathSync(dirname(path)), basename(path));
+    if (!byPlace.has(place)) byPlace.set(place, path);
+  }
+  return [...byPlace.values()];
 }
 
 /** A relative entry would let the folder of the user's files choose the compiler. */
@@ -100,5 +106,5 @@ function clangsIn(folder: string): string[] {
 }
 
 function isFile(path: string): boolean {
-  return statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
+  return existsSync(path) && statSync(path).isFile();
 }

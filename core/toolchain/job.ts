@@ -83,12 +83,8 @@ class Attempt {
     // The driver's own -MF is not passed on to a compilation for the device.
     const listing = ['-dependency-file', this.dependencyFile, '-MT', 'product', '-sys-header-deps'];
     const listingArgs = listing.flatMap((flag) => ['-Xclang', flag]);
-    this.args = [
-      ...job.args,
-      ...(job.includesNothing ? [] : [...listingArgs, '-fno-color-diagnostics']),
-      '-o',
-      this.output,
-    ];
+    const frontEndArgs = job.includesNothing ? [] : [...listingArgs, '-fno-color-diagnostics'];
+    this.args = [...job.args, ...frontEndArgs, '-o', this.output];
   }
 
   conclude(status: number | null, messages: string): Product {
@@ -97,6 +93,7 @@ class Attempt {
     rmSync(dependencyFile, { force: true });
     if (status !== 0 || !existsSync(output)) {
       rmSync(output, { force: true });
+      this.entry.checkRoom();
       throw new CompileError(messages.trimEnd() || `${job.clang} failed without a message`);
     }
     const inputs = new Set([...job.inputs, ...included.map((path) => resolve(job.cwd ?? '.', path))]);

@@ -17,6 +17,10 @@ const EXPLANATIONS: readonly (readonly [pattern: RegExp, explain: (names: string
     (names) => `the simulator's HIP has no ${names}`,
   ],
   [
+    /'(algorithm|cmath|cstdio|cstdlib|type_traits|errno\.h|iostream|stdio\.h|stdlib\.h|string|vector)' file not found/g,
+    (names) => `this clang finds no ${names}: install the host's C++ headers (Debian's g++, conda's clangxx)`,
+  ],
+  [
     /undefined hidden symbol: (.*)/g,
     (names) => `each file's device code is linked on its own, so the file that uses ${names} must define it`,
   ],

@@ -4,7 +4,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { describeWithLlvm, scratchFolder } from '../../test-support/tools';
 import { findClang } from './find-clang';
 import { parseDependencies, runJob } from './job';
-import { parseCompilerMessages } from './messages';
+import { CompileError, parseCompilerMessages } from './messages';
 
 test('the files in a rule for make are read with their escapes', () => {
   expect(parseDependencies('product: /a\\ b/k.hip \\\n  /c$$/d\\#.h C:\\e.h\n')).toEqual([
@@ -12,6 +12,11 @@ test('the files in a rule for make are read with their escapes', () => {
     '/c$/d#.h',
     'C:\\e.h',
   ]);
+});
+
+test('a missing C++ library is explained', () => {
+  const { message } = new CompileError("a.hip:1:10: fatal error: 'vector' file not found");
+  expect(message).toContain("this clang finds no vector: install the host's C++ headers");
 });
 
 test("clang's messages are read with their places", () => {
@@ -67,6 +72,17 @@ describe.skipIf(process.platform === 'win32')('finding clang', () => {
   test('one that is named but missing is not replaced by another', () => {
     install({ clang: '' });
     expect(() => findClang('gfx942', 'clang-5')).toThrow('cannot find clang-5');
+  });
+
+  test('a path through a file is as good as missing', () => {
+    const folder = install({ clang: '' });
+    expect(() => findClang('gfx942', join(folder, 'clang/clang'))).toThrow('cannot find');
+  });
+
+  test('a cache that cannot be written is named, and no clang is blamed', () => {
+    const folder = install({ clang: '' });
+    vi.stubEnv('LANEWISE_CACHE', join(folder, 'clang/cache'));
+    expect(() => findClang('gfx942', undefined)).toThrow(/^cannot write to the cache .*: not a directory/);
   });
 });
 

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { runProgram } from '../../test-support/run-assembly';
+import { runProgram, runSource } from '../../test-support/run-assembly';
 import { describeWithLlvm } from '../../test-support/tools';
 import { BUILDS, FEW_BUILDS, fixture, hostProgram } from './builds';
 
@@ -47,6 +47,22 @@ describeWithLlvm("HIP's device library", () => {
     expect(run(9)).toThrow('lane 9 of wave (0,0,0)/0 fails the assertion `threadIdx.x != limit` in void failing(int)');
     expect(run(9)).toThrow(`library.hip:${line})`);
     expect(run(99)).toThrow('lane 3 of wave (0,0,0)/0 calls abort()');
+  });
+
+  test.each([
+    ['with the code object version of clang 17 and older', '-mcode-object-version=4'],
+    ['without the C++ library', '-nostdinc++'],
+  ])('runs a kernel %s', (_, flag) => {
+    const source = '__global__ void k() { if (blockIdx.x + blockIdx.z == 0) printf("%d %d", gridDim.x, gridDim.z); }';
+    const launch = {
+      program: 'k.hip',
+      target: 'gfx1030',
+      compilerFlags: [flag],
+      grid: [3, 1, 5],
+      block: [1],
+      args: [],
+    };
+    expect(runSource(source, launch).printed).toBe('3 5');
   });
 
   test("prints what the host's C library does", () => {

@@ -6,9 +6,9 @@ import { describeWithLlvm } from '../../test-support/tools';
 import { BUILDS, fixture } from './builds';
 
 describeWithLlvm('OpenCL C', () => {
-  const olderVersion = { target: 'gfx1030', compilerFlags: ['-cl-std=CL1.2'] };
+  const olderVersions = { target: 'gfx1030', compilerFlags: ['-cl-std=CL1.2', '-mcode-object-version=4'] };
 
-  test.each([...BUILDS, olderVersion])('has its built-in functions on $target with $compilerFlags', (build) => {
+  test.each([...BUILDS, olderVersions])('has its built-in functions on $target with $compilerFlags', (build) => {
     const { printed, buffers } = runProgram(fixture('library.cl'), {
       ...build,
       grid: [2, 2],

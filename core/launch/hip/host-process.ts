@@ -136,7 +136,7 @@ export class HostProcess {
   async writeMany(address: number, bytes: Uint8Array): Promise<void> {
     if (bytes.length < LEAST_STAGED_BYTES) return this.write(address, bytes);
     await this.inParts(bytes, (part, offset) => {
-      if (writeSync(this.staging, part, 0, part.length, 0) < part.length) throw new UserError(`${tmpdir()} is full`);
+      writeStagingFile(this.staging, part);
       return this.acknowledged(Operation.unstage, address + offset, part.length);
     });
   }
@@ -251,6 +251,14 @@ function openStagingFile(): number {
     return descriptor;
   } catch (error) {
     throw new UserError(`cannot create a file in ${tmpdir()}: ${describeSystemError(error)}`);
+  }
+}
+
+function writeStagingFile(descriptor: number, bytes: Uint8Array): void {
+  try {
+    for (let done = 0; done < bytes.length; ) done += writeSync(descriptor, bytes, done, bytes.length - done, done);
+  } catch (error) {
+    throw new UserError(`cannot copy to the host through a file in ${tmpdir()}: ${describeSystemError(error)}`);
   }
 }
 

@@ -82,8 +82,8 @@ export const Encoding = {
   unicode: 16,
 } as const;
 
-/** C++ in its editions from 1998 to 2020, and HIP. */
-export const CPP_LANGUAGES: readonly number[] = [0x04, 0x19, 0x1a, 0x21, 0x2a, 0x2b, 0x30];
+/** C++ in its editions from 1998 to 2023, and HIP. */
+export const CPP_LANGUAGES: readonly number[] = [0x04, 0x19, 0x1a, 0x21, 0x2a, 0x2b, 0x3a, 0x30];
 
 /** As AMDGPU numbers them. A `wave` address counts through the private memory of all lanes, interleaved by dword. */
 export const AddressSpace = { global: 0, generic: 1, local: 3, lane: 5, wave: 6 } as const;

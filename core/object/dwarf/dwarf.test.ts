@@ -48,7 +48,7 @@ function readAll(info: DebugInfo) {
 }
 
 describeWithLlvm('the DWARF reader', () => {
-  test.each(['-O0 -g', '-O2 -g', '-O2 -gdwarf-4', '-O2 -g -gdwarf64', '-O2 -g -c'])(
+  test.each(['-O0 -g', '-O2 -g', '-O2 -gdwarf-4', '-O2 -gdwarf-2', '-O2 -g -gdwarf64', '-O2 -g -c'])(
     'agrees with llvm-dwarfdump on %s',
     (flags) => {
       const { path, object } = compile(flags);

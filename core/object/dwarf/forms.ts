@@ -50,7 +50,7 @@ const FORMS = {
   sdata: [0x0d, (cursor) => ({ kind: 'integer', value: cursor.bigLeb128('signed') })],
   strp: [0x0e, numbered('stringOffset', 'offsetSize')],
   udata: [0x0f, (cursor) => ({ kind: 'integer', value: cursor.bigLeb128('unsigned') })],
-  refAddr: [0x10, numbered('sectionReference', 'offsetSize')],
+  refAddr: [0x10, readSectionReference],
   ref1: [0x11, numbered('unitReference', 1)],
   ref2: [0x12, numbered('unitReference', 2)],
   ref4: [0x13, numbered('unitReference', 4)],
@@ -102,6 +102,10 @@ export function textOfForm(sections: Sections, value: FormValue | undefined): st
 
 function numbered(kind: NumberKind, size: Size): Reader {
   return (cursor, format) => ({ kind, value: readSized(cursor, size, format) });
+}
+
+function readSectionReference(cursor: Cursor, { version, addressSize, offsetSize }: Format): FormValue {
+  return { kind: 'sectionReference', value: cursor.unsigned(version === 2 ? addressSize : offsetSize) };
 }
 
 function block(lengthSize: Size): Reader {

@@ -26,7 +26,7 @@ export function readUnits(sections: Sections): readonly Unit[] {
     const { offset } = cursor;
     const { body, offsetSize } = cursor.unit();
     const version = body.unsigned(2);
-    if (version < 3 || version > 5) body.fail(`DWARF version ${version} is not supported`);
+    if (version < 2 || version > 5) body.fail(`DWARF version ${version} is not supported`);
     const type = version === 5 ? body.byte() : FULL_UNIT;
     const leadingAddressSize = version === 5 ? body.byte() : undefined;
     const abbreviations = Cursor.in(sections, '.debug_abbrev', body.unsigned(offsetSize));

@@ -23,8 +23,16 @@ export const SectionType = {
   init_array: 14,
   fini_array: 15,
   preinit_array: 16,
-  relr: 19,
 } as const;
+
+/** By the types of their sections: the compact ways of storing relocations, which we don't read. */
+export const PACKED_RELOCATIONS: ReadonlyMap<number, string> = new Map([
+  [19, 'RELR'],
+  [0x4000_0014, 'CREL'],
+  [0x6000_0001, "Android's"],
+  [0x6000_0002, "Android's"],
+  [0x6fff_ff00, "Android's"],
+]);
 
 export const SectionFlag = { write: 1, alloc: 2, execute: 4, compressed: 0x800 } as const;
 
@@ -120,6 +128,7 @@ export const SECTION_HEADER = new RecordLayout({
   entrySize: 8,
 });
 
+export const COMPRESSION_HEADER = new RecordLayout({ type: 4, reserved: 4, size: 8, alignment: 8 });
 export const SYMBOL = new RecordLayout({ name: 4, info: 1, visibility: 1, section: 2, value: 8, size: 8 });
 export const RELOCATION = new RecordLayout({ offset: 8, type: 4, symbol: 4, addend: 8 });
 export const DYNAMIC_ENTRY = new RecordLayout({ tag: 8, value: 8 });

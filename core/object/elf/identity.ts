@@ -13,6 +13,7 @@ export interface IdentityFields {
 
 const OS_ABIS = { plain: 0, hsa: 64, pal: 65 } as const;
 const FIRST_VERSION = 2;
+const LAST_VERSION = 6;
 const GENERIC_VERSION_1 = 1 << 24;
 
 /** From version 4 on, a setting takes two bits; before, one bit said that it was on. */
@@ -39,6 +40,7 @@ export function decodeIdentity(fields: IdentityFields, targetInNote: Target | un
   }
   const abi = nameOfCode(OS_ABIS, fields.osAbi) ?? 'plain';
   const version = abi === 'hsa' ? fields.abiVersion + FIRST_VERSION : 3;
+  if (version > LAST_VERSION) throw new UserError(`code object version ${version} is not supported`);
   const decodeSetting = (name: SettingName): boolean | undefined => {
     if (!target.features.has(name)) return undefined;
     const { shift, oldBit } = SETTING_BITS[name];

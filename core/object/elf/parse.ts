@@ -1,10 +1,12 @@
 /** Splits an ELF file into its tables, checking every offset. */
-import { UserError } from '../../support/errors';
+import { messageOf, UserError } from '../../support/errors';
 import { decodeText } from '../../support/files';
 import { alignUp, viewOf } from '../bytes';
+import { MAX_IMAGE_BYTES } from '../layout';
 import type { Note, Section } from '../module';
 import {
   CLASS_64,
+  COMPRESSION_HEADER,
   ELF_MAGIC,
   FILE_HEADER,
   LITTLE_ENDIAN,
@@ -12,6 +14,7 @@ import {
   NOTE_HEADER,
   RELOCATION,
   SECTION_HEADER,
+  SectionFlag,
   SectionType,
   SYMBOL,
 } from './format';
@@ -43,6 +46,7 @@ export interface ElfRelocation {
   readonly addend: bigint | undefined;
 }
 
+const ZLIB = 1;
 const SYMBOL_VALUE_OFFSET = 8;
 const RELOCATION_ADDEND_OFFSET = 16;
 
@@ -70,11 +74,9 @@ export function parseElf(bytes: Uint8Array): ElfFile {
   const names = sections[header.sectionNamesIndex]?.bytes ?? new Uint8Array();
   return {
     header: { ...header, abiVersion: header.abiVersion % 256 },
-    sections: sections.map((section) => ({
-      ...section,
-      name: stringAt(names, section.name),
-      alignment: Math.max(1, section.alignment),
-    })),
+    sections: sections.map((section) =>
+      inflated({ ...section, name: stringAt(names, section.name), alignment: Math.max(1, section.alignment) }),
+    ),
   };
 }
 
@@ -118,6 +120,23 @@ export function slice(bytes: Uint8Array, offset: number, size: number, what: str
     throw new UserError(`the code object is truncated: ${what} ends at byte ${offset + size} of ${bytes.length}`);
   }
   return new Uint8Array(bytes.buffer, bytes.byteOffset + offset, size);
+}
+
+/** A section that zlib has compressed, as it was before. Any other stays as it is. */
+function inflated(section: ElfSection): ElfSection {
+  if ((section.flags & SectionFlag.compressed) === 0) return section;
+  const header = slice(section.bytes, 0, COMPRESSION_HEADER.size, section.name);
+  const { type, size } = COMPRESSION_HEADER.read(viewOf(header), 0);
+  if (type !== ZLIB) return section;
+  try {
+    // Loading zlib takes a millisecond, and few files need it.
+    const { inflateSync } = process.getBuiltinModule('node:zlib');
+    const maxOutputLength = Math.max(1, Math.min(size, MAX_IMAGE_BYTES));
+    const bytes = new Uint8Array(inflateSync(section.bytes.subarray(header.length), { maxOutputLength }));
+    return { ...section, flags: section.flags & ~SectionFlag.compressed, size: bytes.length, bytes };
+  } catch (error) {
+    throw new UserError(`the code object is damaged: ${section.name} can't be inflated: ${messageOf(error)}`);
+  }
 }
 
 function offsetsOfRecords(table: ElfSection, recordSize: number): number[] {

@@ -4,12 +4,13 @@ import { alignUp, viewOf } from '../bytes';
 import type { LoadRelocation } from '../code-object';
 import { endOfImage, isLoaded, MAX_IMAGE_BYTES, placeSections } from '../layout';
 import { deferred, link } from '../link';
-import { type LinkedImage, type ModuleSymbol, type Relocation, type Section } from '../module';
+import type { LinkedImage, ModuleSymbol, Relocation, Section } from '../module';
 import { targetInNotes } from '../notes';
 import { RelocationType, relocationRule } from '../relocations';
 import {
   FileType,
   nameOfCode,
+  PACKED_RELOCATIONS,
   SectionFlag,
   SectionType,
   SpecialSection,
@@ -43,16 +44,23 @@ export function readImage(bytes: Uint8Array): LinkedImage {
   const file = parseElf(bytes);
   const notes = sectionsOfType(file, SectionType.note).flatMap((section) => parseNotes(section.bytes));
   const identity = decodeIdentity(file.header, targetInNotes(notes));
+  checkRelocationForms(file);
   if (file.header.type !== FileType.relocatable) return { identity, notes, ...readLinked(file) };
   return link({ identity, notes, ...readRelocatable(file) });
+}
+
+/** To skip relocations would leave wrong addresses behind. */
+function checkRelocationForms({ sections }: ElfFile): void {
+  for (const section of sections) {
+    const form = section.type === SectionType.rel && isLoaded(section) ? 'REL' : PACKED_RELOCATIONS.get(section.type);
+    if (form === undefined) continue;
+    throw new UserError(`relocations in ${form} form are not supported: build with the default, RELA`);
+  }
 }
 
 function readLinked(file: ElfFile): Contents {
   const sections = file.sections.filter(hasContent);
   checkSize(sections);
-  if ([SectionType.rel, SectionType.relr].some((type) => sectionsOfType(file, type).some(isLoaded))) {
-    throw new UserError('dynamic relocations in REL or RELR form are not supported: link with the default, RELA');
-  }
   const symbolsOf = (table: ElfSection | undefined): ModuleSymbol[] =>
     (table === undefined ? [] : parseSymbols(file, table)).map((raw) => {
       const symbol = symbolFrom(file, raw);
@@ -155,7 +163,7 @@ function sectionsOfType(file: ElfFile, type: number): ElfSection[] {
   return file.sections.filter((section) => section.type === type);
 }
 
-/** Compressed debug sections are left out: their readers then find no debug information. */
+/** Debug sections that are still compressed are left out: their readers then find no debug information. */
 function hasContent(section: ElfSection): boolean {
   return CONTENT_TYPES.includes(section.type) && (section.flags & SectionFlag.compressed) === 0;
 }

@@ -11,12 +11,14 @@ struct __half_raw {
   };
 };
 
+typedef _Float16 _Float16_2 __attribute__((ext_vector_type(2)));
+
 struct __half2_raw {
   union {
     struct {
       unsigned short x, y;
     };
-    _Float16 data __attribute__((ext_vector_type(2)));
+    _Float16_2 data;
   };
 };
 

@@ -2,16 +2,20 @@
 #pragma once
 #pragma clang system_header
 
+#include <lanewise/grid.h>
 #include <opencl/base.h>
 
-#define __LANEWISE_HIDDEN(T, offset) (*(__constant T *)((__constant char *)__builtin_amdgcn_implicitarg_ptr() + offset))
 #define __LANEWISE_ON_AXIS(axis, builtin, otherwise) \
   ((size_t)((axis) == 0 ? builtin##_x() : (axis) == 1 ? builtin##_y() : (axis) == 2 ? builtin##_z() : otherwise))
 
 #define __LANEWISE_LOCAL_ID(axis) __LANEWISE_ON_AXIS(axis, __builtin_amdgcn_workitem_id, 0u)
 #define __LANEWISE_GROUP_ID(axis) __LANEWISE_ON_AXIS(axis, __builtin_amdgcn_workgroup_id, 0u)
 #define __LANEWISE_LOCAL_SIZE(axis) __LANEWISE_ON_AXIS(axis, __builtin_amdgcn_workgroup_size, 1u)
-#define __LANEWISE_GROUP_COUNT(axis) ((size_t)((uint)(axis) < 3 ? __LANEWISE_HIDDEN(uint, 4 * (axis)) : 1))
+#define __LANEWISE_GROUP_COUNT(axis)                      \
+  ((size_t)((axis) == 0   ? __LANEWISE_GROUPS_ALONG(x, 0) \
+            : (axis) == 1 ? __LANEWISE_GROUPS_ALONG(y, 1) \
+            : (axis) == 2 ? __LANEWISE_GROUPS_ALONG(z, 2) \
+                          : 1u))
 #define __LANEWISE_GLOBAL_SIZE(axis) (__LANEWISE_GROUP_COUNT(axis) * __LANEWISE_LOCAL_SIZE(axis))
 #define __LANEWISE_GLOBAL_ID(axis) \
   ((size_t)((uint)__LANEWISE_GROUP_ID(axis) * (uint)__LANEWISE_LOCAL_SIZE(axis) + (uint)__LANEWISE_LOCAL_ID(axis)))
@@ -32,7 +36,8 @@ __LANEWISE_BUILT_IN size_t get_global_size(uint axis) { return __LANEWISE_GLOBAL
 #define get_num_groups(axis) __LANEWISE_FOLDED(axis, __LANEWISE_GROUP_COUNT, get_num_groups)
 #define get_global_size(axis) __LANEWISE_FOLDED(axis, __LANEWISE_GLOBAL_SIZE, get_global_size)
 
-__LANEWISE_BUILT_IN uint get_work_dim(void) { return __LANEWISE_HIDDEN(ushort, 64); }
+// It follows the dispatch packet's header.
+__LANEWISE_BUILT_IN uint get_work_dim(void) { return ((__constant ushort *)__builtin_amdgcn_dispatch_ptr())[1]; }
 __LANEWISE_BUILT_IN size_t get_global_offset(uint axis) { return 0; }
 __LANEWISE_BUILT_IN size_t get_enqueued_local_size(uint axis) { return get_local_size(axis); }
 

@@ -4,6 +4,7 @@
 
 #include <hip/device/base.h>
 #include <hip/hip_runtime_api.h>
+#include <lanewise/grid.h>
 
 constexpr int warpSize = __LANEWISE_WAVE_SIZE;
 
@@ -28,17 +29,14 @@ constexpr int warpSize = __LANEWISE_WAVE_SIZE;
   };                                                                         \
   extern const __device__ __attribute__((weak)) __lanewise_##name name;
 
-// The hidden arguments start with these.
-#define __LANEWISE_BLOCK_COUNT(axis) \
-  ((const __attribute__((address_space(4))) unsigned *)__builtin_amdgcn_implicitarg_ptr())[axis]
-
 __LANEWISE_COORDINATE(threadIdx, __builtin_amdgcn_workitem_id_x(), __builtin_amdgcn_workitem_id_y(),
                       __builtin_amdgcn_workitem_id_z())
 __LANEWISE_COORDINATE(blockIdx, __builtin_amdgcn_workgroup_id_x(), __builtin_amdgcn_workgroup_id_y(),
                       __builtin_amdgcn_workgroup_id_z())
 __LANEWISE_COORDINATE(blockDim, __builtin_amdgcn_workgroup_size_x(), __builtin_amdgcn_workgroup_size_y(),
                       __builtin_amdgcn_workgroup_size_z())
-__LANEWISE_COORDINATE(gridDim, __LANEWISE_BLOCK_COUNT(0), __LANEWISE_BLOCK_COUNT(1), __LANEWISE_BLOCK_COUNT(2))
+__LANEWISE_COORDINATE(gridDim, __LANEWISE_GROUPS_ALONG(x, 0), __LANEWISE_GROUPS_ALONG(y, 1),
+                      __LANEWISE_GROUPS_ALONG(z, 2))
 
 #define hipThreadIdx_x threadIdx.x
 #define hipThreadIdx_y threadIdx.y

@@ -18,7 +18,8 @@
 #include <hip/device/warp.h>
 
 // Programs count on HIP to include these. A kernel alone compiles without them.
-#if __has_include(<cmath>) && __has_include(<stdio.h>)
+// Clang has wrappers of its own for some, so their presence would say nothing.
+#if __has_include(<cstdio>) && __has_include(<stdio.h>)
 #include <algorithm>
 #include <cassert>
 #include <climits>
