@@ -1,8 +1,8 @@
 /** Where a target comes from when the file doesn't state one. */
-import { memoize } from '../isa/memoize';
 import { mnemonicsOf, splitSuffix } from '../isa/opcodes';
 import { defaultWaveSize, type Target, type TargetId, type WaveSize } from '../isa/target';
 import { formatTargetId, parseTargetId, targetNamed } from '../isa/targets';
+import { memoize } from '../support/memoize';
 import type { SourceOptions, TargetOrigin } from './assembly';
 
 export interface TargetChoice {

@@ -1,5 +1,6 @@
 /** Numbers as operands: which are inline constants, and what literal word stands for the others. */
 import { setFloat16 } from '@petamoriken/float16';
+import { hex } from '../support/wording';
 import type { OperandType, OperandValue } from './instruction';
 
 /** How LLVM reads a number. In `twice_f16`, a packed operand's inline constant fills both of its halves. */
@@ -104,7 +105,7 @@ function encodeWideConstant(bits: bigint, isFloat: boolean, type: ConstantType):
     return code === undefined ? 'a 64-bit integer operand takes no float' : { inlineCode: code, literal: undefined };
   }
   if (!fitsIn(BigInt.asIntN(64, bits), 32)) {
-    const problem = `0x${BigInt.asUintN(64, bits).toString(16)} does not fit in a literal, which has 32 bits`;
+    const problem = `${hex(BigInt.asUintN(64, bits))} does not fit in a literal, which has 32 bits`;
     return code === undefined ? problem : { inlineCode: code, literal: undefined };
   }
   const word = BigInt.asUintN(32, bits);

@@ -1,6 +1,6 @@
 /** The counters with which a wave keeps track of its memory operations, and the instructions that wait on them. */
+import { memoize } from '../support/memoize';
 import { type Instruction, type OperandRole, operandWithRole } from './instruction';
-import { memoize } from './memoize';
 import { accessesOf } from './semantics/accesses';
 import { decodeWaitCounts, maximumWaitCounts } from './symbolic/wait-counts';
 import type { Generation, Machine, Target } from './target';

@@ -1,4 +1,5 @@
 /** Machine code to instructions. */
+import { memoize } from '../support/memoize';
 import { presentOperands, registerCount } from './families/families';
 import { hasMergedOffset, hasNumberOffset } from './families/scalar-memory';
 import { type Field, readField, signExtend } from './formats/field';
@@ -6,7 +7,6 @@ import { extensionWithCode, fieldNamed, type Format, hasFormat } from './formats
 import { formatsOf } from './formats/formats';
 import { SECOND_DUAL_FORMAT } from './formats/vector-formats';
 import type { Instruction, Operand, OperandValue } from './instruction';
-import { memoize } from './memoize';
 import { type Encoding, type Opcode, type OperandSpec, takesVectors } from './opcode';
 import { FIRST_VECTOR_CODE, HIGH_HALF_BIT, LITERAL_CODE, scalarWithCode } from './operand-codes';
 import { registerExists } from './register-names';

@@ -1,6 +1,6 @@
 /** Finds opcodes by name. */
+import { memoize } from '../support/memoize';
 import type { Instruction } from './instruction';
-import { memoize } from './memoize';
 import type { Opcode } from './opcode';
 import { opcodesOfRow, secondHalfOfRow, tableOf } from './tables/table';
 import type { Target } from './target';

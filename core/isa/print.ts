@@ -1,4 +1,5 @@
 /** Instructions as LLVM spells them. */
+import { hex } from '../support/wording';
 import {
   type ConstantType,
   constantWidth,
@@ -15,7 +16,6 @@ import { opcodeOf } from './opcodes';
 import { printRegister } from './register-names';
 import { printImmediate } from './symbolic/immediates';
 import type { Machine } from './target';
-import { hex } from './wording';
 
 export interface PrintOptions {
   /** Printed in place of a branch's distance. */

@@ -1,6 +1,6 @@
 /** The names of registers, in both directions. */
+import { memoize } from '../support/memoize';
 import type { OperandValue, SpecialOperand } from './instruction';
-import { memoize } from './memoize';
 import { FIRST_AGPR, Scalar } from './registers';
 import type { Target } from './target';
 

@@ -1,5 +1,6 @@
 /** The bit fields of a kernel descriptor, under the names of their `.amdhsa_` directives. */
-import type { Feature, Target } from '../isa/target';
+import type { Feature, Generation, Target } from '../isa/target';
+import { memoize } from '../support/memoize';
 import type { BitField } from './bytes';
 
 export interface DescriptorField extends BitField {
@@ -32,18 +33,18 @@ type Condition = (target: Target) => boolean;
 type Row = readonly [name: string, low: number, width: number, initial?: number, exists?: Condition];
 
 const always: Condition = () => true;
-const has =
-  (feature: Feature): Condition =>
-  (target) =>
-    target.features.has(feature);
-const lacks =
-  (feature: Feature): Condition =>
-  (target) =>
-    !target.features.has(feature);
-const on =
-  (...generations: Target['generation'][]): Condition =>
-  (target) =>
-    generations.includes(target.generation);
+
+function has(feature: Feature): Condition {
+  return (target) => target.features.has(feature);
+}
+
+function lacks(feature: Feature): Condition {
+  return (target) => !target.features.has(feature);
+}
+
+function on(...generations: Generation[]): Condition {
+  return (target) => generations.includes(target.generation);
+}
 
 const ROWS: readonly Row[] = [
   ['group_segment_fixed_size', 0, 32],
@@ -92,14 +93,7 @@ const ROWS: readonly Row[] = [
   ['exception_int_div_zero', RSRC2 + 30, 1],
 ];
 
-const fieldsByTarget = new Map<Target, ReadonlyMap<string, DescriptorField>>();
-
-export function descriptorFieldsOf(target: Target): ReadonlyMap<string, DescriptorField> {
-  let fields = fieldsByTarget.get(target);
-  if (fields === undefined) {
-    const present = ROWS.filter(([, , , , exists = always]) => exists(target));
-    fields = new Map(present.map(([name, low, width, initial = 0]) => [name, { name, low, width, initial }]));
-    fieldsByTarget.set(target, fields);
-  }
-  return fields;
-}
+export const descriptorFieldsOf = memoize((target: Target): ReadonlyMap<string, DescriptorField> => {
+  const present = ROWS.filter(([, , , , exists = always]) => exists(target));
+  return new Map(present.map(([name, low, width, initial = 0]) => [name, { name, low, width, initial }]));
+});

@@ -1,8 +1,8 @@
 /** Which rules each instruction can start or complete. It is worked out once, first by mnemonic and then by operands. */
 import type { Instruction } from '../../isa/instruction';
-import { memoize } from '../../isa/memoize';
 import type { Accesses } from '../../isa/semantics/accesses';
 import type { Machine, Pipeline } from '../../isa/target';
+import { memoize } from '../../support/memoize';
 import type { FlowGraph } from '../flow/flow-graph';
 import { type Party, waitStatesOf } from './rule';
 import { RULES } from './rules';

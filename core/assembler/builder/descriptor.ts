@@ -1,5 +1,4 @@
 /** Builds a kernel descriptor from the values that the source states, with LLVM's defaults and rules. */
-import { memoize } from '../../isa/memoize';
 import { descriptorVgprGranule, type Machine, type Target, type TargetId } from '../../isa/target';
 import { alignUp, type BitField, readBits, writeBits } from '../../object/bytes';
 import { USER_SGPR_SIZES, USER_SGPRS } from '../../object/descriptor';
@@ -11,6 +10,7 @@ import {
   SGPR_GRANULE,
   VGPR_BLOCKS,
 } from '../../object/descriptor-fields';
+import { memoize } from '../../support/memoize';
 
 export interface DescriptorInput {
   readonly machine: Machine;

@@ -1,7 +1,7 @@
 /** How messages speak of operands. */
+import { listOf } from '../../support/wording';
 import type { OperandRole } from '../instruction';
 import type { OperandClass, OperandSpec } from '../opcode';
-import { listOf } from '../wording';
 
 const ROLE_NAMES: Partial<Record<OperandRole, string>> = {
   vdst: 'the destination',

@@ -1,4 +1,5 @@
 import { didYouMean } from '../../support/suggest';
+import { listOf } from '../../support/wording';
 import { writeField } from '../formats/field';
 import { checkHintAgainstScope } from '../modifiers/cache-policy';
 import { parseModifier } from '../modifiers/modifiers';
@@ -6,7 +7,6 @@ import { isCacheBit, modifierSpelled, spellingsOf } from '../modifiers/names';
 import { type ModifierSpec, modifierNamed, type Opcode } from '../opcode';
 import { refuse } from '../refusal';
 import type { Statement, WrittenModifier } from '../statement';
-import { listOf } from '../wording';
 import type { Draft } from './draft';
 
 const REQUIREMENTS: Partial<Record<string, string>> = {

@@ -1,4 +1,5 @@
 /** Encodes operands that are numbers: inline constants, literals and immediates. */
+import { hex } from '../../support/wording';
 import { constantWidth, encodeConstant } from '../constants';
 import { signedRange } from '../families/family';
 import { type Field, writeField } from '../formats/field';
@@ -8,7 +9,6 @@ import { LITERAL_CODE } from '../operand-codes';
 import { refuse, requireRange } from '../refusal';
 import type { WrittenOperand, WrittenValue } from '../statement';
 import { GPR_INDEX_MODES, isNamedNotation, valueOfName } from '../symbolic/immediates';
-import { hex } from '../wording';
 import { type Draft, nameOf } from './draft';
 import { describeAccepted, describeRole } from './operand-wording';
 

@@ -1,4 +1,5 @@
 /** Matches written operands to an opcode's, checks that each is of a kind it takes, and puts it in its field. */
+import { countOrNone } from '../../support/wording';
 import { presentOperands } from '../families/families';
 import type { PlacedOperand } from '../families/family';
 import { type Field, fieldsOverlap, readField, writeField } from '../formats/field';
@@ -8,7 +9,6 @@ import { refuse } from '../refusal';
 import { printRegister, type Register } from '../register-names';
 import { FIRST_AGPR, Scalar } from '../registers';
 import type { Span, Statement, WrittenOperand } from '../statement';
-import { counted } from '../wording';
 import { type Draft, nameOf } from './draft';
 import { describeAccepted, describeRole, describeSyntax } from './operand-wording';
 import { foldsSign, placeConstant, placeImmediate } from './place-numbers';
@@ -70,7 +70,7 @@ function refuseCount(draft: Draft, present: readonly OperandSpec[], statement: S
     end: (operands.at(-1) ?? mnemonicSpan).end,
   };
   const syntax = present.length === 0 ? '' : ` (${describeSyntax(present)})`;
-  const message = `${opcode.mnemonic} takes ${counted(present.length, 'operand')}${syntax}, not ${operands.length}`;
+  const message = `${opcode.mnemonic} takes ${countOrNone(present.length, 'operand')}${syntax}, not ${operands.length}`;
   return refuse(span, 'operand-count', reason === undefined ? message : `${message}: ${reason}`);
 }
 

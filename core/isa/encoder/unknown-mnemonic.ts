@@ -1,12 +1,12 @@
 /** Says why a target has no instruction of some name, and what to write instead. */
 import { nearestName } from '../../support/suggest';
+import { listOf } from '../../support/wording';
 import { canonicalMnemonic, hasMnemonic, mnemonicsOf, splitSuffix, targetsWithMnemonic } from '../opcodes';
 import { refuse } from '../refusal';
 import type { Span } from '../statement';
 import { tableOf } from '../tables/table';
 import type { Target } from '../target';
 import { MAIN_TARGETS } from '../targets';
-import { listOf } from '../wording';
 
 interface Explanation {
   readonly code: string;

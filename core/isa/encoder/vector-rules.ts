@@ -1,4 +1,5 @@
 /** Rules that span the operands of a vector ALU instruction. */
+import { countOrNone, listOf } from '../../support/wording';
 import type { PlacedOperand } from '../families/family';
 import type { Instruction, Operand, OperandRole } from '../instruction';
 import { printOperand } from '../print';
@@ -7,7 +8,6 @@ import { printRegister } from '../register-names';
 import { Scalar } from '../registers';
 import type { Span } from '../statement';
 import type { Machine } from '../target';
-import { counted, listOf } from '../wording';
 
 /** A decoded instruction beside what was written for it. A VOPD pair is two of these. */
 export interface Half {
@@ -47,7 +47,7 @@ export function checkConstantBus(halves: readonly Half[], machine: Machine): voi
   }
   if (culprit === undefined) return;
   const names = [...reads.values()].map((read) => (typeof read === 'string' ? read : printOperand(read, machine)));
-  const rule = `${mnemonic} can read ${counted(limit, 'scalar value')} (SGPR or literal) on ${machine.target.name}`;
+  const rule = `${mnemonic} can read ${countOrNone(limit, 'scalar value')} (SGPR or literal) on ${machine.target.name}`;
   refuse(culprit, 'constant-bus', `${rule}, but this reads ${listOf(names, 'and')}: move one to a VGPR`);
 }
 

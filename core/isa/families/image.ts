@@ -1,8 +1,8 @@
+import { countOrNone, hex } from '../../support/wording';
 import { type Field, parseField, readField, writeField } from '../formats/field';
 import { type Encoding, modifierNamed, type OperandSpec } from '../opcode';
 import { refuse } from '../refusal';
 import type { Statement, WrittenOperand } from '../statement';
-import { counted, hex } from '../wording';
 import { type Family, getField, setField, writtenWithRole } from './family';
 import { addressEntries, addressLength, DIMENSIONS } from './image-address';
 
@@ -105,7 +105,7 @@ function refuseAddress(encoding: Encoding, address: WrittenOperand): never {
     next += count;
     return count === 1 ? `v${next - 1}` : `v[${next - count}:${next - 1}]`;
   });
-  const needed = counted(next, 'address register');
+  const needed = countOrNone(next, 'address register');
   return refuse(address, 'width', `with this dim and a16 it takes ${needed}, listed as in [${example.join(', ')}]`);
 }
 

@@ -1,9 +1,9 @@
 /** A scalar load adds a register, a number or both to its base. A number alone takes the register's place. */
+import { hex } from '../../support/wording';
 import { fieldNamed } from '../formats/format';
 import { type Encoding, modifierNamed, type Opcode } from '../opcode';
 import { codeOfSpecial, scalarWithCode } from '../operand-codes';
 import { refuse } from '../refusal';
-import { hex } from '../wording';
 import { type Family, getField, nonNegativeRange, setField, signedRange, writtenWithRole } from './family';
 
 export const SCALAR_MEMORY: Family = {

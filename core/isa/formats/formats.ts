@@ -1,4 +1,4 @@
-import { memoize } from '../memoize';
+import { memoize } from '../../support/memoize';
 import type { Generation } from '../target';
 import type { Format } from './format';
 import { memoryFormats } from './memory-formats';

@@ -1,5 +1,5 @@
 /** The `format` of typed buffer instructions. gfx9 encodes a layout and a number type; later ones number the pairs. */
-import { memoize } from '../memoize';
+import { memoize } from '../../support/memoize';
 import type { Encoding } from '../opcode';
 import { refuse, requireRange } from '../refusal';
 import type { WrittenModifier } from '../statement';

@@ -1,9 +1,9 @@
 /** gfx12's temporal hint and scope. */
+import { hex } from '../../support/wording';
 import type { Encoding, Opcode } from '../opcode';
 import { refuse } from '../refusal';
 import type { WrittenModifier } from '../statement';
 import { type NamedNumbers, namedNumbers, nameOfNumber, namesInOrder, requireName } from '../symbolic/named-numbers';
-import { hex } from '../wording';
 import { type ModifierSyntax, numberIn } from './syntax';
 
 export const SCOPES = namesInOrder('SCOPE_', 'CU SE DEV SYS');

@@ -1,7 +1,7 @@
 /** The lane patterns of DPP. */
+import { hex, listOf } from '../../support/wording';
 import { refuse } from '../refusal';
 import type { Target } from '../target';
-import { hex, listOf } from '../wording';
 import { type ModifierSyntax, numberIn, packLanes, printLanes } from './syntax';
 
 /** `name:first` has the code `code`, and so on up to `name:last`. Without `first` the name stands alone. */

@@ -1,11 +1,11 @@
 /** The syntax of every modifier. */
+import { hex } from '../../support/wording';
 import { DIMENSIONS } from '../families/image-address';
 import type { Encoding, ModifierSpec } from '../opcode';
 import { refuse, requireRange } from '../refusal';
 import type { WrittenModifier } from '../statement';
 import { type NamedNumbers, nameOfNumber, namesInOrder, requireName } from '../symbolic/named-numbers';
 import { printSwizzle } from '../symbolic/swizzle';
-import { hex } from '../wording';
 import { BUFFER_FORMAT } from './buffer-format';
 import { SCOPES, TEMPORAL_HINT } from './cache-policy';
 import { BOUND_CONTROL, DPP_CONTROL, DPP8 } from './dpp';

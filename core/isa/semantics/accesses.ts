@@ -1,4 +1,5 @@
 /** What an instruction reads and writes, and where it leads: the facts that the analyses work from. */
+import { memoize } from '../../support/memoize';
 import type { Instruction, Operand, OperandRole } from '../instruction';
 import { Scalar } from '../registers';
 import type { Machine, Target, WaveSize } from '../target';
@@ -60,7 +61,9 @@ const SPACES_BY_PREFIX: Partial<Record<string, MemoryUse['space']>> = {
 const DEPENDS_ON_IMMEDIATE = /^s_(getreg|setreg|setkill)/;
 
 /** By target, then by mnemonic, then by `formOf`. */
-const patterns = new WeakMap<Target, Map<string, { keepsImmediate: boolean; forms: Map<number, Pattern> }>>();
+const patternsOn = memoize(
+  (_target: Target) => new Map<string, { keepsImmediate: boolean; forms: Map<number, Pattern> }>(),
+);
 
 /** Both halves of a VOPD pair together. An accumulating destination is both read and written. */
 export function accessesOf(instruction: Instruction, machine: Machine): Accesses {
@@ -105,11 +108,7 @@ function addRegisters(list: RegisterAccess[], { role, value }: Operand, partial:
 }
 
 function patternOf(instruction: Instruction, machine: Machine): Pattern {
-  let byMnemonic = patterns.get(machine.target);
-  if (byMnemonic === undefined) {
-    byMnemonic = new Map();
-    patterns.set(machine.target, byMnemonic);
-  }
+  const byMnemonic = patternsOn(machine.target);
   let known = byMnemonic.get(instruction.mnemonic);
   if (known === undefined) {
     known = { keepsImmediate: DEPENDS_ON_IMMEDIATE.test(instruction.mnemonic), forms: new Map() };

@@ -1,4 +1,5 @@
 /** Prints an instruction's definition for people to read. */
+import { hex } from '../../support/wording';
 import type { Instruction } from '../instruction';
 import type { Machine } from '../target';
 import { stepThrough } from './definitions';
@@ -119,5 +120,5 @@ function enclosed({ text }: Printed, needsParentheses: boolean): string {
 function printLeaf(leaf: string | number | bigint): string {
   if (typeof leaf === 'string') return leaf;
   const isMaskLike = leaf >= 255 && (BigInt(leaf) & 7n) === 7n;
-  return isMaskLike || leaf > 0xffff ? `0x${leaf.toString(16)}` : String(leaf);
+  return isMaskLike || leaf > 0xffff ? hex(leaf) : String(leaf);
 }

@@ -1,4 +1,5 @@
 /** Instructions that leave the ALUs, by their full names. */
+import { listOf } from '../../support/wording';
 import { extend, type Rules, summarizer } from './rules';
 
 const PLACES: Readonly<Record<string, string>> = {
@@ -95,7 +96,7 @@ function describeRegisters(place: string, rest: string): string | undefined {
 
 function withOptions(summary: string, suffixes: string): string {
   const options = suffixes.split('_').flatMap((suffix) => IMAGE_OPTIONS[suffix] ?? []);
-  return options.length === 0 ? summary : `${summary}, with ${new Intl.ListFormat('en-GB').format(options)}`;
+  return options.length === 0 ? summary : `${summary}, with ${listOf(options, 'and')}`;
 }
 
 const strideOf = (stride: string): string => (stride === '' ? 'one element' : '64 elements');

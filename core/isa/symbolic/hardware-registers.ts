@@ -1,5 +1,5 @@
 /** The operand of `s_getreg` and `s_setreg`: a register and a run of its bits. */
-import { memoize } from '../memoize';
+import { memoize } from '../../support/memoize';
 import { refuse, requireRange } from '../refusal';
 import type { Call } from '../statement';
 import type { Generation, Target } from '../target';

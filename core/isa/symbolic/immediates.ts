@@ -1,12 +1,12 @@
 /** Numbers that have a field of their own: how each is printed, and the names that some of them have. */
+import { memoize } from '../../support/memoize';
+import { hex } from '../../support/wording';
 import { isInlineInteger } from '../constants';
 import { signExtend } from '../formats/field';
 import type { ImmediateNotation } from '../instruction';
-import { memoize } from '../memoize';
 import { refuse } from '../refusal';
 import type { Span } from '../statement';
 import type { Generation, Target } from '../target';
-import { hex } from '../wording';
 import { printDelay, printDependencyCounters } from './alu-waits';
 import { printHardwareRegister } from './hardware-registers';
 import { printMessage } from './messages';

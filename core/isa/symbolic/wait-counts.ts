@@ -1,6 +1,6 @@
 /** The counters that `s_waitcnt` packs into its operand. */
+import { memoize } from '../../support/memoize';
 import { type Field, parseField, readField, writeField } from '../formats/field';
-import { memoize } from '../memoize';
 import { refuse, requireRange } from '../refusal';
 import type { Call } from '../statement';
 import type { Generation, Target } from '../target';

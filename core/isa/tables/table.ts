@@ -8,11 +8,11 @@
  *
  * The rows of an ALIASES block hold another name and the mnemonic that it stands for.
  */
+import { memoize } from '../../support/memoize';
 import { familyOfFormat } from '../families/families';
 import type { Format } from '../formats/format';
 import { formatsOf } from '../formats/formats';
 import { SECOND_DUAL_FORMAT } from '../formats/vector-formats';
-import { memoize } from '../memoize';
 import type { Opcode, Signature } from '../opcode';
 import type { Generation, Target } from '../target';
 import { GFX9_TABLE } from './gfx9';

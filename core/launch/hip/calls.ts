@@ -61,7 +61,3 @@ export class Handles<Thing> {
     return thing;
   }
 }
-
-export function hex(address: number): string {
-  return `0x${address.toString(16)}`;
-}

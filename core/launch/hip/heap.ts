@@ -5,7 +5,8 @@ import { describeLinearAddress } from '../../simulator/addresses';
 import { type Allocation, CAPACITY, type DeviceMemory } from '../../simulator/device-memory';
 import { GLOBAL_APERTURE, PAGE_BITS } from '../../simulator/layout';
 import { UsageError } from '../../support/errors';
-import { type Calls, HipError, hex, Status } from './calls';
+import { hex } from '../../support/wording';
+import { type Calls, HipError, Status } from './calls';
 import type { HostProcess } from './host-process';
 import { type Mirror, Mirrors } from './mirrors';
 

@@ -1,6 +1,7 @@
 /** Reads the numbers and strings of a debug section, and never beyond its end. */
 import { UserError } from '../../support/errors';
 import { decodeText } from '../../support/files';
+import { hex } from '../../support/wording';
 
 export type Sections = ReadonlyMap<string, Uint8Array>;
 
@@ -90,7 +91,7 @@ export class Cursor {
   }
 
   fail(problem: string): never {
-    throw new DwarfError(`${problem} at offset 0x${this.offset.toString(16)} of ${this.section}`);
+    throw new DwarfError(`${problem} at offset ${hex(this.offset)} of ${this.section}`);
   }
 
   private advance(length: number): number {

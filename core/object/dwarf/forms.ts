@@ -1,4 +1,5 @@
 /** The ways in which an attribute's value is stored. */
+import { hex } from '../../support/wording';
 import { Cursor, type Sections } from './cursor';
 
 /** What a unit's header says about the sizes of things. */
@@ -83,7 +84,7 @@ const READERS = new Map<number, Reader>(Object.values(FORMS));
 
 export function readForm(cursor: Cursor, form: number, format: Format): FormValue {
   const code = form === INDIRECT ? cursor.uleb128() : form;
-  const read = READERS.get(code) ?? cursor.fail(`unknown form 0x${code.toString(16)}`);
+  const read = READERS.get(code) ?? cursor.fail(`unknown form ${hex(code)}`);
   return read(cursor, format);
 }
 

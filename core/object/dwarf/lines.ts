@@ -1,4 +1,5 @@
 /** Which source line each address of a code object was compiled from. */
+import { memoizeWeakly } from '../../support/memoize';
 import { partitionPoint } from '../../support/partition-point';
 import type { CodeObject } from '../code-object';
 import { Attribute } from './constants';
@@ -17,14 +18,8 @@ export interface LineSpan {
   readonly endsPrologue: boolean;
 }
 
-const tables = new WeakMap<CodeObject, SourceLines>();
-
 /** Empty if the object has no line table. Throws a `DwarfError` if it is damaged. */
-export function sourceLinesOf(object: CodeObject): SourceLines {
-  const lines = tables.get(object) ?? new SourceLines(object);
-  tables.set(object, lines);
-  return lines;
-}
+export const sourceLinesOf = memoizeWeakly((object: CodeObject) => new SourceLines(object));
 
 export class SourceLines {
   /** In address order. */

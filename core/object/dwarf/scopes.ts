@@ -1,4 +1,5 @@
 /** The functions of a code object, with their blocks and inlined calls. */
+import { memoizeWeakly } from '../../support/memoize';
 import { partitionPoint } from '../../support/partition-point';
 import type { CodeObject } from '../code-object';
 import { Attribute, Tag } from './constants';
@@ -15,14 +16,8 @@ export interface SourceLine {
 
 const SCOPE_TAGS: readonly number[] = [Tag.lexicalBlock, Tag.inlinedSubroutine];
 
-const known = new WeakMap<CodeObject, DebugInfo>();
-
 /** This and whatever it leads to throw a `DwarfError` where the information is damaged. */
-export function debugInfoOf(object: CodeObject): DebugInfo {
-  const info = known.get(object) ?? new DebugInfo(object);
-  known.set(object, info);
-  return info;
-}
+export const debugInfoOf = memoizeWeakly((object: CodeObject) => new DebugInfo(object));
 
 export class DebugInfo {
   readonly lines: SourceLines;

@@ -2,6 +2,7 @@
 import type { Target } from '../../isa/target';
 import { targetWithElfFlags } from '../../isa/targets';
 import { UserError } from '../../support/errors';
+import { hex } from '../../support/wording';
 import type { Identity } from '../module';
 import { nameOfCode } from './format';
 
@@ -35,8 +36,7 @@ export function encodeIdentity(identity: Identity): IdentityFields {
 export function decodeIdentity(fields: IdentityFields, targetInNote: Target | undefined): Identity {
   const target = targetWithElfFlags(fields.flags) ?? targetInNote;
   if (target === undefined) {
-    const code = (fields.flags & 0xff).toString(16);
-    throw new UserError(`the code object is for an unsupported processor (EF_AMDGPU_MACH 0x${code})`);
+    throw new UserError(`the code object is for an unsupported processor (EF_AMDGPU_MACH ${hex(fields.flags & 0xff)})`);
   }
   const abi = nameOfCode(OS_ABIS, fields.osAbi) ?? 'plain';
   const version = abi === 'hsa' ? fields.abiVersion + FIRST_VERSION : 3;

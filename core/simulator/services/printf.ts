@@ -1,4 +1,5 @@
 /** C's `printf` formats, with OpenCL's vectors. Strings have a character for each byte. */
+import { hex } from '../../support/wording';
 import { formatMagnitude } from './printf-floats';
 
 /** Reads a C string from device memory, but no more than `most` bytes. */
@@ -62,7 +63,7 @@ function fieldOf(conversion: Conversion, value: bigint, readString: StringReader
   const { letter, precision } = conversion;
   if (letter === 'c') return text(String.fromCharCode(Number(value & 0xffn)));
   if (letter === 's') return text(value === 0n ? '(null)' : readString(value, precision));
-  if (letter === 'p') return text(value === 0n ? '(nil)' : `0x${value.toString(16)}`);
+  if (letter === 'p') return text(value === 0n ? '(nil)' : hex(value));
   const radix = RADIXES[letter];
   const field = radix === undefined ? floatField(conversion, value) : integerField(conversion, value, radix);
   if (letter === letter.toLowerCase()) return field;

@@ -7,7 +7,7 @@ import type { Opcode } from '../../../isa/opcode';
 import { opcodeOf, opcodesNamed } from '../../../isa/opcodes';
 import type { EncodeResult, Span, Statement, WrittenModifier } from '../../../isa/statement';
 import type { Machine } from '../../../isa/target';
-import { hex } from '../../../isa/wording';
+import { hex } from '../../../support/wording';
 
 /** A reference is the position of the operand that holds a label. */
 export type AmdEncoding = EncodeResult<number> & { readonly warning?: Span & { readonly message: string } };
