@@ -1,122 +1,120 @@
-/** Times the language server on a long file of compiler output, against llvm-mc on the same file. */
-import { execFileSync, spawn } from 'node:child_process';
-import { once } from 'node:events';
+/** Times the language server on long files of several kinds, against llvm-mc on the same file. */
+import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { text } from 'node:stream/consumers';
 import { setTimeout } from 'node:timers/promises';
-import { pathToFileURL } from 'node:url';
-import { createMessageConnection, Range, StreamMessageReader, StreamMessageWriter } from 'vscode-languageserver/node';
-import { BENCHMARKS } from './kernels';
-import { sourceOf } from './simulator';
-import { bestTime, CLI, lanewise, median, peakMegabytes, REPORT_MEMORY, time } from './timing';
+import { Range } from 'vscode-languageserver';
+import { type EditorClient, openInServer } from './editor/client';
+import { INPUTS, type Input, TARGET } from './editor/inputs';
+import { bestTime, lanewise, median, time } from './timing';
 
-const TARGET = 'gfx942';
-const PLACES = 9;
+type Figures = Partial<Record<(typeof ROWS)[number], number>>;
+type Measure = (row: keyof Figures, work: () => Promise<unknown>) => Promise<void>;
+
+const ROWS = [
+  'Lines',
+  'llvm-mc',
+  'Cold check',
+  'Errors after a keystroke',
+  'All findings and hints after it',
+  'Hover',
+  'Hover on a register',
+  'Completion of a mnemonic',
+  'Completion of an operand',
+  'Hints for a screen',
+  'References to a name',
+  'References to a register',
+  'Peak memory, MB',
+] as const;
+
+const COMPARED_ROWS: readonly string[] = ['Cold check', 'Errors after a keystroke'];
+const PLACES = 7;
+const SCREEN_LINES = 60;
 /** About how long a user pauses between an edit and the next look. */
-const PAUSE_MILLISECONDS = 500;
+const PAUSE_MILLISECONDS = 200;
 
-export async function benchEditor(folder: string, lineCount: number): Promise<void> {
-  const path = join(folder, 'long.s');
-  const lines = compilerOutput(lineCount);
-  writeFileSync(path, lines.join('\n'));
-  const assemble = [
-    '-triple=amdgcn-amd-amdhsa',
-    `-mcpu=${TARGET}`,
-    '-filetype=obj',
-    path,
-    '-o',
-    join(folder, 'long.o'),
-  ];
-  const baseline = bestTime(() => execFileSync('llvm-mc-22', assemble));
-  const row = (action: string, milliseconds: number): void =>
-    console.log(`| ${action} | ${milliseconds.toFixed(0)} | ${(milliseconds / baseline).toFixed(2)} |`);
-  console.log(`${lines.length} lines for ${TARGET}\n\n| Action | Median, ms | Times llvm-mc |\n|---|---:|---:|`);
-  row('llvm-mc', baseline);
-  row(
-    '`lanewise check`, cold',
-    bestTime(() => lanewise('check', path)),
-  );
-
-  const server = await startServer(pathToFileURL(path).href, lines.join('\n'));
-  const vectorLines = [...lines.keys()].filter((line) => /^\tv_\w+ v\d/.test(lines[line] ?? ''));
-  const places = vectorLines.filter((_, index) => index % Math.ceil(vectorLines.length / PLACES) === 0);
-  const times = new Map<string, number[]>();
-  const measure = async (action: string, work: () => Promise<unknown>): Promise<void> =>
-    void times.set(action, [...(times.get(action) ?? []), await time(work)]);
-  for (const line of places) {
-    const position = { line, character: 2 };
-    const register = { line, character: (lines[line] ?? '').indexOf(' v') + 1 };
-    await measure('Diagnostics after a keystroke', () => server.edit(Range.create(line, 0, line, 0), 'v_mov_b32 v1\n'));
-    await server.edit(Range.create(line, 0, line + 1, 0), '');
-    await setTimeout(PAUSE_MILLISECONDS);
-    await measure('Hover', () => server.ask('hover', { position }));
-    await measure('Completion', () => server.ask('completion', { position }));
-    await measure('Pressure hints for a screen', () =>
-      server.ask('inlayHint', { range: Range.create(line, 0, line + 60, 0) }),
-    );
-    await measure("A register's references", () => server.ask('references', { position: register, context: {} }));
+export async function benchEditor(folder: string, only?: readonly string[]): Promise<void> {
+  const columns = new Map<string, Figures>();
+  for (const [name, make] of Object.entries(INPUTS)) {
+    if (only !== undefined && !only.includes(name)) continue;
+    const input = make();
+    const path = join(folder, `${name}.${input.language === 'sp3' ? 'sp3' : 's'}`);
+    writeFileSync(path, input.lines.join('\n'));
+    columns.set(name, { ...measureCommands(path, input), ...(await measureServer(path, input)) });
   }
-  for (const [action, each] of times) row(action, median(each));
-  console.log(`\nThe server's peak memory: ${await server.stop()} MB`);
+  console.log(`Times are in ms, with their ratio to llvm-mc.\n\n| | ${[...columns.keys()].join(' | ')} |`);
+  console.log(`|---|${'---:|'.repeat(columns.size)}`);
+  for (const row of ROWS)
+    console.log(`| ${row} | ${[...columns.values()].map((figures) => cell(figures, row)).join(' | ')} |`);
 }
 
-/** The simulator's benchmark kernels, over and over under new names. */
-function compilerOutput(lineCount: number): string[] {
-  const flags = ['-O2', '-w', '-S', '--target=amdgcn-amd-amdhsa', `-mcpu=${TARGET}`, '-nogpulib', '-o', '-'];
-  const bodies = BENCHMARKS.filter(({ name }) => name !== 'calls').map((benchmark) => {
-    const output = execFileSync('clang-22', [...flags, sourceOf(benchmark)], { encoding: 'utf8' });
-    return `${output.slice(output.indexOf('\t.text'), output.indexOf('.end_amdhsa_kernel'))}.end_amdhsa_kernel`;
-  });
-  const lines = [`.amdgcn_target "amdgcn-amd-amdhsa--${TARGET}"`];
-  for (let copy = 0; lines.length < lineCount; copy++) {
-    const body = bodies[copy % bodies.length] ?? '';
-    lines.push(...body.replaceAll(/\bbench\b|\.L\w+/g, `$&_${copy}`).split('\n'));
-  }
-  return lines;
+function cell(figures: Figures, row: keyof Figures): string {
+  const { [row]: value, 'llvm-mc': baseline } = figures;
+  if (value === undefined) return '';
+  const ratio = baseline !== undefined && COMPARED_ROWS.includes(row) ? ` (${(value / baseline).toFixed(2)})` : '';
+  return Math.round(value).toLocaleString('en-US') + ratio;
 }
 
-interface Server {
-  /** Waits for the first diagnostics of the new version. */
-  edit(range: Range, replacement: string): Promise<void>;
-  ask(feature: string, parameters: object): Promise<unknown>;
-  /** Gives the peak memory. */
-  stop(): Promise<number>;
-}
-
-async function startServer(uri: string, content: string): Promise<Server> {
-  const child = spawn(process.execPath, [REPORT_MEMORY, CLI, 'lsp', '--stdio']);
-  const connection = createMessageConnection(
-    new StreamMessageReader(child.stdout),
-    new StreamMessageWriter(child.stdin),
-  );
-  let version = 0;
-  const sendVersion = (event: string, textDocument: object, more: object = {}): Promise<void> =>
-    new Promise((resolve) => {
-      version++;
-      connection.onNotification('textDocument/publishDiagnostics', (push: { version: number }) => {
-        if (push.version === version) resolve();
-      });
-      void connection.sendNotification(`textDocument/${event}`, {
-        textDocument: { uri, version, ...textDocument },
-        ...more,
-      });
-    });
-  connection.listen();
-  await connection.sendRequest('initialize', { processId: null, rootUri: null, capabilities: {} });
-  await sendVersion('didOpen', { languageId: 'amdgpu', text: content });
+function measureCommands(path: string, { lines, language }: Input): Figures {
+  const flags = ['-triple=amdgcn-amd-amdhsa', `-mcpu=${TARGET}`, '-filetype=obj', '-o', `${path}.o`];
   return {
-    edit: (range, replacement) => sendVersion('didChange', {}, { contentChanges: [{ range, text: replacement }] }),
-    ask: (feature, parameters) =>
-      connection.sendRequest(`textDocument/${feature}`, { textDocument: { uri }, ...parameters }),
-    async stop() {
-      await connection.sendRequest('shutdown');
-      const [stderr] = await Promise.all([
-        text(child.stderr),
-        once(child, 'exit'),
-        connection.sendNotification('exit'),
-      ]);
-      return peakMegabytes(stderr);
-    },
+    Lines: lines.length,
+    'llvm-mc': language === 'sp3' ? undefined : bestTime(() => execFileSync('llvm-mc-22', [...flags, path])),
+    'Cold check': bestTime(() => lanewise('check', path)),
   };
+}
+
+async function measureServer(path: string, input: Input): Promise<Figures> {
+  const client = await openInServer(path, input.language, input.lines.join('\n'));
+  const times = new Map<keyof Figures, number[]>();
+  const measure: Measure = async (row, work) => void times.set(row, [...(times.get(row) ?? []), await time(work)]);
+  for (const line of spread(input, input.instruction)) {
+    await typeAt(client, line, measure);
+    await setTimeout(PAUSE_MILLISECONDS);
+    await lookAt(client, line, input.lines[line] ?? '', measure);
+  }
+  for (const line of spread(input, input.name)) {
+    const character = input.lines[line]?.search(input.name) ?? 0;
+    await measure('References to a name', () =>
+      client.ask('references', { position: { line, character }, context: {} }),
+    );
+  }
+  const medians = Object.fromEntries([...times].map(([row, each]) => [row, median(each)]));
+  return { ...medians, 'Peak memory, MB': await client.stop() };
+}
+
+/** Lines that match, from all over the file. */
+function spread({ lines }: Input, pattern: RegExp): number[] {
+  const matching = [...lines.keys()].filter((line) => pattern.test(lines[line] ?? ''));
+  return matching.filter((_, index) => index % Math.ceil(matching.length / PLACES) === 0);
+}
+
+/** Types an instruction in two steps, and takes it out again. */
+async function typeAt(client: EditorClient, line: number, measure: Measure): Promise<void> {
+  const typed = 'v_mov_b32 v1, ';
+  const complete = (character: number) => () => client.ask('completion', { position: { line, character } });
+  await measure('Errors after a keystroke', () => client.edit(Range.create(line, 0, line, 0), `${typed}\n`));
+  await measure('Completion of a mnemonic', complete('v_'.length));
+  await measure('Completion of an operand', complete(typed.length));
+  await measure('All findings and hints after it', async () => {
+    await client.edit(Range.create(line, typed.length, line, typed.length), '0');
+    await client.ask('inlayHint', screenAt(line));
+  });
+  await client.edit(Range.create(line, 0, line + 1, 0), '');
+  // VS Code asks for these after every edit, so they count towards the memory.
+  for (const feature of ['codeLens', 'documentSymbol', 'foldingRange']) await client.ask(feature, {});
+  await client.ask('semanticTokens/range', screenAt(line));
+}
+
+async function lookAt(client: EditorClient, line: number, text: string, measure: Measure): Promise<void> {
+  await measure('Hover', () => client.ask('hover', { position: { line, character: text.search(/\S/) + 1 } }));
+  await measure('Hints for a screen', () => client.ask('inlayHint', screenAt(line)));
+  const position = { line, character: text.search(/(?<= )v[\d[]/) };
+  if (position.character < 0) return;
+  await measure('Hover on a register', () => client.ask('hover', { position }));
+  await measure('References to a register', () => client.ask('references', { position, context: {} }));
+}
+
+function screenAt(line: number): { range: Range } {
+  return { range: Range.create(line, 0, line + SCREEN_LINES, 0) };
 }

@@ -36,8 +36,8 @@ program
 program
   .command('editor')
   .description('the language server against llvm-mc')
-  .option('--lines <count>', 'how long the file is', Number, 100_000)
-  .action(({ lines }: { lines: number }) => benchEditor(folder, lines));
+  .option('--only <names...>', 'just these inputs')
+  .action(({ only }: { only?: string[] }) => benchEditor(folder, only));
 program
   .command('views')
   .description('the data behind the graphical views, at their largest')

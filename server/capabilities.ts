@@ -4,8 +4,11 @@ import {
   type CodeAction,
   CodeActionKind,
   CompletionItemKind,
+  type CompletionItem,
   type CompletionList,
+  type Diagnostic,
   type DocumentSymbol,
+  Range,
   type ServerCapabilities,
   type SignatureHelp,
   type SymbolInformation,
@@ -37,9 +40,24 @@ export function serverCapabilities({ textDocument }: ClientCapabilities): Server
   };
 }
 
+export function fitDiagnostic({ textDocument }: ClientCapabilities, diagnostic: Diagnostic): Diagnostic {
+  const { relatedInformation, tagSupport } = textDocument?.publishDiagnostics ?? {};
+  return {
+    ...diagnostic,
+    relatedInformation: relatedInformation ? diagnostic.relatedInformation : undefined,
+    tags: tagSupport && diagnostic.tags,
+  };
+}
+
 /** A client that doesn't know `disabled` would offer the action, and nothing would happen. */
-export function fitCodeActions({ textDocument }: ClientCapabilities, actions: CodeAction[]): CodeAction[] {
-  return textDocument?.codeAction?.disabledSupport ? actions : actions.filter(({ disabled }) => !disabled);
+export function fitCodeActions(client: ClientCapabilities, actions: CodeAction[]): CodeAction[] {
+  const { disabledSupport } = client.textDocument?.codeAction ?? {};
+  return actions
+    .filter(({ disabled }) => disabledSupport || !disabled)
+    .map((action) => ({
+      ...action,
+      diagnostics: action.diagnostics?.map((diagnostic) => fitDiagnostic(client, diagnostic)),
+    }));
 }
 
 export function fitSymbols(
@@ -63,16 +81,24 @@ export function fitSymbols(
   return hierarchicalDocumentSymbolSupport ? symbols.map(nested) : symbols.flatMap((symbol) => flat(symbol));
 }
 
-/** Kinds follow the same rule as those of symbols. */
+/** Kinds follow the same rule as those of symbols. Without a default range, each item needs an edit of its own. */
 export function fitCompletions(
   { textDocument }: ClientCapabilities,
   list: CompletionList | undefined,
 ): CompletionList | undefined {
-  if (list === undefined || textDocument?.completion?.completionItemKind?.valueSet !== undefined) return list;
-  const items = list.items.map((item) =>
-    (item.kind ?? 0) > CompletionItemKind.Reference ? { ...item, kind: CompletionItemKind.Value } : item,
-  );
-  return { ...list, items };
+  if (list === undefined) return undefined;
+  const { completionItemKind, completionList } = textDocument?.completion ?? {};
+  const range = list.itemDefaults?.editRange;
+  const needsEdits = Range.is(range) && !completionList?.itemDefaults?.includes('editRange');
+  const fit = (item: CompletionItem): CompletionItem => ({
+    ...item,
+    kind:
+      completionItemKind?.valueSet === undefined && (item.kind ?? 0) > CompletionItemKind.Reference
+        ? CompletionItemKind.Value
+        : item.kind,
+    textEdit: needsEdits ? { range, newText: item.label } : undefined,
+  });
+  return { ...list, itemDefaults: needsEdits ? undefined : list.itemDefaults, items: list.items.map(fit) };
 }
 
 /** Without offsets, a parameter is named by its text. */

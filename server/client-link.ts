@@ -4,18 +4,17 @@ import {
   type ClientCapabilities,
   type Connection,
   type Diagnostic,
-  DiagnosticSeverity,
   DidChangeConfigurationNotification,
   ErrorCodes,
   type InitializeParams,
   MarkupKind,
-  Range,
   ResponseError,
 } from 'vscode-languageserver';
 import type { Assembly } from '../core/assembler/assembly';
 import { UserError } from '../core/support/errors';
+import { fitDiagnostic } from './capabilities';
 import { isInside, pathOf } from './convert';
-import { diagnosticsOf } from './diagnostics';
+import { aboutWholeFile, diagnosticsOf } from './diagnostics';
 import type { OpenDocument } from './open-document';
 import { type DocumentStatus, Method, type Settings, type TargetOrigin } from './protocol';
 import { readSettings } from './settings';
@@ -49,19 +48,25 @@ export class ClientLink implements WorkspaceHost {
     return this.client.capabilities;
   }
 
+  get isRunning(): boolean {
+    return this.phase === 'running';
+  }
+
+  /** The client lists them as it prefers them. */
   get hoverKind(): MarkupKind {
-    const formats = this.client.capabilities.textDocument?.hover?.contentFormat;
-    return formats?.includes(MarkupKind.Markdown) ? MarkupKind.Markdown : MarkupKind.PlainText;
+    return this.capabilities.textDocument?.hover?.contentFormat?.find(MarkupKind.is) ?? MarkupKind.PlainText;
   }
 
   initialize(params: InitializeParams): void {
-    this.phase = 'running';
-    this.client = params;
+    if (this.phase !== 'starting') throw new ResponseError(ErrorCodes.InvalidRequest, 'already initialized');
     const roots = params.workspaceFolders?.map(({ uri }) => uri) ?? (params.rootUri ? [params.rootUri] : []);
     this.folders = roots.map(pathOf);
+    this.client = params;
+    this.phase = 'running';
   }
 
   shutDown(): void {
+    this.requireRunning();
     this.phase = 'ending';
   }
 
@@ -119,17 +124,12 @@ export class ClientLink implements WorkspaceHost {
   publishFailure({ text }: OpenDocument, error: unknown): void {
     const message =
       error instanceof UserError ? error.message : `Lanewise failed on this file: ${this.logFailure(error)}`;
-    const diagnostic = {
-      range: Range.create(0, 0, 0, 0),
-      severity: DiagnosticSeverity.Error,
-      source: SECTION,
-      message,
-    };
-    this.sendDiagnostics(text.uri, text.version, [diagnostic]);
+    this.sendDiagnostics(text.uri, text.version, [aboutWholeFile(message)]);
   }
 
   sendDiagnostics(uri: string, version: number | undefined, diagnostics: Diagnostic[]): void {
-    this.send(this.connection.sendDiagnostics({ uri, version, diagnostics }));
+    const fitted = diagnostics.map((diagnostic) => fitDiagnostic(this.capabilities, diagnostic));
+    this.send(this.connection.sendDiagnostics({ uri, version, diagnostics: fitted }));
   }
 
   /** Writes the stack to the client's log, and gives the bare message. */

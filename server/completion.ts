@@ -8,8 +8,6 @@ import {
 } from 'vscode-languageserver';
 import { type Completion, completionsAt } from '../core/analysis/assist/completion';
 import { type Signature, signaturesAt } from '../core/analysis/assist/signatures';
-import { SourceFile } from '../core/analysis/source/source-file';
-import type { Cursor } from '../core/analysis/source/source-model';
 import { rangeOf } from './convert';
 import { cursorAt, type View } from './view';
 
@@ -24,22 +22,19 @@ const KINDS: Readonly<Record<Completion['kind'], CompletionItemKind>> = {
   value: CompletionItemKind.EnumMember,
 };
 
-/** `text` is the document as it is now, which may be newer than the view. */
-export function completions(view: View, text: string, position: Position): CompletionList | undefined {
-  const found = completionsAt(cursorInText(view, text, position));
+export function completions(view: View, position: Position): CompletionList | undefined {
+  const found = completionsAt(cursorAt(view, position));
   if (found === undefined) return undefined;
-  const range = rangeOf(found.range);
-  const items = found.items.map((item) => ({
-    label: item.text,
-    kind: KINDS[item.kind],
-    detail: item.description,
-    textEdit: { range, newText: item.text },
+  const items = found.items.map(({ text: label, kind, description }) => ({
+    label,
+    kind: KINDS[kind],
+    detail: description,
   }));
-  return { isIncomplete: false, items };
+  return { isIncomplete: found.isPartial, itemDefaults: { editRange: rangeOf(found.range) }, items };
 }
 
-export function signatureHelp(view: View, text: string, position: Position): SignatureHelp | undefined {
-  const found = signaturesAt(cursorInText(view, text, position));
+export function signatureHelp(view: View, position: Position): SignatureHelp | undefined {
+  const found = signaturesAt(cursorAt(view, position));
   return (
     found && {
       signatures: found.signatures.map(convert),
@@ -47,14 +42,6 @@ export function signatureHelp(view: View, text: string, position: Position): Sig
       activeParameter: found.parameter,
     }
   );
-}
-
-function cursorInText(view: View, text: string, position: Position): Cursor {
-  const { file } = view;
-  return {
-    ...cursorAt(view, position),
-    file: text === file.text ? file : new SourceFile(file.path, text, file.dialect),
-  };
 }
 
 function convert({ name, parameters, description }: Signature): SignatureInformation {

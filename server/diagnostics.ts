@@ -4,7 +4,7 @@ import {
   type Diagnostic as ProtocolDiagnostic,
   DiagnosticSeverity,
   DiagnosticTag,
-  type Range,
+  Range,
 } from 'vscode-languageserver';
 import type { Include } from '../core/assembler/assembly';
 import { type Diagnostic, describePlace, type Severity, type SourceRange } from '../core/support/diagnostic';
@@ -13,6 +13,7 @@ import { editsOf, type View } from './view';
 
 /** Editors show no more than this, and a file for the wrong target has an error on most lines. */
 const MOST_DIAGNOSTICS = 1000;
+const SOURCE = 'lanewise';
 
 const SEVERITIES: Readonly<Record<Severity, DiagnosticSeverity>> = {
   error: DiagnosticSeverity.Error,
@@ -25,7 +26,15 @@ export function diagnosticsOf(view: View): ProtocolDiagnostic[] {
   const shown = shownIn(view);
   if (shown.length > MOST_DIAGNOSTICS)
     shown.sort((one, other) => SEVERITIES[one.severity] - SEVERITIES[other.severity]);
-  return shown.slice(0, MOST_DIAGNOSTICS).map((diagnostic) => convert(view, diagnostic));
+  const converted = shown.slice(0, MOST_DIAGNOSTICS).map((diagnostic) => convert(view, diagnostic));
+  if (view.failure === undefined) return converted;
+  const message = `Only the syntax of this file is checked, since the other checks failed: ${view.failure}. The next edit tries again.`;
+  return [aboutWholeFile(message), ...converted];
+}
+
+/** For a failure of our own, which has no place and no code. */
+export function aboutWholeFile(message: string): ProtocolDiagnostic {
+  return { range: Range.create(0, 0, 0, 0), severity: DiagnosticSeverity.Error, source: SOURCE, message };
 }
 
 export function quickFixes(view: View, { start, end }: Range): CodeAction[] {
@@ -78,7 +87,7 @@ function convert(view: View, { range, severity, code, message, related, faded }:
     range: rangeOf(range),
     severity: SEVERITIES[severity],
     code,
-    source: 'lanewise',
+    source: SOURCE,
     message,
     tags: faded ? [DiagnosticTag.Unnecessary] : undefined,
     relatedInformation: related?.map((each) => ({ location: view.locate(each.range), message: each.message })),

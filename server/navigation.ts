@@ -8,7 +8,7 @@ import {
   type WorkspaceEdit,
 } from 'vscode-languageserver';
 import { definitionAt } from '../core/analysis/source/definition';
-import { highlightsAt } from '../core/analysis/source/highlights';
+import { highlightsAt, registerUsesAt } from '../core/analysis/source/highlights';
 import { isDefinition, nameAt, occurrencesOf } from '../core/analysis/source/names';
 import { placesToRename, renamableAt } from '../core/analysis/source/rename';
 import { rangeOf } from './convert';
@@ -20,8 +20,9 @@ export function definition(view: View, position: Position): Location | undefined
 }
 
 export function references(view: View, position: Position, includeDeclaration: boolean): Location[] {
-  const entity = nameAt(cursorAt(view, position))?.entity;
-  if (entity === undefined) return [];
+  const cursor = cursorAt(view, position);
+  const entity = nameAt(cursor)?.entity;
+  if (entity === undefined) return registerUsesAt(cursor)?.map(({ range }) => view.locate(range)) ?? [];
   return occurrencesOf(view.model, entity)
     .filter((range) => includeDeclaration || !isDefinition(entity, range))
     .map((range) => view.locate(range));

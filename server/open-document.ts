@@ -7,7 +7,7 @@ import type { Diagnostic } from '../core/support/diagnostic';
 import type { AnalysisJob } from './analysis-thread';
 import { pathOf } from './convert';
 import type { Settings } from './protocol';
-import { type Change, shiftFindings } from './shift';
+import { type Change, changeBetween, shiftFindings } from './shift';
 
 /** One version of a document, assembled. */
 export interface Build {
@@ -15,6 +15,8 @@ export interface Build {
   readonly findings: readonly Diagnostic[];
   /** Present until the checks have run. Until then, `findings` has fresh syntax errors and the rest from before. */
   readonly job?: AnalysisJob;
+  /** Why the checks gave nothing. */
+  readonly failure?: string;
 }
 
 /** Up to here the checks take a few milliseconds, and run at once. */
@@ -45,8 +47,12 @@ export class OpenDocument {
     return this.checked === undefined && this.build?.job !== undefined && this.build.findings.length === 0;
   }
 
-  change(changes: TextDocumentContentChangeEvent[], version: number): void {
-    TextDocument.update(this.text, changes, version);
+  /** Gives the change by its place, also for a client that sends the whole text. */
+  change(event: TextDocumentContentChangeEvent, version: number): Change {
+    const { path, text } = this;
+    const change = 'range' in event ? { path, ...event } : changeBetween(path, text.getText(), event.text);
+    TextDocument.update(text, [event], version);
+    return change;
   }
 
   /** The change may be to a file that this one includes. */
@@ -55,7 +61,7 @@ export class OpenDocument {
   }
 
   rebuild({ readFile, ...options }: SourceOptions): void {
-    const earlier = { cache: this.cache, program: this.build?.model.program };
+    const earlier = { cache: this.cache, memos: this.build?.model.program.memos };
     // If assembling fails, there must be no build of another text.
     this.build = undefined;
     const source = { path: this.path, text: this.text.getText() };
@@ -64,7 +70,8 @@ export class OpenDocument {
       this.complete(model, findings(model.program));
       return;
     }
-    const job = { source, options, files: new Map(model.allFiles.map(({ path, text }) => [path, text])) };
+    const included = model.allFiles.filter((file) => file !== model.mainFile);
+    const job = { source, options, files: new Map(included.map(({ path, text }) => [path, text])) };
     this.build = { model, findings: [...model.assembly.diagnostics.filter(isSyntax), ...(this.checked ?? [])], job };
   }
 
@@ -72,6 +79,11 @@ export class OpenDocument {
     this.build = { model, findings: all };
     // A fix for an earlier text could do harm.
     this.checked = all.filter((finding) => !isSyntax(finding)).map((finding) => ({ ...finding, fix: undefined }));
+  }
+
+  fail(model: SourceModel, failure: string): void {
+    this.build = { model, findings: model.assembly.diagnostics, failure };
+    this.checked = [];
   }
 }
 

@@ -1,6 +1,6 @@
 /** Messages come from outside, so their parameters are checked before anything uses them. */
 import * as v from 'valibot';
-import { CancellationToken, ErrorCodes, ResponseError } from 'vscode-languageserver';
+import { ErrorCodes, ResponseError } from 'vscode-languageserver';
 import { describeMalformed } from '../core/support/malformed';
 
 const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
@@ -8,9 +8,16 @@ const position = v.object({ line: count, character: count });
 const range = v.object({ start: position, end: position });
 const uri = v.string();
 const textDocument = v.object({ uri });
-const version = v.number();
+const version = v.pipe(v.number(), v.safeInteger());
 
 export const Shape = {
+  greeting: v.object({
+    capabilities: v.object({}),
+    rootUri: v.nullish(uri),
+    workspaceFolders: v.nullish(v.array(v.object({ uri }))),
+  }),
+  anything: v.unknown(),
+  settings: v.object({}),
   uri: v.object({ uri }),
   line: v.object({ uri, line: count }),
   choice: v.object({ uri, target: v.nullable(v.string()) }),
@@ -27,14 +34,7 @@ export const Shape = {
   }),
 };
 
-/** For a notification, the library logs the error. Nothing of a malformed one is applied. */
-export function checked<Params, Result>(
-  shape: v.GenericSchema,
-  handle: (params: Params, token: CancellationToken) => Result,
-): (params: Params, token?: CancellationToken) => Result {
-  return (params, token = CancellationToken.None) => {
-    const { issues } = v.safeParse(shape, params, { abortEarly: true });
-    if (issues) throw new ResponseError(ErrorCodes.InvalidParams, describeMalformed(issues[0]));
-    return handle(params, token);
-  };
+export function requireShape(shape: v.GenericSchema, params: unknown): void {
+  const { issues } = v.safeParse(shape, params, { abortEarly: true });
+  if (issues) throw new ResponseError(ErrorCodes.InvalidParams, describeMalformed(issues[0]));
 }

@@ -1,3 +1,4 @@
+import { isAbsolute } from 'node:path';
 import * as v from 'valibot';
 import { URI } from 'vscode-uri';
 import type { SourceOptions } from '../core/assembler/assembly';
@@ -20,13 +21,14 @@ export function readSettings(...sources: unknown[]): Settings {
   return v.parse(settingsSchema, Object.assign({}, ...sources));
 }
 
-/** `folder` is where relative include paths start. */
-export function sourceOptionsOf(settings: Settings, folder: string): SourceOptions {
+/** `folder` is where relative include paths start, and where a document that is no file looks first. */
+export function sourceOptionsOf(settings: Settings, path: string, folder: string): SourceOptions {
+  const includePaths = isAbsolute(path) ? settings.includePaths : ['.', ...settings.includePaths];
   return {
     fallbackTarget: settings.target === '' ? undefined : settings.target,
     fallbackWaveSize: settings.waveSize === 'auto' ? undefined : settings.waveSize,
     // Spelled as the paths of open documents are, with a drive's letter in lower case.
-    includePaths: includeFolders(settings.includePaths, folder).map((path) => URI.file(path).fsPath),
+    includePaths: includeFolders(includePaths, folder).map((each) => URI.file(each).fsPath),
     defines: settings.defines,
     silence: settings.silence,
   };

@@ -1,5 +1,6 @@
 /** Keeps the findings of an earlier version on their lines until the new ones are ready. */
-import type { Position, Range } from 'vscode-languageserver';
+import { type Position, Range } from 'vscode-languageserver';
+import { changedLines, splitLines } from '../core/assembler/lines';
 import type { Diagnostic, SourceRange } from '../core/support/diagnostic';
 
 export interface Change {
@@ -8,9 +9,14 @@ export interface Change {
   readonly text: string;
 }
 
+export function changeBetween(path: string, oldText: string, text: string): Change {
+  const { first, oldEnd, replacement } = changedLines(oldText, text);
+  return { path, range: Range.create(first, 0, oldEnd, 0), text: `${replacement}\n` };
+}
+
 /** Those whose line has been replaced are dropped. */
 export function shiftFindings(findings: readonly Diagnostic[], change: Change): Diagnostic[] {
-  const lines = change.text.split(/\r\n|\r|\n/);
+  const lines = splitLines(change.text);
   const { start } = change.range;
   const lastLength = lines.at(-1)?.length ?? 0;
   const newEnd = {

@@ -12,12 +12,15 @@ export interface View {
   readonly file: SourceFile;
   /** For the whole program. */
   readonly findings: readonly Diagnostic[];
+  /** Why the checks gave nothing, if they failed. */
+  readonly failure: string | undefined;
   readonly settings: Settings;
   locate(range: SourceRange): Location;
 }
 
+/** A position past the end of its line means that end. */
 export function cursorAt({ model, file }: View, { line, character }: Position): Cursor {
-  return { model, file, line, column: character };
+  return { model, file, line, column: Math.min(character, file.lines[line]?.length ?? 0) };
 }
 
 export function editsOf(view: View, edits: Fix['edits']): WorkspaceEdit {

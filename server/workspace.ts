@@ -1,5 +1,6 @@
 /** The open documents, kept assembled as they and the files that they include change. */
-import type { TextDocumentItem } from 'vscode-languageserver';
+import { isAbsolute } from 'node:path';
+import { Range, type TextDocumentItem } from 'vscode-languageserver';
 import { TextDocument, type TextDocumentContentChangeEvent } from 'vscode-languageserver-textdocument';
 import { URI } from 'vscode-uri';
 import { readIncludedText } from '../core/assembler/includes';
@@ -18,13 +19,15 @@ export interface WorkspaceHost {
   /** `view` is absent for what isn't AMDGPU assembly. */
   publish(document: OpenDocument, view: View | undefined): void;
   publishFailure(document: OpenDocument, error: unknown): void;
-  logFailure(error: unknown): unknown;
+  /** Gives the bare message. */
+  logFailure(error: unknown): string;
 }
 
 /** Long enough for changes that are already on their way to arrive, so that only the last is assembled. */
 const GATHER_MS = 2;
 /** After this long without a change, long files are checked and hovers are prepared. */
 const IDLE_MS = 100;
+const NO_CHANGE = { range: Range.create(0, 0, 0, 0), text: '' };
 
 export class Workspace {
   private readonly documents = new Map<string, OpenDocument>();
@@ -32,7 +35,7 @@ export class Workspace {
   private readonly published = new WeakMap<OpenDocument, { build: Build | undefined; version: number }>();
   private readonly watcher = new FileWatcher((path) => this.invalidate(path));
   private readonly waiting: (() => void)[] = [];
-  private settingsLoaded: Promise<unknown> = Promise.resolve();
+  private settingsLoaded: Promise<void> = Promise.resolve();
   private refreshTimer: NodeJS.Timeout | undefined;
   private idleTimer: NodeJS.Timeout | undefined;
 
@@ -54,10 +57,10 @@ export class Workspace {
   change(uri: string, changes: TextDocumentContentChangeEvent[], version: number): void {
     const document = this.documents.get(uri);
     if (document === undefined) return;
-    document.change(changes, version);
-    for (const change of changes) {
-      if (!('range' in change)) continue;
-      for (const each of this.documents.values()) each.follow({ ...change, path: document.path });
+    // An empty list of changes still moves the version on.
+    for (const event of changes.length > 0 ? changes : [NO_CHANGE]) {
+      const change = document.change(event, version);
+      for (const each of this.documents.values()) each.follow(change);
     }
     this.invalidate(document.path, document);
   }
@@ -65,10 +68,13 @@ export class Workspace {
   close(uri: string): void {
     const document = this.documents.get(uri);
     this.documents.delete(uri);
-    if (document !== undefined) this.invalidate(document.path);
+    if (document === undefined) return;
+    this.thread.forget(document.path);
+    this.invalidate(document.path);
   }
 
   shutDown(): void {
+    for (const { path } of this.documents.values()) this.thread.forget(path);
     this.documents.clear();
     this.watcher.watchOnly(new Set());
     clearTimeout(this.idleTimer);
@@ -86,7 +92,7 @@ export class Workspace {
       document.settings = await this.host.settingsFor(document.text.uri);
       this.invalidate(document.path, document);
     });
-    this.settingsLoaded = Promise.allSettled([this.settingsLoaded, ...loading]);
+    this.settingsLoaded = Promise.allSettled([this.settingsLoaded, ...loading]).then(() => undefined);
     await Promise.all(loading);
   }
 
@@ -123,7 +129,15 @@ export class Workspace {
       uris.set(range.file, uri);
       return { uri, range: rangeOf(range) };
     };
-    return { uri: text.uri, model: build.model, findings: build.findings, file, settings, locate };
+    return {
+      uri: text.uri,
+      model: build.model,
+      findings: build.findings,
+      failure: build.failure,
+      file,
+      settings,
+      locate,
+    };
   }
 
   /** An included file seldom assembles by itself, so it is seen through an open file that includes it. */
@@ -137,6 +151,7 @@ export class Workspace {
   private invalidate(path: string, changed?: OpenDocument): void {
     for (const document of this.documents.values()) {
       document.isStale ||= document === changed || document.build?.model.dependencies.has(path) === true;
+      if (document.isStale) this.thread.cancel(document.path);
     }
     clearTimeout(this.idleTimer);
     clearTimeout(this.refreshTimer);
@@ -167,12 +182,11 @@ export class Workspace {
   }
 
   private checkNext(): void {
-    const documents = [...this.documents.values()];
-    const document = documents.find(({ build }) => build?.job !== undefined);
+    const document = [...this.documents.values()].find(({ build }) => build?.job !== undefined);
     const build = document?.build;
     const isTyping = this.refreshTimer !== undefined || this.idleTimer !== undefined;
     if (document === undefined || build?.job === undefined || this.thread.isBusy || isTyping) return;
-    this.thread.analyse({ job: build.job, openPaths: documents.map(({ path }) => path) }, (reply) => {
+    this.thread.analyse(build.job, (reply) => {
       const isCurrent = document.build === build && !document.isStale && this.document(document.text.uri) === document;
       if (isCurrent) this.receive(document, build, reply);
       this.wake();
@@ -181,15 +195,18 @@ export class Workspace {
   }
 
   private receive(document: OpenDocument, { model }: Build, reply: AnalysisReply): void {
-    for (const [position, curves] of 'pressures' in reply ? reply.pressures.entries() : []) {
-      model.program.routines[position]?.adoptPressure(curves);
+    if (reply.kind === 'cancelled') return;
+    if (reply.kind === 'failed') {
+      document.fail(model, this.host.logFailure(reply.error));
+    } else {
+      for (const [position, curves] of reply.pressures.entries())
+        model.program.routines[position]?.adoptPressure(curves);
+      document.complete(model, reply.findings);
     }
-    document.complete(model, 'findings' in reply ? reply.findings : model.assembly.diagnostics);
     // A refresh that is on its way publishes everything anyway.
     for (const each of this.refreshTimer === undefined ? this.documents.values() : []) {
       if (each.settings !== undefined) this.guard(each, () => this.publishIfChanged(each));
     }
-    if ('error' in reply) this.host.logFailure(reply.error);
   }
 
   private rebuildIfStale(document: OpenDocument): void {
@@ -198,7 +215,7 @@ export class Workspace {
     document.isStale = false;
     const target = this.chosenTargets.get(text.uri);
     const readFile = (included: string): string | undefined => this.readFile(included);
-    document.rebuild({ ...sourceOptionsOf(settings, this.host.folderOf(path)), target, readFile });
+    document.rebuild({ ...sourceOptionsOf(settings, path, this.host.folderOf(path)), target, readFile });
     if (target !== undefined && document.build?.model.assembly.targetOrigin === 'file') {
       // The file has come to state a target, which ends the choice.
       this.chosenTargets.delete(text.uri);
@@ -226,6 +243,7 @@ export class Workspace {
 
   private readFile(path: string): string | undefined {
     const open = [...this.documents.values()].find((document) => document.path === path);
-    return open?.text.getText() ?? readIncludedText(path, {});
+    // A path beside a document that is no file would start wherever the server happens to run.
+    return open?.text.getText() ?? (isAbsolute(path) ? readIncludedText(path, {}) : undefined);
   }
 }

@@ -14,6 +14,7 @@ import {
   StreamMessageWriter,
 } from 'vscode-languageserver/node';
 import { answerAnalyses } from '../server/analyse';
+import type { Port } from '../server/analysis-thread';
 import { type DocumentStatus, Method, type Settings } from '../server/protocol';
 import { serve } from '../server/server';
 
@@ -22,6 +23,7 @@ const LIKE_VS_CODE: ClientCapabilities = {
     hover: { contentFormat: ['markdown', 'plaintext'] },
     codeAction: { codeActionLiteralSupport: { codeActionKind: { valueSet: [] } }, disabledSupport: true },
     completion: { completionItemKind: { valueSet: [] } },
+    publishDiagnostics: { relatedInformation: true, tagSupport: { valueSet: [1] } },
     documentSymbol: { hierarchicalDocumentSymbolSupport: true, symbolKind: { valueSet: [] } },
     rename: { prepareSupport: true },
     signatureHelp: { signatureInformation: { parameterInformation: { labelOffsetSupport: true } } },
@@ -29,16 +31,35 @@ const LIKE_VS_CODE: ClientCapabilities = {
   workspace: { configuration: true, workspaceFolders: true, inlayHint: { refreshSupport: true } },
 };
 
-export async function startEditor(settings: Partial<Settings> = {}, capabilities = LIKE_VS_CODE) {
+/** The analysis thread's work, on this thread. */
+export function analyseInPlace(): Port {
+  const { port1, port2 } = new MessageChannel();
+  answerAnalyses(port2);
+  port2.unref();
+  return port1;
+}
+
+/** A connection that is not listening yet, to a server that has not been greeted. */
+export function connectToServer(startThread = analyseInPlace) {
   const [up, down] = [new PassThrough(), new PassThrough()];
   const server = createConnection(new StreamMessageReader(up), new StreamMessageWriter(down));
-  serve(server, () => {
-    const { port1, port2 } = new MessageChannel();
-    answerAnalyses(port2);
-    port2.unref();
-    return port1;
-  });
+  serve(server, startThread);
   const connection = createMessageConnection(new StreamMessageReader(down), new StreamMessageWriter(up));
+  onTestFinished(async () => {
+    // A test may have shut it down already.
+    await connection.sendRequest('shutdown').catch(() => undefined);
+    connection.dispose();
+    server.dispose();
+  });
+  return connection;
+}
+
+export async function startEditor(
+  settings: Partial<Settings> = {},
+  capabilities = LIKE_VS_CODE,
+  startThread = analyseInPlace,
+) {
+  const connection = connectToServer(startThread);
   const pushes: PublishDiagnosticsParams[] = [];
   const statuses: DocumentStatus[] = [];
   const serverRequests: string[] = [];
@@ -50,11 +71,6 @@ export async function startEditor(settings: Partial<Settings> = {}, capabilities
   connection.onRequest('workspace/configuration', () => [settings]);
   connection.onRequest((method) => void serverRequests.push(method));
   connection.listen();
-  onTestFinished(async () => {
-    await connection.sendRequest('shutdown');
-    connection.dispose();
-    server.dispose();
-  });
   const greeting = { processId: null, rootUri: null, capabilities };
   const { capabilities: offered } = await connection.sendRequest<InitializeResult>('initialize', greeting);
   await connection.sendNotification('initialized', {});

@@ -1,5 +1,6 @@
 /** Comments and options that turn diagnostics off. */
 import type { Diagnostic } from '../support/diagnostic';
+import { splitLines } from './lines';
 
 export type SilenceTest = (diagnostic: Diagnostic) => boolean;
 
@@ -37,7 +38,7 @@ export function silenceTest(texts: ReadonlyMap<string, string>, codes: readonly 
 function readComments(text: string): Silenced {
   const everywhere: string[] = [];
   const byLine = new Map<number, string[]>();
-  const lines = text.includes(MARK) ? text.split(/\r\n|\r|\n/) : [];
+  const lines = text.includes(MARK) ? splitLines(text) : [];
   lines.forEach((written, number) => {
     const comment = written.includes(MARK) ? COMMENT.exec(written) : null;
     if (comment === null) return;

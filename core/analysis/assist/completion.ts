@@ -1,19 +1,22 @@
 /** What can be written at the cursor. The editor filters by what has been typed. */
+import { descriptorFieldNames } from '../../assembler/builder/descriptor';
+import { memoize } from '../../isa/memoize';
 import type { Opcode } from '../../isa/opcode';
 import { mnemonicsOf, opcodesNamed } from '../../isa/opcodes';
 import { namedRegister } from '../../isa/register-names';
 import { summaryOf } from '../../isa/summaries/summary';
 import type { Target } from '../../isa/target';
-import { descriptorFieldsOf } from '../../object/descriptor-fields';
+
 import type { SourceRange } from '../../support/diagnostic';
 import { DESCRIPTOR_DIRECTIVES, DIRECTIVES, SP3_KEYWORDS } from '../explain/glossary/keywords';
 import { describeModifier } from '../explain/glossary/modifiers';
 import { describeSpecialRegister, SPECIAL_REGISTERS } from '../explain/glossary/registers';
-import { describeInteger } from '../explain/number';
+
 import { declarationsIn } from '../source/names';
-import { regionsAround } from '../source/regions';
+import { kernelBlockAround, regionsAround } from '../source/regions';
 import type { Cursor } from '../source/source-model';
 import { headAt, type Token, tokenize } from '../source/tokens';
+import { NameOffer } from './name-offer';
 import { callArguments, modifierValues, modifierWords, notationWords } from './operand-words';
 
 export interface Completion {
@@ -26,12 +29,16 @@ export interface Completions {
   /** The part of the word that has been typed. */
   readonly range: SourceRange;
   readonly items: readonly Completion[];
+  /** Some names are left out, so the editor must ask again as the word grows. */
+  readonly isPartial: boolean;
 }
 
 /** Stands in for the word that is being typed, so that the tokenizer says what kind of word it is. */
 const PLACEHOLDER = 'x';
 
-const instructionsByTarget = new WeakMap<Target, Completion[]>();
+const instructionsOf = memoize((target: Target) =>
+  mnemonicsOf(target).map((text): Completion => ({ text, kind: 'instruction', description: summaryOf(text) })),
+);
 
 export function completionsAt(cursor: Cursor): Completions | undefined {
   const { file, line, column } = cursor;
@@ -44,14 +51,15 @@ export function completionsAt(cursor: Cursor): Completions | undefined {
   if (isInComment || token?.end !== start + 1 || token.kind === 'string' || /^\d/.test(before.slice(start)))
     return undefined;
 
-  const items = itemsFor(cursor, tokens, token);
+  const names = new NameOffer(cursor, before.slice(start));
+  const items = itemsFor(cursor, tokens, token, names);
   const unique = [...new Map(items.map((item) => [item.text, item])).values()];
-  return { range: file.rangeOf(line, { start, end: column }), items: unique };
+  return { range: file.rangeOf(line, { start, end: column }), items: unique, isPartial: names.isPartial };
 }
 
-function itemsFor(cursor: Cursor, tokens: readonly Token[], token: Token): Completion[] {
+function itemsFor(cursor: Cursor, tokens: readonly Token[], token: Token, offer: NameOffer): Completion[] {
   if (token.kind === 'parameter') return localNames(cursor);
-  if (token.kind === 'head') return statementStarts(cursor);
+  if (token.kind === 'head') return statementStarts(cursor, offer);
   const { machine } = cursor.model.assembly;
   const head = headAt(tokens, token.start);
   const opcodes = opcodesNamed(machine.target, head?.text.toLowerCase() ?? '');
@@ -60,14 +68,10 @@ function itemsFor(cursor: Cursor, tokens: readonly Token[], token: Token): Compl
 
   const isBranch = opcodes.some(({ operands }) => operands.some(({ notation }) => notation === 'branch'));
   const names = [
-    ...symbols(cursor),
+    ...offer.symbols(isBranch && cursor.file.dialect === 'gas' ? 'label' : undefined),
     ...(cursor.file.dialect === 'sp3' ? [...localNames(cursor), ...macros(cursor)] : []),
   ];
-  if (isBranch)
-    return [
-      ...names.filter(({ kind }) => kind === 'label' || cursor.file.dialect === 'sp3'),
-      ...operandWords(opcodes, machine.target),
-    ];
+  if (isBranch) return [...names, ...operandWords(opcodes, machine.target)];
   const isInExpression = token.depth > 0 || tokens.at(-2)?.text === ':';
   return isInExpression ? names : [...names, ...operandWords(opcodes, machine.target)];
 }
@@ -82,39 +86,24 @@ function fixedValues({ model }: Cursor, tokens: readonly Token[], opcodes: reado
   return notations.flatMap((notation) => callArguments(name, notation, machine.target));
 }
 
-function statementStarts(cursor: Cursor): Completion[] {
+function statementStarts(cursor: Cursor, offer: NameOffer): Completion[] {
   const { model, file, line } = cursor;
   const { target } = model.assembly.machine;
   const keywords = (words: Iterable<[string, string]>): Completion[] =>
     [...words].map(([text, description]) => ({ text, kind: 'keyword', description }));
   if (file.dialect === 'sp3') {
-    const variables = [...symbols(cursor), ...localNames(cursor)].filter(({ kind }) => kind === 'variable');
+    const variables = [...offer.symbols('variable'), ...localNames(cursor)];
     return [...instructionsOf(target), ...macros(cursor), ...variables, ...keywords(SP3_KEYWORDS)];
   }
-  const around = regionsAround(file.regions, line).filter(({ firstLine }) => firstLine < line);
-  if (around.some(({ keyword }) => keyword.endsWith('_metadata'))) return [];
-  if (around.some(({ keyword }) => keyword === '.amdhsa_kernel')) {
-    const fields = [...DESCRIPTOR_DIRECTIVES].filter(([name]) => hasDescriptorField(name, target));
+  const block = kernelBlockAround(file.code, line);
+  if (block?.endsWith('_metadata')) return [];
+  if (block === '.amdhsa_kernel') {
+    const fields = [...DESCRIPTOR_DIRECTIVES].filter(([name]) =>
+      descriptorFieldNames(target).has(name.replace('.amdhsa_', '')),
+    );
     return keywords([...fields, ...[...DIRECTIVES].filter(([name]) => name === '.end_amdhsa_kernel')]);
   }
   return [...instructionsOf(target), ...macros(cursor), ...keywords(DIRECTIVES)];
-}
-
-/** Register counts and reservations are no bit field of their own. */
-function hasDescriptorField(directive: string, target: Target): boolean {
-  const name = directive.replace('.amdhsa_', '');
-  if (name === 'accum_offset') return target.features.has('unifiedVectorFile');
-  if (name === 'reserve_flat_scratch') return !target.features.has('architectedFlatScratch');
-  if (name === 'reserve_xnack_mask') return target.features.has('xnack');
-  return descriptorFieldsOf(target).has(name) || /^(next_free|reserve)_/.test(name);
-}
-
-function instructionsOf(target: Target): Completion[] {
-  const items =
-    instructionsByTarget.get(target) ??
-    mnemonicsOf(target).map((text): Completion => ({ text, kind: 'instruction', description: summaryOf(text) }));
-  instructionsByTarget.set(target, items);
-  return items;
 }
 
 function macros({ model }: Cursor): Completion[] {
@@ -123,16 +112,6 @@ function macros({ model }: Cursor): Completion[] {
     kind: 'macro',
     description: parameters.join(', '),
   }));
-}
-
-function symbols({ model }: Cursor): Completion[] {
-  const defines = model.allFiles.flatMap((file) => [...file.defines.keys()]);
-  const assembled = [...model.assembly.symbols.values()].map(({ name, kind, value }) => ({
-    text: name,
-    kind,
-    description: kind === 'variable' && value !== undefined ? describeInteger(value) : undefined,
-  }));
-  return [...assembled, ...defines.map((text): Completion => ({ text, kind: 'variable' }))];
 }
 
 function localNames({ file, line }: Cursor): Completion[] {

@@ -152,7 +152,7 @@ test('only the function that was edited is analysed again', () => {
   const cache = new AssemblyCache();
   const version = (first: string, previous?: Program) => {
     const text = `.type f,@function\n.type g,@function\nf:\n${first}\ns_endpgm\ng:\nv_mov_b32 v0, v1\ns_endpgm`;
-    return new Program(assemble({ path: 'a.s', text }, { target: 'gfx942' }, cache), previous);
+    return new Program(assemble({ path: 'a.s', text }, { target: 'gfx942' }, cache), previous?.memos);
   };
   const before = version('s_nop 0');
   const pressures = before.routines.map((routine) => routine.pressure);

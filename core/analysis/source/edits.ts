@@ -1,4 +1,5 @@
 /** Fits edits to the way a file is written: its line endings, indentation and comments. */
+import { LINE_BREAK } from '../../assembler/lines';
 import type { Edit, SourceRange } from '../../support/diagnostic';
 import type { SourceFile } from './source-file';
 
@@ -14,7 +15,7 @@ interface Position {
 }
 
 const AFTER_LINE_BREAK = /(?<=\n|\r(?!\n))/;
-const LINE_BREAK = /\r\n|\r|\n/;
+
 const NOTHING_BUT_COMMENT = /^\s*(?:$|;|\/\/)/;
 
 export function insertLines(before: SourceRange, lines: readonly string[]): Edit {

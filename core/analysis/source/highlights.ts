@@ -1,9 +1,10 @@
 /** The other places in a file that mention the name or the registers under the cursor. */
-import { accessesOf } from '../../isa/semantics/accesses';
+
 import type { SourceRange } from '../../support/diagnostic';
 import { overlap, type RegisterRange, slotsOf } from '../registers/register-set';
 import type { Routine } from '../routine';
 import { isDefinition, nameAt, occurrencesOf } from './names';
+import type { SourceFile } from './source-file';
 import type { Cursor } from './source-model';
 import { writtenRegisters } from './written-operands';
 
@@ -16,20 +17,10 @@ export interface Highlight {
 const REACH = 5000;
 
 export function highlightsAt(cursor: Cursor): Highlight[] {
-  const { model, file, line, column } = cursor;
-  const [index = -1] = model.instructionsAt(file.path, line);
-  const instruction = model.isWrittenAt(index, file.path, line)
-    ? model.assembly.instructions[index]?.instruction
-    : undefined;
-  const written =
-    instruction &&
-    writtenRegisters(file.tokens(line), instruction).find(({ start, end }) => start <= column && column <= end);
+  const { model, file } = cursor;
+  const registers = registerUsesAt(cursor, REACH);
+  if (registers !== undefined) return registers;
   const name = nameAt(cursor);
-  const routine = model.program.routineAt(index);
-  // In `v[base + 1]`, the cursor on `base` means the symbol.
-  if (written && routine && (name === undefined || name.range.column === written.start)) {
-    return highlightRegisters(cursor, routine, index - routine.source.first, written.registers);
-  }
   if (name === undefined) return [];
   return occurrencesOf(model, name.entity, [file]).map((range) => ({
     range,
@@ -37,20 +28,43 @@ export function highlightsAt(cursor: Cursor): Highlight[] {
   }));
 }
 
-function highlightRegisters({ file }: Cursor, routine: Routine, origin: number, registers: RegisterRange): Highlight[] {
-  const { footprints, instructions, machine } = routine.graph;
-  const slots = new Set(slotsOf(registers));
-  const isWanted = (slot: number): boolean => slots.has(slot);
+/** If the cursor is on a register: the operands of its routine that overlap it, up to `reach` instructions away. */
+export function registerUsesAt(cursor: Cursor, reach = Infinity): Highlight[] | undefined {
+  const { model, file, line, column } = cursor;
+  const [index = -1] = model.instructionsAt(file.path, line);
+  const routine = model.program.routineAt(index);
+  const instruction = model.isWrittenAt(index, file.path, line)
+    ? model.assembly.instructions[index]?.instruction
+    : undefined;
+  const written =
+    instruction &&
+    writtenRegisters(file.tokens(line), instruction).find(({ start, end }) => start <= column && column <= end);
+  if (written === undefined || routine === undefined) return undefined;
+  // In `v[base + 1]`, the cursor on `base` means the symbol.
+  const name = nameAt(cursor);
+  if (name !== undefined && name.range.column !== written.start) return undefined;
+  const origin = index - routine.source.first;
+  return usesOf(file, routine, written.registers, Math.max(0, origin - reach), origin + reach);
+}
+
+function usesOf(
+  file: SourceFile,
+  routine: Routine,
+  registers: RegisterRange,
+  first: number,
+  last: number,
+): Highlight[] {
+  const { footprints, instructions } = routine.graph;
+  const slots = slotsOf(registers);
+  const isWanted = (slot: number): boolean => slots.includes(slot);
   const highlights = new Map<string, Highlight>();
-  footprints.forEach(({ reads, writes }, index) => {
-    if (Math.abs(index - origin) > REACH) return;
-    const instruction = instructions[index];
-    const range = reads.some(isWanted) || writes.some(isWanted) ? routine.placed(index)?.range : undefined;
+  footprints.slice(first, last + 1).forEach(({ reads, writes, accesses }, offset) => {
+    const instruction = instructions[first + offset];
+    const range = reads.some(isWanted) || writes.some(isWanted) ? routine.placed(first + offset)?.range : undefined;
     if (instruction === undefined || range?.file !== file.path) return;
-    const writtenRoles = writes.some(isWanted) ? accessesOf(instruction, machine).writes.map(({ role }) => role) : [];
     for (const written of writtenRegisters(file.tokens(range.line), instruction)) {
       if (!overlap(written.registers, registers)) continue;
-      const isWrite = writtenRoles.includes(written.operand.role);
+      const isWrite = accesses.writes.some(({ role }) => role === written.operand.role);
       highlights.set(`${range.line}:${written.start}`, { range: file.rangeOf(range.line, written), isWrite });
     }
   });

@@ -55,9 +55,11 @@ export function isDefinition(entity: Entity, range: SourceRange): boolean {
 /** Every place where an entity's name is written, its definitions included. */
 export function occurrencesOf(model: SourceModel, entity: Entity, files = model.allFiles): SourceRange[] {
   const ranges: SourceRange[] = [];
+  // Far quicker than the tokens of a line that has the name only inside another, as `.long` has `long`.
+  const asWord = new RegExp(`(?<![\\w.$])${entity.name.replace(/\W/g, '\\$&')}(?![\\w$])`);
   for (const file of files) {
     file.code.forEach((text, line) => {
-      if (!text.includes(entity.name)) return;
+      if (!text.includes(entity.name) || !asWord.test(text)) return;
       const tokens = file.tokens(line);
       for (const token of tokens) {
         if (token.text !== entity.name && token.text !== entity.name + DESCRIPTOR_SUFFIX) continue;

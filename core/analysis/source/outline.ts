@@ -21,7 +21,7 @@ export interface OutlineEntry extends LineRange {
 
 export function outlineOf(model: SourceModel, file: SourceFile): OutlineEntry[] {
   const { functions, macros } = model.assembly;
-  const named = functions.filter(({ name }) => name !== '');
+  const named = functions.filter(({ name }) => name.trim() !== '');
   const routines = named.flatMap((source) => {
     const range = headOf(model, source, file.path);
     if (range === undefined) return [];

@@ -1,8 +1,8 @@
 import type { SourceRange } from '../../support/diagnostic';
+import { splitLines } from '../../assembler/lines';
 import { type Region, regionsAround, regionsOf } from './regions';
 import { type Dialect, type Token, tokenize } from './tokens';
 
-const LINE_BREAK = /\r\n|\r|\n/;
 const STRING_OR_COMMENT = /"(?:\\.|[^"\\\r\n])*"|(?:;|\/\/).*|\/\*[^]*?(?:\*\/|$)/g;
 
 /** The text of one file, split up on first use. */
@@ -20,14 +20,14 @@ export class SourceFile {
   ) {}
 
   get lines(): readonly string[] {
-    this.writtenLines ??= this.text.split(LINE_BREAK);
+    this.writtenLines ??= splitLines(this.text);
     return this.writtenLines;
   }
 
   /** The lines, with blanks in place of block comments. */
   get code(): readonly string[] {
     this.uncommentedLines ??= this.text.includes('/*')
-      ? this.text.replace(STRING_OR_COMMENT, blankBlockComment).split(LINE_BREAK)
+      ? splitLines(this.text.replace(STRING_OR_COMMENT, blankBlockComment))
       : this.lines;
     return this.uncommentedLines;
   }
@@ -63,6 +63,10 @@ export class SourceFile {
       }),
     );
     return this.foundLabels;
+  }
+
+  withText(text: string): SourceFile {
+    return text === this.text ? this : new SourceFile(this.path, text, this.dialect);
   }
 
   tokens(line: number): Token[] {

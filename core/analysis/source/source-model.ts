@@ -1,9 +1,11 @@
 import { assemble } from '../../assembler/assemble';
-import type { Assembly, MacroDefinition, PlacedInstruction, Source, SourceOptions } from '../../assembler/assembly';
+import type { Assembly, MacroDefinition, Source, SourceOptions } from '../../assembler/assembly';
 import type { AssemblyCache } from '../../assembler/cache';
 import { readIncludedText } from '../../assembler/includes';
 import type { SourceRange } from '../../support/diagnostic';
-import { Program } from '../program';
+import { groupBy } from '../../support/group-by';
+import { type Memos, Program } from '../program';
+import { LineIndex } from './line-index';
 import { SourceFile } from './source-file';
 
 /** A place in one of the files of a program. */
@@ -14,13 +16,10 @@ export interface Cursor {
   readonly column: number;
 }
 
-/** For each line, the instructions that came from it. Most lines have one, which needs no array. */
-type LineIndex = (number | number[] | undefined)[];
-
 /** What an earlier version of the same file leaves for the next. */
 export interface Reusable {
   readonly cache?: AssemblyCache;
-  readonly program?: Program;
+  readonly memos?: Memos;
 }
 
 /** A program together with the text that it was assembled from. */
@@ -30,7 +29,7 @@ export class SourceModel {
   /** Every other file that was sought, whether or not it was there. */
   readonly dependencies = new Set<string>();
   private readonly files = new Map<string, SourceFile>();
-  private lineIndexes: Map<string, LineIndex> | undefined;
+  private knownLineIndex: LineIndex | undefined;
   private macrosByName: Map<string, MacroDefinition[]> | undefined;
 
   constructor(
@@ -45,7 +44,7 @@ export class SourceModel {
       if (text !== undefined) texts.set(path, text);
       return text;
     };
-    this.program = new Program(assemble(source, { ...options, readFile }, earlier.cache), earlier.program);
+    this.program = new Program(assemble(source, { ...options, readFile }, earlier.cache), earlier.memos);
     const dialect = this.assembly.dialect === 'sp3' ? 'sp3' : 'gas';
     this.mainFile = new SourceFile(source.path, source.text, dialect);
     for (const [path, text] of texts) {
@@ -67,8 +66,7 @@ export class SourceModel {
 
   /** The places in `assembly.instructions` of all that a line gives, by itself or through the macros that it calls. */
   instructionsAt(path: string, line: number): readonly number[] {
-    const entry = this.indexLines().get(path)?.[line] ?? [];
-    return typeof entry === 'number' ? [entry] : entry;
+    return this.lineIndex().at(path, line);
   }
 
   /** Whether an instruction is written on a line, and not in a macro that the line calls. */
@@ -79,7 +77,7 @@ export class SourceModel {
 
   /** A macro can be purged and defined again, so the nearest definition above the use wins. */
   macroNamed(name: string, use: Pick<SourceRange, 'file' | 'line'>): MacroDefinition | undefined {
-    this.macrosByName ??= groupByName(this.assembly.macros);
+    this.macrosByName ??= groupBy(this.assembly.macros, (macro) => macro.name);
     const definitions = this.macrosByName.get(name) ?? [];
     return definitions.findLast(({ range }) => range.file === use.file && range.line <= use.line) ?? definitions[0];
   }
@@ -104,7 +102,7 @@ export class SourceModel {
 
   /** Does ahead of time what the first hover would have to wait for. */
   prepare(path: string): void {
-    this.indexLines();
+    this.lineIndex();
     this.file(path)?.tokens(0);
   }
 
@@ -113,35 +111,8 @@ export class SourceModel {
     return assemble({ path, text: readFile(path) ?? '' }, { ...this.options, readFile });
   }
 
-  private indexLines(): Map<string, LineIndex> {
-    this.lineIndexes ??= indexLines(this.assembly.instructions);
-    return this.lineIndexes;
+  private lineIndex(): LineIndex {
+    this.knownLineIndex ??= new LineIndex(this.assembly.instructions);
+    return this.knownLineIndex;
   }
-}
-
-function indexLines(instructions: readonly PlacedInstruction[]): Map<string, LineIndex> {
-  const indexes = new Map<string, LineIndex>();
-  const add = ({ file, line }: SourceRange, index: number): void => {
-    const lines = indexes.get(file) ?? [];
-    if (lines.length === 0) indexes.set(file, lines);
-    const entry = lines[line];
-    if (entry === undefined) lines[line] = index;
-    else if (typeof entry === 'number') lines[line] = entry === index ? entry : [entry, index];
-    else if (entry.at(-1) !== index) entry.push(index);
-  };
-  instructions.forEach((placed, index) => {
-    add(placed.range, index);
-    for (let { call } = placed; call !== undefined; call = call.caller) add(call.range, index);
-  });
-  return indexes;
-}
-
-function groupByName(macros: readonly MacroDefinition[]): Map<string, MacroDefinition[]> {
-  const groups = new Map<string, MacroDefinition[]>();
-  for (const macro of macros) {
-    const group = groups.get(macro.name) ?? [];
-    groups.set(macro.name, group);
-    group.push(macro);
-  }
-  return groups;
 }

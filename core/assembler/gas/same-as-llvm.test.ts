@@ -110,7 +110,7 @@ describeWithLlvm('the same bytes as llvm-mc', () => {
 
   test.each(MAIN_TARGETS)('random descriptors for $name', (target) => {
     const fixed = /next_free|accum|xnack|user_sgpr_count|shared_vgpr|preload/;
-    const flags = descriptorFieldNames(target).filter((name) => !fixed.test(name));
+    const flags = [...descriptorFieldNames(target)].filter((name) => !fixed.test(name));
     const descriptor = fc.tuple(fc.subarray(flags), fc.subarray(flags), fc.nat(256), fc.nat(102));
     const kernels = fc.sample(descriptor, { seed: 2, numRuns: 30 }).map(([stated, ones, vgprs, sgprs], index) => {
       const fields = stated.map((name) => `${name} ${Number(ones.includes(name))}`);

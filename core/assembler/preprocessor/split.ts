@@ -1,6 +1,6 @@
 /** Splits a file into the preprocessor's lines: without comments, and joined where they continue. */
 import { partitionPoint } from '../../support/partition-point';
-import { changedLines } from '../changed-lines';
+import { changedLines } from '../lines';
 import type { Line } from './lines';
 
 export interface SplitText {

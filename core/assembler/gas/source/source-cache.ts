@@ -1,5 +1,5 @@
 /** Turns files into statements, redoing only the lines that changed since the last time. */
-import { changedLines } from '../../changed-lines';
+import { changedLines } from '../../lines';
 import { stripComments } from './comments';
 import { EMPTY_STATEMENT, parseStatement, type Statement } from './statement';
 

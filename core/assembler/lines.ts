@@ -1,4 +1,4 @@
-/** Finds what an edit changed, so that only those lines are read again. */
+/** A text as lines, and which of them an edit changed, so that only those are read again. */
 
 /** The old lines from `first` up to, but not including, `oldEnd` became `replacement`. Lines end in line feeds. */
 export interface ChangedLines {
@@ -9,6 +9,13 @@ export interface ChangedLines {
 
 /** Strings are compared in pieces of this size, which is far quicker than by character. */
 const COMPARISON_STEP = 4096;
+
+export const LINE_BREAK = /\r\n|\r|\n/;
+
+export function splitLines(text: string): string[] {
+  // Splitting at a character is several times as quick.
+  return text.split(text.includes('\r') ? LINE_BREAK : '\n');
+}
 
 export function changedLines(old: string, text: string): ChangedLines {
   const prefix = commonPrefix(old, text);
