@@ -1,6 +1,6 @@
 /** What can be written at the cursor. The editor filters by what has been typed. */
 import { descriptorFieldNames } from '../../assembler/builder/descriptor';
-import { memoize } from '../../isa/memoize';
+import { memoize } from '../../support/memoize';
 import type { Opcode } from '../../isa/opcode';
 import { mnemonicsOf, opcodesNamed } from '../../isa/opcodes';
 import { namedRegister } from '../../isa/register-names';
