@@ -2,7 +2,7 @@
 import type { Assembly } from '../core/assembler/assembly';
 import { syntaxErrors } from '../core/assembler/diagnostics';
 import { assembleContent } from '../core/assembler/source-file';
-import { isElf } from '../core/object/read';
+import { startsLikeCodeObject } from '../core/object/read';
 import { type Diagnostic, formatDiagnostic } from '../core/support/diagnostic';
 import { UsageError, UserError } from '../core/support/errors';
 import { readBytes } from '../core/support/files';
@@ -14,7 +14,7 @@ export function assembleFile(path: string, flags: SourceFlags): Assembly {
 }
 
 export function assembleBytes(path: string, bytes: Uint8Array, flags: SourceFlags): Assembly {
-  if (isElf(bytes))
+  if (startsLikeCodeObject(bytes))
     throw new UsageError(`${path} is a code object, not source; \`lanewise disasm\` turns it into source`);
   return assembleContent(path, bytes, sourceOptionsOf(flags));
 }

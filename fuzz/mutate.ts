@@ -1,5 +1,5 @@
 /** Small random changes to good input. */
-import { pick, type Random } from '../test-support/random-instructions';
+import { pick, type Random } from '../test-support/random';
 
 const MOST_CHANGES = 4;
 

@@ -1,6 +1,6 @@
 /** What is fuzzed, and what counts as a find. */
 import { UserError } from '../core/support/errors';
-import { type Random, seededRandom } from '../test-support/random-instructions';
+import { type Random, seededRandom } from '../test-support/random';
 
 export interface Case {
   /** Saved with a find, for people to read. */

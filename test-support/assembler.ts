@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { assemble } from '../core/assembler/assemble';
 import type { SourceOptions } from '../core/assembler/assembly';
 import { parseElf } from '../core/object/elf/parse';
+import { gpuFlags } from './compile-kernel';
 import { llvm, scratchFolder } from './tools';
 
 export function assembleSource(text: string, options: SourceOptions = {}) {
@@ -45,8 +46,7 @@ __attribute__((amdgpu_kernel)) void second(float *out, float x) { out[elsewhere(
 `;
 
 export function compiledProgram(target: string, ...flags: string[]) {
-  const common = ['--target=amdgcn-amd-amdhsa', `-mcpu=${target}`, '-nogpulib', '-fvisibility=protected'];
-  return llvm('clang', [...common, ...flags, '-S', '-xc', '-', '-o', '-'], PROGRAM);
+  return llvm('clang', [...gpuFlags(target), ...flags, '-S', '-xc', '-', '-o', '-'], PROGRAM);
 }
 
 export function savedFile(name: string, content: Uint8Array) {

@@ -7,8 +7,7 @@ import { printInstruction } from '../core/isa/print';
 import { sampleInstruction } from '../core/isa/sample';
 import { tableOf } from '../core/isa/tables/table';
 import type { Machine } from '../core/isa/target';
-
-export type Random = (below: number) => number;
+import { pick, type Random } from './random';
 
 const OPERANDS = `0 1 64 65 -1 -16 -17 255 4095 0xffff 0x8000 -32768 0x12345 0xffffffff -2147483648 0x100000000
   0x3c00 0x3f80 0x3f800000 0x3ff00000 0x3ff0000000000000 0xfffffffffffffff0 0.0 -0.0 0.5 -4.0 1.5 0.1 65536.0 1e-10
@@ -24,18 +23,6 @@ const MODIFIERS = `clamp mul:2 mul:1 div:2 glc slc dlc scc sc0 sc1 nt noglc gds 
   dpp8:[7,6,5,4,3,2,1,0] bound_ctrl:0 fi:1 dst_sel:WORD_1 src0_sel:BYTE_0 src1_sel:WORD_0 dst_unused:UNUSED_PAD
   th:TH_LOAD_NT th:TH_STORE_NT th:TH_DEFAULT th:TH_ATOMIC_RETURN scope:SCOPE_SYS
   d16 a16 unorm da done compr high format:22`.split(/\s+/);
-
-export function seededRandom(seed: number): Random {
-  let state = seed;
-  return (below) => {
-    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
-    return Math.floor((state / 2 ** 32) * below);
-  };
-}
-
-export function pick<Item>(random: Random, items: readonly Item[]) {
-  return items[random(items.length)] as Item;
-}
 
 /** The opcode with random values in some of its fields. */
 export function randomEncoding(random: Random, opcode: Opcode, machine: Machine) {

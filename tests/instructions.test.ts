@@ -5,7 +5,8 @@ import { defaultMachine, type Machine } from '../core/isa/target';
 import { MAIN_TARGETS, targetNamed } from '../core/isa/targets';
 import { openLlvmMc } from '../scripts/opcode-tables/llvm-mc';
 import { assembleText } from '../test-support/instructions';
-import { printedLines, seededRandom, writtenLines } from '../test-support/random-instructions';
+import { seededRandom } from '../test-support/random';
+import { printedLines, writtenLines } from '../test-support/random-instructions';
 import { describeWithLlvm } from '../test-support/tools';
 
 const SEED = Number(process.env.SEED ?? 1);

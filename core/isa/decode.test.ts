@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { instructionOf, machineOf } from '../../test-support/instructions';
-import { randomEncoding, seededRandom } from '../../test-support/random-instructions';
+import { seededRandom } from '../../test-support/random';
+import { randomEncoding } from '../../test-support/random-instructions';
 import { branchDistance } from './branch';
 import { decode } from './decode';
 import { encodingFields } from './encoding-fields';

@@ -7,7 +7,7 @@ import { extensionWithCode, fieldNamed, type Format, hasFormat } from './formats
 import { formatsOf } from './formats/formats';
 import { SECOND_DUAL_FORMAT } from './formats/vector-formats';
 import type { Instruction, Operand, OperandValue } from './instruction';
-import { type Encoding, type Opcode, type OperandSpec, takesVectors } from './opcode';
+import { classOfSpecial, type Encoding, type Opcode, type OperandSpec, takesVectors } from './opcode';
 import { FIRST_VECTOR_CODE, HIGH_HALF_BIT, LITERAL_CODE, scalarWithCode } from './operand-codes';
 import { registerExists } from './register-names';
 import { FIRST_AGPR, Scalar, VECTOR_REGISTER_COUNT } from './registers';
@@ -181,7 +181,7 @@ function isPossible(value: OperandValue, spec: OperandSpec, target: Target): boo
     case 'inlineFloat':
       return spec.accepts.has('inline');
     case 'special':
-      return spec.accepts.has(value.name === 'null' ? 'null' : value.name === 'src_lds_direct' ? 'ldsDirect' : 'state');
+      return spec.accepts.has(classOfSpecial(value.name));
     default:
       return true;
   }

@@ -2,7 +2,7 @@ import type { ConstantType } from './constants';
 import type { Family } from './families/family';
 import type { Field } from './formats/field';
 import type { Extension, Format } from './formats/format';
-import type { ImmediateNotation, OperandRole, OperandType } from './instruction';
+import type { ImmediateNotation, OperandRole, OperandType, SpecialOperand } from './instruction';
 import type { Machine } from './target';
 
 /** One instruction in one encoding: a row of an opcode table. */
@@ -82,6 +82,11 @@ export interface Encoding {
 
 export function modifierNamed(signature: Signature, name: string): ModifierSpec | undefined {
   return signature.modifiers.find((modifier) => modifier.name === name);
+}
+
+export function classOfSpecial(name: SpecialOperand): OperandClass {
+  if (name === 'null') return 'null';
+  return name === 'src_lds_direct' ? 'ldsDirect' : 'state';
 }
 
 export function takesVectors(spec: OperandSpec): boolean {

@@ -43,6 +43,8 @@ export type Feature =
   | 'flushingMfma'
   /** MFMA results saturate if MODE has FP16_OVFL set. */
   | 'saturatingMfma'
+  /** `s_max` counts equal operands as a choice of the first, and so sets SCC. */
+  | 'maxPrefersFirst'
   /** The device has several chiplets, and a hardware register says which one runs the wave. */
   | 'chiplets'
   /** `s_getreg` can read a cycle counter. */

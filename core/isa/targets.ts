@@ -31,10 +31,7 @@ const CDNA2 = redesign(
   'cdna2',
   CDNA1,
   ['unifiedVectorFile', 'alignedVectorTuples', 'wideDpp', 'packedWorkItemIds', 'flushingDots'],
-  {
-    vgprFile: { size: 512, granule: 8 },
-    wavesPerSimd: 8,
-  },
+  { vgprFile: { size: 512, granule: 8 }, wavesPerSimd: 8 },
 );
 const CDNA3 = redesign('cdna3', CDNA2, [
   'architectedFlatScratch',
@@ -43,6 +40,7 @@ const CDNA3 = redesign('cdna3', CDNA2, [
   'scratchWithoutAddress',
   'scratchWithBothAddresses',
   'saturatingMfma',
+  'maxPrefersFirst',
   'chiplets',
 ]);
 const CDNA3_FNUZ = extend(CDNA3, ['fnuzFloats']);
@@ -81,9 +79,9 @@ const RDNA3: Family = {
   generation: 'gfx11',
 };
 const RDNA3_LARGE = extend(RDNA3, [], { vgprFile: { size: 768, granule: 12 } });
-const RDNA3_5 = redesign('rdna3.5', RDNA3, []);
-const RDNA3_5_LARGE = redesign('rdna3.5', RDNA3_LARGE, []);
-const RDNA4: Family = { ...redesign('rdna4', RDNA3_LARGE, ['architectedSgprs']), generation: 'gfx12' };
+const RDNA3_5 = redesign('rdna3.5', RDNA3, ['maxPrefersFirst']);
+const RDNA3_5_LARGE = redesign('rdna3.5', RDNA3_LARGE, ['maxPrefersFirst']);
+const RDNA4: Family = { ...redesign('rdna4', RDNA3_5_LARGE, ['architectedSgprs']), generation: 'gfx12' };
 
 export const TARGETS: readonly Target[] = [
   processor('gfx900', 0x2c, GCN5),

@@ -6,7 +6,7 @@ import type { Assembly } from '../assembler/assembly';
 import { syntaxErrors } from '../assembler/diagnostics';
 import { assembleContent } from '../assembler/source-file';
 import type { CodeObject } from '../object/code-object';
-import { isElf, readCodeObject } from '../object/read';
+import { readCodeObject, startsLikeCodeObject } from '../object/read';
 import { type Diagnostic, formatDiagnostic } from '../support/diagnostic';
 import { UserError } from '../support/errors';
 import { readBytes } from '../support/files';
@@ -50,7 +50,7 @@ export function loadProgram(launch: Launch, text?: string, purpose: Compilation[
     return compiledProgram(path, compilation, runJob(deviceJob(compilation)));
   }
   const bytes = readBytes(path);
-  const isCodeObject = isElf(bytes) || CODE_OBJECT_EXTENSIONS.includes(extname(path).toLowerCase());
+  const isCodeObject = startsLikeCodeObject(bytes) || CODE_OBJECT_EXTENSIONS.includes(extname(path).toLowerCase());
   return isCodeObject ? readProgram(launch, path, bytes) : assembleProgram(launch, path, bytes);
 }
 

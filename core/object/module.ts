@@ -19,12 +19,8 @@ export interface ObjectModule {
   readonly notes: readonly Note[];
 }
 
-export interface LinkedImage {
-  readonly identity: Identity;
-  readonly sections: readonly Section[];
-  readonly symbols: readonly ModuleSymbol[];
+export interface LinkedImage extends Omit<ObjectModule, 'relocations'> {
   readonly relocations: readonly LoadRelocation[];
-  readonly notes: readonly Note[];
 }
 
 export interface SectionShape {

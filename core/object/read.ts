@@ -16,7 +16,7 @@ export interface ReadOptions {
 }
 
 /** Whether the bytes start like an ELF file, or like an offload bundle of them. */
-export function isElf(bytes: Uint8Array): boolean {
+export function startsLikeCodeObject(bytes: Uint8Array): boolean {
   return hasElfMagic(bytes) || isBundle(bytes);
 }
 

@@ -1,5 +1,5 @@
 /** What is typed into the debug console, a watch or a breakpoint, in assembly and in HIP. */
-import { pick } from '../../test-support/random-instructions';
+import { pick } from '../../test-support/random';
 import { textMutator } from '../mutate';
 import { stopAt } from '../stopped-debugger';
 import { allowingRefusal, type Subject } from '../subject';

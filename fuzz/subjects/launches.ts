@@ -6,7 +6,7 @@ import { encodeNpyHeader } from '../../core/launch/npy';
 import { prepareLaunch } from '../../core/launch/prepare';
 import { loadProgram, type Program } from '../../core/launch/program';
 import { type Launch, parseLaunch } from '../../core/launch/schema';
-import { pick } from '../../test-support/random-instructions';
+import { pick } from '../../test-support/random';
 import { fixturePaths, fixtureTexts } from '../fixtures';
 import { jsonMutator, mutateBytes, textMutator } from '../mutate';
 import { SILENT, type Subject } from '../subject';

@@ -17,7 +17,8 @@ import { PAGE_TABLE, PAGE_TABLE_BYTES } from '../../core/simulator/layout';
 import { KernelFault } from '../../core/simulator/reports';
 import { Exit } from '../../core/simulator/translator/engine';
 import type { Wave } from '../../core/simulator/wave';
-import { pick, type Random, randomEncoding } from '../../test-support/random-instructions';
+import { pick, type Random } from '../../test-support/random';
+import { randomEncoding } from '../../test-support/random-instructions';
 import { type Case, SILENT } from '../subject';
 
 const WORD_VALUES = 2 ** 32;

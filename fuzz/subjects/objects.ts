@@ -13,7 +13,7 @@ import { debugInfoOf } from '../../core/object/dwarf/scopes';
 import { readCodeObject } from '../../core/object/read';
 import { deviceJob } from '../../core/toolchain/compile';
 import { runJob } from '../../core/toolchain/job';
-import { pick } from '../../test-support/random-instructions';
+import { pick } from '../../test-support/random';
 import { fixturePaths } from '../fixtures';
 import { mutateBytes } from '../mutate';
 import { stopAt } from '../stopped-debugger';

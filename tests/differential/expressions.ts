@@ -17,7 +17,7 @@ const COMPARISONS = ['<', '<=', '==', '!=', '>=', '>'];
 
 const widthOf = (type: ValueType) => Number(type.slice(1));
 
-export function isFloat(type: ValueType): type is FloatType {
+function isFloat(type: ValueType): type is FloatType {
   return type.startsWith('f');
 }
 

@@ -28,15 +28,10 @@ export function refuseModifiers({ modifiers, mnemonic, mnemonicSpan }: Statement
     return refuse(modifiers.at(-1) ?? mnemonicSpan, 'modifier', `no encoding of ${mnemonic} has ${names} together`);
   }
   const specs = opcodes.flatMap((opcode) => opcode.modifiers).filter(({ use }) => use !== 'withHalves');
-  const suggestion = modifierSpelled(stray.name)
-    ? ''
-    : didYouMean(
-        stray.name,
-        specs.flatMap(({ name }) => spellingsOf(name)),
-      );
-  const names = [
-    ...new Set(specs.flatMap(({ name }) => (name === 'dpp_ctrl' ? ['a DPP pattern'] : spellingsOf(name)))),
-  ];
+  const spellings = specs.flatMap(({ name }) => spellingsOf(name));
+  const suggestion = modifierSpelled(stray.name) ? '' : didYouMean(stray.name, spellings);
+  const described = specs.flatMap(({ name }) => (name === 'dpp_ctrl' ? ['a DPP pattern'] : spellingsOf(name)));
+  const names = [...new Set(described)];
   if (names.length === 0) refuse(stray, 'modifier', `${mnemonic} takes no modifiers`);
   const advice = suggestion || `: it takes ${listOf(names, 'and')}`;
   return refuse(stray, 'modifier', `${mnemonic} has no modifier ${stray.name}${advice}`);
@@ -50,11 +45,8 @@ export function placeModifiers(draft: Draft, statement: Statement): void {
     // A format may come as two modifiers, one for the layout and one for the number type.
     const rival = spec.name === 'format' ? undefined : earlier.find((other) => other.spec === spec)?.written.name;
     if (rival !== undefined) {
-      refuse(
-        written,
-        'modifier',
-        rival === written.name ? `${rival} is given twice` : `${written.name} rules out ${rival}`,
-      );
+      const problem = rival === written.name ? `${rival} is given twice` : `${written.name} rules out ${rival}`;
+      refuse(written, 'modifier', problem);
     }
     const overtaken = draft.options.orderedModifiers && earlier.find((other) => isBefore(opcode, spec, other.spec));
     if (overtaken) refuse(written, 'modifier-order', `${written.name} must come before ${overtaken.written.name}`);

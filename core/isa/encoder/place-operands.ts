@@ -3,7 +3,7 @@ import { countOrNone } from '../../support/wording';
 import { presentOperands } from '../families/families';
 import type { PlacedOperand } from '../families/family';
 import { type Field, fieldsOverlap, readField, writeField } from '../formats/field';
-import { modifierNamed, type OperandClass, type OperandSpec } from '../opcode';
+import { classOfSpecial, modifierNamed, type OperandClass, type OperandSpec } from '../opcode';
 import { codeOfScalar, codeOfSpecial, FIRST_VECTOR_CODE, HIGH_HALF_BIT } from '../operand-codes';
 import { refuse } from '../refusal';
 import { printRegister, type Register } from '../register-names';
@@ -116,7 +116,7 @@ function operandCode<Reference>(
 ): number | undefined {
   const { value } = written;
   const { target } = draft.machine;
-  const require = (kind: OperandClass, found: string): void => {
+  const requireClass = (kind: OperandClass, found: string): void => {
     if (!spec.accepts.has(kind)) refuseKind(draft, spec, written, found);
   };
   if (spec.place === 'vcc' && (value.kind !== 'scalar' || value.index !== Scalar.vccLo)) {
@@ -125,18 +125,18 @@ function operandCode<Reference>(
 
   switch (value.kind) {
     case 'vector':
-      if (value.index >= FIRST_AGPR) require('agpr', 'an AGPR');
-      else require('vgpr', 'a VGPR');
+      if (value.index >= FIRST_AGPR) requireClass('agpr', 'an AGPR');
+      else requireClass('vgpr', 'a VGPR');
       return FIRST_VECTOR_CODE + vectorNumber(draft, spec, written, value);
     case 'scalar':
-      if (value.index === Scalar.m0) require('m0', 'm0');
-      else if (value.index >= Scalar.execLo) require('exec', 'exec');
-      else require('sgpr', 'an SGPR');
+      if (value.index === Scalar.m0) requireClass('m0', 'm0');
+      else if (value.index >= Scalar.execLo) requireClass('exec', 'exec');
+      else requireClass('sgpr', 'an SGPR');
       return codeOfScalar(value.index, target);
     case 'special': {
       const code =
         codeOfSpecial(value.name, target) ?? refuse(written, 'operand', `${target.name} has no ${value.name}`);
-      require(value.name === 'null' ? 'null' : value.name === 'src_lds_direct' ? 'ldsDirect' : 'state', value.name);
+      requireClass(classOfSpecial(value.name), value.name);
       return code;
     }
     case 'integer':

@@ -2,10 +2,10 @@
 import type { Encoding, OperandSpec } from '../opcode';
 import { type Family, getField, setField, writtenWithRole } from './family';
 
-const CHANNELS = ['src0', 'src1', 'src2', 'src3'] as const;
+export const EXPORT_CHANNELS = ['src0', 'src1', 'src2', 'src3'] as const;
 
 export const EXPORT: Family = {
-  mayBeOff: CHANNELS,
+  mayBeOff: EXPORT_CHANNELS,
 
   registerCount(spec, encoding) {
     return spec.role === 'exportTarget' ? undefined : Number(isEnabled(spec, encoding));
@@ -24,14 +24,9 @@ export const EXPORT: Family = {
   },
 
   finish(encoding, placed) {
-    const bits = CHANNELS.map(
-      (role, channel) => Number(writtenWithRole(placed, role)?.value.kind !== 'off') << channel,
-    );
-    setField(
-      encoding,
-      'en',
-      bits.reduce((mask, bit) => mask | bit),
-    );
+    const isOn = EXPORT_CHANNELS.map((role) => writtenWithRole(placed, role)?.value.kind !== 'off');
+    const enabled = isOn.reduce((mask, flag, channel) => mask | (Number(flag) << channel), 0);
+    setField(encoding, 'en', enabled);
     if (!encoding.modifiers.compr) return;
     setField(encoding, 'vsrc1', getField(encoding, 'vsrc2'));
     setField(encoding, 'vsrc2', 0);
@@ -40,7 +35,7 @@ export const EXPORT: Family = {
 };
 
 function channelOf(spec: OperandSpec): number {
-  return CHANNELS.findIndex((role) => role === spec.role);
+  return EXPORT_CHANNELS.findIndex((role) => role === spec.role);
 }
 
 function isEnabled(spec: OperandSpec, encoding: Encoding): boolean {

@@ -48,8 +48,9 @@ export function readField(field: Field, words: ArrayLike<number>, start = 0): nu
   const lowest = parts[0];
   let value = lowest === undefined ? 0 : readPart(lowest, words, start);
   // Few fields have more parts, and a loop is dear until the code is optimised.
-  if (parts.length > 1)
+  if (parts.length > 1) {
     value = parts.reduceRight((high, part) => (high << part.width) | readPart(part, words, start), 0);
+  }
   return value * field.scale - field.bias;
 }
 

@@ -1,3 +1,4 @@
+import { Scalar } from '../registers';
 import type { Machine } from '../target';
 import type { MatrixProduct } from './matrix/product';
 import type { Primitive } from './primitive';
@@ -66,7 +67,7 @@ export interface WaveAccess {
   /** Whether no other wave of the workgroup has signalled the coming barrier. */
   isFirstAtBarrier(): boolean;
   signalBarrier(): void;
-  /** The waves of the workgroup that have not ended, and how many of them have signalled a barrier that is not complete. */
+  /** The workgroup's waves that have not ended, and how many of them have signalled an incomplete barrier. */
   barrierState(): { readonly members: number; readonly signals: number };
   recordExport(record: ExportRecord): void;
   print(text: string): void;
@@ -93,3 +94,11 @@ export type ControlEffect =
   | { readonly kind: 'end' }
   /** Stops the run at this instruction: a trap, or something that is not simulated. */
   | { readonly kind: 'fault'; readonly message: string };
+
+export function isLaneActive({ scalars }: WaveAccess, lane: number): boolean {
+  return (((scalars[lane < 32 ? Scalar.execLo : Scalar.execHi] ?? 0) >>> lane) & 1) === 1;
+}
+
+export function activeLanesOf(wave: WaveAccess, waveSize: number): number[] {
+  return Array.from({ length: waveSize }, (_, lane) => lane).filter((lane) => isLaneActive(wave, lane));
+}

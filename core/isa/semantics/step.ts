@@ -9,7 +9,7 @@ import { b32, b64, type DataType, type FloatType, type IntType } from './values/
 import { Float, floatOfInt } from './values/float';
 import { Rounding } from './values/float-format';
 import { Int, intOf, long } from './values/int';
-import { apply, type Bool, bool, operation, type Value } from './values/value';
+import { apply, type Bool, bool, primitiveOf, type Value } from './values/value';
 
 /**
  * One instruction being carried out: what a definition talks to. Reads see the registers as they
@@ -75,7 +75,7 @@ export class Step extends Frame {
   /** The mask of the enabled lanes in which `condition` holds. */
   ballot(condition: Bool): Int {
     const type = this.context.waveSize === 64 ? 'i64' : 'i32';
-    return new Int(operation('ballot', type, condition.and(this.enabled)), condition.formula);
+    return new Int(primitiveOf('ballot', type, condition.and(this.enabled)), condition.formula);
   }
 
   setScc(condition: Bool): void {

@@ -28,7 +28,7 @@ export function decodeWaitCounts(operand: number, target: Target): WaitCounts {
 /** A counter at its maximum isn't waited for. */
 export const maximumWaitCounts = memoize((target: Target): WaitCounts => decodeWaitCounts(0xffff, target));
 
-export function encodeWaitCounts(counts: Partial<WaitCounts>, target: Target): number {
+function encodeWaitCounts(counts: Partial<WaitCounts>, target: Target): number {
   const words = [0];
   for (const counter of COUNTERS) writeField(FIELDS[target.generation][counter], words, counts[counter] ?? -1);
   return words[0] ?? 0;

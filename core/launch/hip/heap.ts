@@ -9,6 +9,7 @@ import { hex } from '../../support/wording';
 import { type Calls, HipError, Status } from './calls';
 import type { HostProcess } from './host-process';
 import { type Mirror, Mirrors } from './mirrors';
+import { RestingBlocks } from './resting-blocks';
 
 /** Where a pointer of the program leads. */
 export type Place =
@@ -28,10 +29,6 @@ export const DEVICE_BASE = GLOBAL_APERTURE * 2 ** 32;
 /** Values of `hipMemoryType`. */
 const MEMORY_TYPES = { device: 2, pinned: 1, registered: 1, managed: 3 } as const;
 
-/** The addresses of freed blocks rest for a while, so that a kernel which still uses them faults. */
-const MOST_RESTING_BLOCKS = 256;
-const MOST_RESTING_BYTES = 256 << 20;
-
 /** The largest page of any Linux host. */
 const HOST_PAGE_BYTES = 64 << 10;
 
@@ -39,14 +36,14 @@ export class Heap {
   readonly mirrors: Mirrors;
   /** By linear address. */
   private readonly blocks = new Map<number, Block>();
-  private readonly resting: Allocation[] = [];
-  private restingBytes = 0;
+  private readonly resting: RestingBlocks;
 
   constructor(
     readonly memory: DeviceMemory,
     private readonly host: HostProcess,
   ) {
     this.mirrors = new Mirrors(memory, host);
+    this.resting = new RestingBlocks(memory);
   }
 
   calls(): Calls {
@@ -60,23 +57,21 @@ export class Heap {
       hipHostRegister: async (pointer, bytes, file, length, line) => {
         if (pointer === 0 || bytes === 0) throw new HipError(Status.invalidValue);
         if (this.mirrors.overlapping(pointer, bytes)) throw new HipError(Status.alreadyRegistered);
-        this.add(
-          'registered',
-          `the host memory registered at ${await this.siteOf(file, length, line)}`,
-          bytes,
-          pointer,
-        );
+        const site = await this.siteOf(file, length, line);
+        this.add('registered', `the host memory registered at ${site}`, bytes, pointer);
       },
       hipHostUnregister: (pointer) => {
         const block = this.blockAt(pointer);
-        if (block?.kind !== 'registered' || block.mirror?.hostAddress !== pointer)
+        if (block?.kind !== 'registered' || block.mirror?.hostAddress !== pointer) {
           throw new HipError(Status.notRegistered);
+        }
         this.free(block);
       },
       hipHostGetDevicePointer: (result, pointer) => {
         const block = this.blockAt(pointer);
-        if (block?.mirror === undefined)
+        if (block?.mirror === undefined) {
           throw new HipError(Status.invalidValue, `${hex(pointer)} is not pinned host memory`);
+        }
         host.writeWord(result, devicePointerOf(block, pointer));
       },
       hipPointerGetAttributes: (type, devicePointer, hostPointer, pointer) => {
@@ -94,7 +89,7 @@ export class Heap {
         if (size !== 0) host.writeWord(size, allocation.end - allocation.start);
       },
       hipMemGetInfo: (free, total) => {
-        if (free !== 0) host.writeWord(free, this.memory.freeBytes + this.restingBytes);
+        if (free !== 0) host.writeWord(free, this.memory.freeBytes + this.resting.bytes);
         if (total !== 0) host.writeWord(total, CAPACITY);
       },
       hipDeviceReset: () => {
@@ -114,8 +109,8 @@ export class Heap {
   /** Between kernels, the host has the content of memory that both can reach. Throws if the range is in no memory. */
   locate(address: number, bytes: number, role: string): Place {
     if (address === 0) throw new HipError(Status.invalidValue, `the ${role} is a null pointer`);
+    if (!isOnDevice(address)) return { side: 'host', address };
     const linear = address - DEVICE_BASE;
-    if (linear < 0 || linear >= 2 ** 32) return { side: 'host', address };
     const mirror = this.mirrors.overlapping(address, 1) ?? this.mirrors.onDeviceAt(linear);
     const allocation = mirror?.allocation ?? this.memory.allocationAt(linear);
     if (allocation === undefined || linear + bytes > allocation.end) {
@@ -144,11 +139,7 @@ export class Heap {
   }
 
   private add(kind: Kind, name: string, bytes: number, hostAddress?: number): Block {
-    const allocation = this.claim(
-      name,
-      bytes,
-      kind === 'device' || kind === 'registered' ? 2 ** PAGE_BITS : HOST_PAGE_BYTES,
-    );
+    const allocation = this.claim(name, bytes, isMappedOnHost(kind) ? HOST_PAGE_BYTES : 2 ** PAGE_BITS);
     const mirror =
       kind === 'device' ? undefined : { allocation, hostAddress: hostAddress ?? DEVICE_BASE + allocation.start };
     const block = { kind, allocation, mirror };
@@ -163,14 +154,14 @@ export class Heap {
       return this.memory.allocate(name, bytes, alignment);
     } catch (error) {
       if (!(error instanceof UsageError)) throw error;
-      if (this.resting.length === 0) throw new HipError(Status.outOfMemory, error.message);
-      while (this.resting.length > 0) this.releaseOldest();
+      if (this.resting.bytes === 0) throw new HipError(Status.outOfMemory, error.message);
+      this.resting.releaseAll();
       return this.claim(name, bytes, alignment);
     }
   }
 
   private setMapped({ kind, allocation: { start, end } }: Block, isMapped: boolean): void {
-    if (kind !== 'pinned' && kind !== 'managed') return;
+    if (!isMappedOnHost(kind)) return;
     this.host.setMapped(DEVICE_BASE + start, alignUp(end - start, HOST_PAGE_BYTES), isMapped);
   }
 
@@ -185,8 +176,7 @@ export class Heap {
     const linear = pointer - DEVICE_BASE;
     const block = this.blocks.get(linear);
     if (block !== undefined && kinds.includes(block.kind)) return this.free(block);
-    const place =
-      linear < 0 || linear >= 2 ** 32 ? 'in ordinary host memory' : describeLinearAddress(this.memory, linear);
+    const place = isOnDevice(pointer) ? describeLinearAddress(this.memory, linear) : 'in ordinary host memory';
     throw new HipError(Status.invalidValue, `it cannot free ${hex(pointer)}, ${place}`);
   }
 
@@ -195,29 +185,19 @@ export class Heap {
     if (mirror) this.mirrors.remove(mirror);
     this.setMapped(block, false);
     this.blocks.delete(allocation.start);
-    this.memory.unmap(allocation.start);
-    const freed = { ...allocation, name: `${allocation.name} and since freed` };
-    this.memory.shared.unreachable.add(freed);
-    this.resting.push(freed);
-    this.restingBytes += freed.end - freed.start;
-    while (
-      this.resting.length > MOST_RESTING_BLOCKS ||
-      (this.restingBytes > MOST_RESTING_BYTES && this.resting.length > 1)
-    ) {
-      this.releaseOldest();
-    }
-  }
-
-  private releaseOldest(): void {
-    const oldest = this.resting.shift();
-    if (oldest === undefined) return;
-    this.restingBytes -= oldest.end - oldest.start;
-    this.memory.shared.unreachable.delete(oldest);
-    this.memory.release(oldest.start);
+    this.resting.add(allocation);
   }
 }
 
+function isMappedOnHost(kind: Kind): boolean {
+  return kind === 'pinned' || kind === 'managed';
+}
+
+function isOnDevice(address: number): boolean {
+  return DEVICE_BASE <= address && address < DEVICE_BASE + 2 ** 32;
+}
+
 function devicePointerOf({ allocation, mirror }: Block, pointer: number): number {
-  const isElsewhere = mirror !== undefined && (pointer < DEVICE_BASE || pointer >= DEVICE_BASE + 2 ** 32);
+  const isElsewhere = mirror !== undefined && !isOnDevice(pointer);
   return isElsewhere ? DEVICE_BASE + allocation.start + pointer - mirror.hostAddress : pointer;
 }

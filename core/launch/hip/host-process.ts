@@ -1,16 +1,13 @@
 /** The native program, and the simulator's end of its connection. core/toolchain/runtime/channel.cpp is the other. */
 import { type ChildProcess, spawn } from 'node:child_process';
-import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { closeSync, openSync, readSync, unlinkSync, writeSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { Duplex, type Readable } from 'node:stream';
 import { integerBytes, viewOf } from '../../object/bytes';
 import { UserError } from '../../support/errors';
 import { decodeText, describeSystemError } from '../../support/files';
 import { signalGroup } from '../../support/process-group';
 import { HipError, Status } from './calls';
+import { StagingFile } from './staging-file';
 
 export interface HostOptions {
   readonly executable: string;
@@ -61,18 +58,19 @@ export class HostProcess {
   private readonly channel: Duplex;
   private readonly received: Uint8Array[] = [];
   private readonly expected: Expectation[] = [];
-  private readonly staging = openStagingFile();
+  private readonly staging = new StagingFile();
   /** Kept when the staging file is free. */
   private staged = Promise.resolve();
   private isConnected = true;
 
   constructor({ executable, args: [argv0, ...args], cwd, env, stdin, output }: HostOptions) {
     const shown = output === undefined ? 'inherit' : 'pipe';
+    const input = stdin ?? (output === undefined ? 'inherit' : 'ignore');
     this.child = spawn(executable, args, {
       argv0,
       cwd,
       env: { ...process.env, ...env, ...(output && { LANEWISE_LINE_BUFFERED: '1' }) },
-      stdio: [stdin ?? (output === undefined ? 'inherit' : 'ignore'), shown, shown, 'pipe', 'pipe', this.staging],
+      stdio: [input, shown, shown, 'pipe', 'pipe', this.staging.descriptor],
       // A process group of its own, so that its children can be ended with it.
       detached: true,
     });
@@ -108,7 +106,7 @@ export class HostProcess {
     if (target.length >= LEAST_STAGED_BYTES) {
       return this.inParts(target, async (part, offset) => {
         await this.acknowledged(Operation.stage, address + offset, part.length);
-        readSync(this.staging, part, 0, part.length, 0);
+        this.staging.readInto(part);
       });
     }
     this.command(Operation.read, address, target.length);
@@ -136,7 +134,7 @@ export class HostProcess {
   async writeMany(address: number, bytes: Uint8Array): Promise<void> {
     if (bytes.length < LEAST_STAGED_BYTES) return this.write(address, bytes);
     await this.inParts(bytes, (part, offset) => {
-      writeStagingFile(this.staging, part);
+      this.staging.write(part);
       return this.acknowledged(Operation.unstage, address + offset, part.length);
     });
   }
@@ -228,7 +226,7 @@ export class HostProcess {
       await Promise.all([child.stdout, child.stderr].map(drained));
       for (const stream of child.stdio) stream?.destroy();
       this.disconnect();
-      closeSync(this.staging);
+      this.staging.close();
     }
     return child.signalCode === null ? { status: child.exitCode ?? 0 } : { signal: child.signalCode };
   }
@@ -240,26 +238,6 @@ export function wordsIn(bytes: Uint8Array): number[] {
   return Array.from({ length: bytes.length / WORD_BYTES }, (_, index) =>
     Number(view.getBigUint64(index * WORD_BYTES, true)),
   );
-}
-
-/** It has no name, so nothing is left behind. */
-function openStagingFile(): number {
-  const path = join(tmpdir(), `lanewise-${randomUUID()}`);
-  try {
-    const descriptor = openSync(path, 'wx+', 0o600);
-    unlinkSync(path);
-    return descriptor;
-  } catch (error) {
-    throw new UserError(`cannot create a file in ${tmpdir()}: ${describeSystemError(error)}`);
-  }
-}
-
-function writeStagingFile(descriptor: number, bytes: Uint8Array): void {
-  try {
-    for (let done = 0; done < bytes.length; ) done += writeSync(descriptor, bytes, done, bytes.length - done, done);
-  } catch (error) {
-    throw new UserError(`cannot copy to the host through a file in ${tmpdir()}: ${describeSystemError(error)}`);
-  }
 }
 
 async function drained(stream: Readable | null): Promise<void> {

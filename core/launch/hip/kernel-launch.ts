@@ -35,28 +35,17 @@ export function launchCalls(surroundings: Surroundings): Calls {
   return {
     setStackSize: (bytes) => void (stackSize = bytes),
     getStackSize: (result) => host.writeWord(result, stackSize),
-    async hipLaunchKernel(
-      key,
-      gridX,
-      gridY,
-      gridZ,
-      blockX,
-      blockY,
-      blockZ,
-      dynamicLdsBytes,
-      stream,
-      list,
-      packed,
-      size,
-    ) {
+    async hipLaunchKernel(key, gridX, gridY, gridZ, blockX, blockY, blockZ, ...rest) {
+      const [dynamicLdsBytes = 0, stream = 0, list = 0, packed = 0, size = 0] = rest;
       streams.check(stream);
       const { module, entryPoint } = modules.functionAt(key);
       const grid: Dimensions = [gridX, gridY, gridZ];
       const block: Dimensions = [blockX, blockY, blockZ];
       const refusal = (reason: string): HipError =>
         new HipError(Status.invalidConfiguration, `${entryPoint.plainName} was not launched: ${reason}`);
-      if (volume(grid) * volume(block) === 0)
+      if (volume(grid) * volume(block) === 0) {
         throw refusal(`its grid is [${grid.join(', ')}] and its block [${block.join(', ')}]`);
+      }
 
       const reading =
         packed === 0 ? gatherArguments(host, entryPoint, list) : host.read(packed, Math.min(size, MOST_ARGUMENT_BYTES));

@@ -84,8 +84,9 @@ export class Mirrors {
     for (let offset = 0; offset + POINTER_BYTES <= bytes.length; offset += POINTER_BYTES) {
       const pointer = Number(view.getBigUint64(offset, true));
       const mirror = this.overlapping(pointer, 1);
-      if (mirror)
+      if (mirror) {
         view.setBigUint64(offset, deviceAddress(mirror.allocation.start + pointer - mirror.hostAddress), true);
+      }
     }
     this.noticePointers(bytes);
   }
@@ -108,10 +109,8 @@ export class Mirrors {
   private sendChanges(mirror: Mirror, original: Uint8Array): void {
     const content = this.contentOf(mirror);
     for (let start = 0; start < content.length; start += COMPARED_BYTES) {
-      const [now, before] = [
-        content.subarray(start, start + COMPARED_BYTES),
-        original.subarray(start, start + COMPARED_BYTES),
-      ];
+      const now = content.subarray(start, start + COMPARED_BYTES);
+      const before = original.subarray(start, start + COMPARED_BYTES);
       if (Buffer.compare(now, before) === 0) continue;
       const differs = (byte: number, index: number): boolean => byte !== before[index];
       const first = now.findIndex(differs);

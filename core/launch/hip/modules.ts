@@ -95,8 +95,9 @@ export class Modules {
       },
       hipGetSymbol: (addressResult, sizeResult, shadow, offset, bytes) => {
         const variable = this.variables.get(shadow);
-        if (!variable)
+        if (!variable) {
           throw new HipError(Status.invalidSymbol, 'the symbol is not a __device__ or __constant__ variable');
+        }
         if (offset + bytes > variable.size) {
           const reason = `${variable.name} has ${variable.size} bytes, too few for ${bytes} at offset ${offset}`;
           throw new HipError(Status.invalidValue, reason);

@@ -141,8 +141,9 @@ export class ProgramRun {
     for (;;) {
       const { name, words } = await host.nextCall();
       const answer = calls.get(name);
-      if (answer === undefined)
+      if (answer === undefined) {
         throw new UserError("the program has written to descriptor 3, which is the simulator's");
+      }
       try {
         await answer(...words);
         host.answer(Status.success);

@@ -25,10 +25,8 @@ export function transferCalls(heap: Heap, host: HostProcess, streams: Streams): 
       mirrors.noticePointers(target);
     } else {
       for (let done = 0; done < bytes; done += PART_BYTES) {
-        await host.writeMany(
-          to.address + done,
-          await host.read(from.address + done, Math.min(PART_BYTES, bytes - done)),
-        );
+        const part = await host.read(from.address + done, Math.min(PART_BYTES, bytes - done));
+        await host.writeMany(to.address + done, part);
       }
     }
   }

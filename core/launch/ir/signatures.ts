@@ -31,8 +31,9 @@ export function signaturesOf(text: string): Signatures {
 function parseParameter(text: string): Parameter | undefined {
   const name = /%([\w.]+)$/.exec(text)?.[1]?.replaceAll('.', '_');
   const pointer = /^ptr\b(?: addrspace\((\d+)\))?/.exec(text);
-  if (pointer?.[1] === LDS_ADDRESS_SPACE)
+  if (pointer?.[1] === LDS_ADDRESS_SPACE) {
     return { name, size: 4, valueKind: 'dynamic_shared_pointer', type: undefined };
+  }
   if (pointer) {
     const isPlain = /^[014]$/.test(pointer[1] ?? '0') && !text.includes('byref');
     return isPlain ? { name, size: 8, valueKind: 'global_buffer', type: undefined } : undefined;

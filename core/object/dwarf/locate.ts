@@ -182,8 +182,9 @@ class Evaluation {
   /** An address stays in its space. */
   private add(): Item {
     const [right, left] = [this.popInteger(), this.pop()];
-    if (left.kind === 'place')
+    if (left.kind === 'place') {
       return left.pieces[0]?.kind === 'memory' ? this.moved(left.pieces, signedValue(right)) : fail();
+    }
     return { ...integer(left.value + right.value, Math.min(left.bits, right.bits)), isLoaded: left.isLoaded };
   }
 

@@ -1,6 +1,6 @@
 /** Writes DWARF's `.debug_line`, which leads from addresses to the lines of a high-level source. */
 import { integerBytes, signedLeb128, unsignedLeb128 } from '../bytes';
-import { ExtendedLineOpcode as ExtendedOpcode, LineContent, LineOpcode as Opcode } from './constants';
+import { ExtendedLineOpcode, LineContent, LineOpcode } from './constants';
 
 /** Files are numbered by their place in `files`. Only version 5 has a file 0; before, that place is unused. */
 export interface LineTable {
@@ -66,27 +66,22 @@ function oldFileList(paths: readonly string[]): Uint8Array {
 function writeSequence({ rows, endAddress }: LineSequence): Uint8Array {
   let last = { address: rows[0]?.address ?? endAddress, fileNumber: 1, line: 1, column: 0, isStatement: true };
   const program = [
-    Opcode.extended,
+    LineOpcode.extended,
     1 + ADDRESS_SIZE,
-    ExtendedOpcode.setAddress,
+    ExtendedLineOpcode.setAddress,
     ...integerBytes(last.address, ADDRESS_SIZE),
   ];
   for (const row of rows) {
-    if (row.address !== last.address) program.push(Opcode.advancePc, ...unsignedLeb128(row.address - last.address));
-    if (row.fileNumber !== last.fileNumber) program.push(Opcode.setFile, ...unsignedLeb128(row.fileNumber));
-    if (row.line !== last.line) program.push(Opcode.advanceLine, ...signedLeb128(row.line - last.line));
-    if (row.column !== last.column) program.push(Opcode.setColumn, ...unsignedLeb128(row.column));
-    if (row.isStatement !== last.isStatement) program.push(Opcode.negateStatement);
-    if (row.endsPrologue) program.push(Opcode.setPrologueEnd);
-    program.push(Opcode.copy);
+    if (row.address !== last.address) program.push(LineOpcode.advancePc, ...unsignedLeb128(row.address - last.address));
+    if (row.fileNumber !== last.fileNumber) program.push(LineOpcode.setFile, ...unsignedLeb128(row.fileNumber));
+    if (row.line !== last.line) program.push(LineOpcode.advanceLine, ...signedLeb128(row.line - last.line));
+    if (row.column !== last.column) program.push(LineOpcode.setColumn, ...unsignedLeb128(row.column));
+    if (row.isStatement !== last.isStatement) program.push(LineOpcode.negateStatement);
+    if (row.endsPrologue) program.push(LineOpcode.setPrologueEnd);
+    program.push(LineOpcode.copy);
     last = row;
   }
-  program.push(
-    Opcode.advancePc,
-    ...unsignedLeb128(endAddress - last.address),
-    Opcode.extended,
-    1,
-    ExtendedOpcode.endSequence,
-  );
+  program.push(LineOpcode.advancePc, ...unsignedLeb128(endAddress - last.address));
+  program.push(LineOpcode.extended, 1, ExtendedLineOpcode.endSequence);
   return Uint8Array.from(program);
 }

@@ -3,11 +3,11 @@
  * `s_trap` in line, and note in a section of their own its address, the service and the registers that the compiler
  * chose. So a service takes no call, no stack and no frame, and any other `s_trap` still stops the run.
  */
-import { Scalar } from '../../isa/registers';
 import type { WaveAccess } from '../../isa/semantics/effect';
 import type { WaveSize } from '../../isa/target';
 import { viewOf } from '../../object/bytes';
 import type { CodeObject } from '../../object/code-object';
+import { decodeText } from '../../support/files';
 
 export interface ServiceCall {
   readonly name: string;
@@ -38,15 +38,11 @@ export function serviceCallsOf({ otherSections }: CodeObject, imageStart: number
   for (let offset = 0; offset + ADDRESS_BYTES < section.length; ) {
     const end = section.indexOf(0, offset + ADDRESS_BYTES);
     if (end < 0) break;
-    const [name = '', ...operands] = new TextDecoder().decode(section.subarray(offset + ADDRESS_BYTES, end)).split(' ');
+    const [name = '', ...operands] = decodeText(section.subarray(offset + ADDRESS_BYTES, end)).split(' ');
     calls.set(imageStart + viewOf(section).getUint32(offset, true), { name, operands: operands.map(parseOperand) });
     offset = end + 1;
   }
   return calls;
-}
-
-export function isActive({ scalars }: WaveAccess, lane: number): boolean {
-  return (((scalars[lane < 32 ? Scalar.execLo : Scalar.execHi] ?? 0) >>> lane) & 1) === 1;
 }
 
 function parseOperand(text: string): ServiceOperand {

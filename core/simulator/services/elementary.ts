@@ -1,5 +1,7 @@
 /** Elementary functions that JavaScript lacks, or defines otherwise than C. */
 
+const QUOTIENT_MODULUS = 128;
+
 export function power(base: number, exponent: number): number {
   if (base === 1 || (base === -1 && Math.abs(exponent) === Number.POSITIVE_INFINITY)) return 1;
   return base ** exponent;
@@ -55,8 +57,6 @@ export function remainderQuotient(x: number, y: number): number {
 function isNegative(x: number): boolean {
   return x < 0 || Object.is(x, -0);
 }
-
-const QUOTIENT_MODULUS = 128;
 
 function divideToNearest(dividend: number, divisor: number): { quotient: number; rest: number } {
   const reduced = dividend % (divisor * QUOTIENT_MODULUS);

@@ -1,7 +1,8 @@
 /** Maths that has no instruction. Everything is computed in double precision, and a float is rounded from that. */
+import { isLaneActive } from '../../isa/semantics/effect';
 import type { WaveSize } from '../../isa/target';
 import { besselI, besselJ, besselY } from './bessel';
-import { isActive, type Service, type ServiceOperand } from './calls';
+import type { Service, ServiceOperand } from './calls';
 import { cosPi, hypotenuse, power, remainder, remainderQuotient, root, sinPi, tanPi } from './elementary';
 import { erf, erfc, erfcInverse, erfInverse, normalDistribution, scaledErfc } from './error-function';
 import { gamma, logGamma } from './gamma';
@@ -71,7 +72,7 @@ export function mathsService(name: string): Service | undefined {
     return (wave) => {
       const { vectors } = wave;
       for (let lane = 0; lane < waveSize; lane++) {
-        if (!isActive(wave, lane)) continue;
+        if (!isLaneActive(wave, lane)) continue;
         const second = y === undefined ? 0 : read(vectors, y, lane, waveSize);
         write(vectors, result, lane, waveSize, compute(read(vectors, x, lane, waveSize), second));
       }

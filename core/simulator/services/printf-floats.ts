@@ -1,13 +1,7 @@
 /** The digits of `%f`, `%e`, `%g` and `%a`. JavaScript's own round ties up and stop at 100 digits; C's do neither. */
+import { DOUBLE, type Exact, exactMagnitude } from '../../isa/semantics/values/float-format';
 
-/** `significand · 2^exponent` */
-interface Binary {
-  readonly significand: bigint;
-  readonly exponent: number;
-}
-
-const FRACTION_BITS = 52;
-const EXPONENT_BIAS = 1023;
+const FRACTION_BITS = DOUBLE.fractionBits;
 const DEFAULT_PRECISION = 6;
 
 /** `bits` are those of a finite double, whose sign is ignored. `keepsPoint` is the flag `#`. */
@@ -17,7 +11,7 @@ export function formatMagnitude(
   precision: number | undefined,
   keepsPoint: boolean,
 ): string {
-  const value = binaryOf(bits);
+  const value = exactMagnitude(bits);
   if (style === 'a') return hexadecimal(value, precision, keepsPoint);
   const places = precision ?? DEFAULT_PRECISION;
   if (style === 'f') return withPoint(scaledDigits(value, places), places, keepsPoint);
@@ -30,14 +24,7 @@ export function formatMagnitude(
   return isFixed ? shown : `${shown}e${signed(exponent, 2)}`;
 }
 
-function binaryOf(bits: bigint): Binary {
-  const fraction = BigInt.asUintN(FRACTION_BITS, bits);
-  const biased = Number(BigInt.asUintN(63, bits) >> BigInt(FRACTION_BITS));
-  const significand = biased === 0 ? fraction : fraction | (1n << BigInt(FRACTION_BITS));
-  return { significand, exponent: Math.max(biased, 1) - EXPONENT_BIAS - FRACTION_BITS };
-}
-
-function hexadecimal({ significand, exponent }: Binary, precision: number | undefined, keepsPoint: boolean): string {
+function hexadecimal({ significand, exponent }: Exact, precision: number | undefined, keepsPoint: boolean): string {
   const places = precision ?? FRACTION_BITS / 4;
   const digits = divideToEven(significand << BigInt(places * 4), 1n << BigInt(FRACTION_BITS)).toString(16);
   const number = withPoint(digits, places, keepsPoint);
@@ -47,7 +34,7 @@ function hexadecimal({ significand, exponent }: Binary, precision: number | unde
 }
 
 /** The value rounded to `count` digits, and the power of ten of the first. */
-function leadingDigits(value: Binary, count: number): { digits: string; exponent: number } {
+function leadingDigits(value: Exact, count: number): { digits: string; exponent: number } {
   if (value.significand === 0n) return { digits: '0', exponent: 0 };
   const tooLow = Math.floor(Math.log10(Number(value.significand)) + value.exponent * Math.log10(2)) - 1;
   for (let exponent = tooLow; ; exponent++) {
@@ -57,7 +44,7 @@ function leadingDigits(value: Binary, count: number): { digits: string; exponent
 }
 
 /** The integer nearest to `value · 10^places`. */
-function scaledDigits({ significand, exponent }: Binary, places: number): string {
+function scaledDigits({ significand, exponent }: Exact, places: number): string {
   const scale = (twos: number, tens: number): bigint => (10n ** BigInt(Math.max(tens, 0))) << BigInt(Math.max(twos, 0));
   return divideToEven(significand * scale(exponent, places), scale(-exponent, -places)).toString();
 }

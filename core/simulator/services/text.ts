@@ -1,9 +1,9 @@
 /** The services that make text: `printf`, `assert` and `abort`. */
 import { Aperture } from '../../isa/registers';
-import type { WaveAccess } from '../../isa/semantics/effect';
+import { activeLanesOf, type WaveAccess } from '../../isa/semantics/effect';
 import type { WaveSize } from '../../isa/target';
 import { viewOf } from '../../object/bytes';
-import { isActive, type Service, type ServiceOperand } from './calls';
+import type { Service, ServiceOperand } from './calls';
 import { formatPrintf } from './printf';
 
 const ARGUMENT_BYTES = 8n;
@@ -58,8 +58,7 @@ function failing(waveSize: WaveSize, describe: (lane: Lane) => string): (wave: W
 }
 
 function activeLanes(wave: WaveAccess, waveSize: WaveSize): Lane[] {
-  const indices = Array.from({ length: waveSize }, (_, index) => index);
-  return indices.filter((index) => isActive(wave, index)).map((index) => new Lane(wave, index, waveSize));
+  return activeLanesOf(wave, waveSize).map((index) => new Lane(wave, index, waveSize));
 }
 
 /** Until here a string has a character for each byte, as C counts them. */

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { openLlvmMc } from '../../../../scripts/opcode-tables/llvm-mc';
 import { assembleText, instructionOf, machineOf } from '../../../../test-support/instructions';
-import { seededRandom } from '../../../../test-support/random-instructions';
+import { seededRandom } from '../../../../test-support/random';
 import { describeWithLlvm } from '../../../../test-support/tools';
 import { printInstruction } from '../../../isa/print';
 

@@ -1,4 +1,5 @@
 /** Moves, logic, shifts and bit fields of the vector ALU, and the scalar instructions that mean the same. */
+import type { OperandRole } from '../../instruction';
 import { accumulating, type Define, type Definition, operation, packed, perform, reversed } from '../definition';
 import { writePacked } from '../operands/results';
 import { isHighHalf, readPacked } from '../operands/sources';
@@ -16,6 +17,9 @@ import {
   trailingZeros,
 } from '../values/int-functions';
 import { apply, type Bool, named } from '../values/value';
+
+/** What M0 adds to a register's number, if anything. */
+type Offset = ((m0: Int) => Int) | undefined;
 
 export function defineBitOperations(define: Define): void {
   defineMoves(define);
@@ -69,14 +73,8 @@ function swap(type: IntType): (step: Step) => void {
 function defineIndexedMoves(define: Define): void {
   const indexed = (source: Offset, destination: Offset, definition: Definition): Definition => {
     return (step) => {
-      for (const [role, offset] of [
-        ['src0', source],
-        [step.destination, destination],
-      ] as const) {
-        if (offset === undefined) continue;
-        step.indexBy(role, offset(step.m0));
-        step.say(apply('offsetRegister', role, offset(step.m0)));
-      }
+      indexOperand(step, 'src0', source);
+      indexOperand(step, step.destination, destination);
       perform(definition, step);
     };
   };
@@ -91,7 +89,11 @@ function defineIndexedMoves(define: Define): void {
   define('v_swaprel_b32', indexed(lowField, highField, swap(b32)));
 }
 
-type Offset = ((m0: Int) => Int) | undefined;
+function indexOperand(step: Step, role: OperandRole, offset: Offset): void {
+  if (offset === undefined) return;
+  step.indexBy(role, offset(step.m0));
+  step.say(apply('offsetRegister', role, offset(step.m0)));
+}
 
 function defineLogic(define: Define): void {
   for (const type of [b16, b32]) {

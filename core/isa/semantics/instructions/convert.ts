@@ -38,6 +38,10 @@ function toFloat(result: FloatType, source: DataType<Float> | IntType): Operatio
   return operation(result, [source as DataType<Float | Int>], (value, step) => step.convert(value, result));
 }
 
+function toInteger(result: IntType, source: FloatType): Operation {
+  return operation(result, [source], (value) => truncated(result, value));
+}
+
 /** Truncates and saturates; NaN gives 0. */
 function truncated(type: IntType, value: Float): Int {
   const whole = type.isSigned ? value.toInt() : value.toUnsigned();
@@ -65,32 +69,16 @@ function defineSingleValues(define: Define): void {
   ] as const) {
     for (const integer of integers) {
       both(float, integer, toFloat(float, integer));
-      both(
-        integer,
-        float,
-        operation(integer, [float], (value) => truncated(integer, value)),
-      );
+      both(integer, float, toInteger(integer, float));
     }
   }
   both(f16, f32, toFloat(f16, f32));
   both(f32, f64, toFloat(f32, f64));
   both(f64, f32, toFloat(f64, f32));
-  both(
-    f32,
-    f16,
-    operation(f32, [f16], (value, step) => quietedIfNaN(step.convert(value, f32))),
-  );
+  define('v_cvt_f32_f16 s_cvt_f32_f16', f32, [f16], (value, step) => quietedIfNaN(step.convert(value, f32)));
   both(f32, bf16, toFloat(overriding(f32, { flushesResults: false }), bf16));
-  both(
-    i32,
-    i16,
-    operation(i32, [i16], (value) => value),
-  );
-  both(
-    u32,
-    u16,
-    operation(u32, [u16], (value) => value),
-  );
+  define('v_cvt_i32_i16', i32, [i16], (value) => value);
+  define('v_cvt_u32_u16', u32, [u16], (value) => value);
   define('s_cvt_hi_f32_f16', f32, [b32], (word, step) =>
     quietedIfNaN(step.convert(f16.decode(word.field(16, 16), step.rules), f32)),
   );
@@ -124,27 +112,23 @@ function definePairs(define: Define): void {
   define('v_cvt_pk_rtz_f16_f32 v_cvt_pkrtz_f16_f32 s_cvt_pk_rtz_f16_f32', floats(f16, Rounding.towardZero));
   define('v_cvt_pk_f16_f32', floats(f16, Rounding.nearestEven));
   define('v_cvt_pk_bf16_f32', floats(bf16, Rounding.nearestEven));
-  define(
-    'v_pack_b32_f16',
-    pairwise(b16, b16, (half) => half),
-  );
-  for (const [half, word] of [
-    [i16, i32],
-    [u16, u32],
-  ] as const) {
-    define(
-      `v_cvt_pk_${half.name}_${word.name}`,
-      pairwise(half, word, (value) => saturate(half, value)),
-    );
-    define(
-      `v_cvt_pk_${half.name}_f32`,
-      pairwise(half, f32, (value) => truncated(half, value)),
-    );
+  const integers = <Source extends Value>(
+    names: string,
+    result: IntType,
+    source: DataType<Source>,
+    convert: (result: IntType, value: Source) => Int,
+  ): void => {
+    const definition = pairwise(result, source, (value) => convert(result, value));
+    define(names, definition);
+  };
+  integers('v_pack_b32_f16', b16, b16, (_, half) => half);
+  integers('v_cvt_pk_i16_i32', i16, i32, saturate);
+  integers('v_cvt_pk_u16_u32', u16, u32, saturate);
+  for (const half of [i16, u16]) {
+    integers(`v_cvt_pk_${half.name}_f32`, half, f32, truncated);
     for (const float of [f16, f32]) {
-      define(
-        `v_cvt_pk_norm_${half.name}_${float.name} v_cvt_pknorm_${half.name}_${float.name}`,
-        pairwise(half, float, (value) => normalized(half, value)),
-      );
+      const types = `${half.name}_${float.name}`;
+      integers(`v_cvt_pk_norm_${types} v_cvt_pknorm_${types}`, half, float, normalized);
     }
   }
 }

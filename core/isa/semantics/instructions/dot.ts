@@ -1,7 +1,7 @@
 /** Dot products of the elements of two registers, added to a third value. */
 import type { OperandRole } from '../../instruction';
 import type { Define, Definition } from '../definition';
-import { isSelected, readPacked } from '../operands/sources';
+import { isSelected, readPacked, withSignModifiers } from '../operands/sources';
 import type { Step } from '../step';
 import {
   b32,
@@ -76,8 +76,8 @@ function floatAddend(step: Step, type: FloatType): Float {
   const role = addendRole(step);
   const value = step.read(role, type);
   if (role === 'vdst') return value;
-  const size = isSelected(step, 'neg_hi', role) && step.instruction.mnemonic.endsWith('8') ? value.abs() : value;
-  return isSelected(step, 'neg_lo', role) ? size.neg() : size;
+  const takesAbsolute = isSelected(step, 'neg_hi', role) && step.instruction.mnemonic.endsWith('8');
+  return withSignModifiers(value, type, takesAbsolute, isSelected(step, 'neg_lo', role));
 }
 
 function floatHalves(plainType: FloatType): Elements<Float> {
@@ -86,17 +86,14 @@ function floatHalves(plainType: FloatType): Elements<Float> {
     const { value, abs, neg } = step.operand(role);
     if (value.kind.startsWith('inline') && repeatsConstants(step, type)) {
       const constant = readPacked(step, role, type, 'low');
-      return [
-        constant,
-        isSelected(step, 'neg_lo', role) === isSelected(step, 'neg_hi', role) ? constant : constant.neg(),
-      ];
+      const hasOneSign = isSelected(step, 'neg_lo', role) === isSelected(step, 'neg_hi', role);
+      return [constant, hasOneSign ? constant : constant.neg()];
     }
     return HALVES.map((half) => {
       const element = readPacked(step, role, type, half);
       // gfx9's accumulating forms take the two sign modifiers for one negation of each half.
       if (step.context.target.generation === 'gfx9') return (half === 'low' ? neg : abs) ? element.neg() : element;
-      const size = abs ? element.abs() : element;
-      return neg ? size.neg() : size;
+      return withSignModifiers(element, type, abs, neg);
     });
   };
 }

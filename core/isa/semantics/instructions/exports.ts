@@ -1,10 +1,9 @@
 /** Exports have no graphics pipeline to go to, so they are recorded. */
+import { EXPORT_CHANNELS } from '../../families/export';
 import { printOperand } from '../../print';
 import { Scalar } from '../../registers';
 import type { Define } from '../definition';
 import type { Step } from '../step';
-
-const CHANNELS = ['src0', 'src1', 'src2', 'src3'] as const;
 
 export function defineExports(define: Define): void {
   define('exp export', recordExport);
@@ -15,7 +14,7 @@ function recordExport(step: Step): void {
   const { waveSize } = step.context;
   const target = printOperand(step.operand('exportTarget'), step.context);
   const isCompressed = step.modifier('compr') !== 0;
-  const sources = CHANNELS.map((role) => step.operand(role).value);
+  const sources = EXPORT_CHANNELS.map((role) => step.operand(role).value);
   step.runOnHost((wave) => {
     const channels = sources.map((source, channel) => {
       if (source.kind !== 'vector') return undefined;
@@ -25,7 +24,7 @@ function recordExport(step: Step): void {
     const [low = 0, high = 0] = wave.scalars.subarray(Scalar.execLo, Scalar.execLo + waveSize / 32);
     wave.recordExport({ target, exec: (BigInt(high) << 32n) | BigInt(low), channels });
   });
-  for (const [channel, role] of CHANNELS.entries()) {
+  for (const [channel, role] of EXPORT_CHANNELS.entries()) {
     const half = isCompressed ? ['.lo', '.hi'][channel % 2] : '';
     if (step.has(role)) step.lines.push({ target: `${target}.${'xyzw'[channel]}`, formula: `${role}${half}` });
   }

@@ -25,6 +25,8 @@ const DERIVED_REGISTERS: Partial<Record<string, (step: Step) => Int>> = {
   SHADER_CYCLES_HI: (step) => readClock(step).high,
 };
 
+const StatusFlag = { valid: 1 << 16, wave64: 1 << 29 } as const;
+
 export function defineHardwareRegisters(define: Define): void {
   define('s_getreg_b32', getRegister);
   define('s_setreg_b32 s_setreg_imm32_b32', setRegister);
@@ -53,9 +55,7 @@ function setRegister(step: Step): void {
 
 function status(step: Step): Int {
   const isGfx12 = step.context.target.generation === 'gfx12';
-  const VALID = 1 << 16;
-  const WAVE64 = 1 << 29;
-  const constant = isGfx12 && step.context.waveSize === 64 ? VALID | WAVE64 : VALID;
+  const constant = isGfx12 && step.context.waveSize === 64 ? StatusFlag.valid | StatusFlag.wave64 : StatusFlag.valid;
   const scc = isGfx12 ? int(0) : intOf(step.scc);
   const flags = fields([scc, 0], [intOf(step.exec.eq(0)), 9], [intOf(step.vcc.eq(0)), 10]);
   // Code reads other fields of STATUS without ever having set these.

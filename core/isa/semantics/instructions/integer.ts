@@ -13,6 +13,8 @@ import {
 } from '../values/int-functions';
 import { apply, type Bool, named } from '../values/value';
 
+type Distance = (a: Int, b: Int) => Int;
+
 export function defineIntegerArithmetic(define: Define): void {
   defineSums(define);
   defineCarries(define);
@@ -142,28 +144,21 @@ function defineDistances(define: Define): void {
     return operation(u32, [b32, b32, u32], (a, b, c, step) => sum(u32, distance(a, b), c, step));
   };
   define('v_sad_u8', single(ofBytes));
-  define(
-    'v_sad_hi_u8',
-    single((a, b) => ofBytes(a, b).shl(16)),
-  );
+  const ofBytesInHighHalf: Distance = (a, b) => ofBytes(a, b).shl(16);
+  define('v_sad_hi_u8', single(ofBytesInHighHalf));
   define('v_sad_u16', single(elementwise('sumOfHalfDistances', 16, absoluteDifference)));
   define('v_sad_u32', single(absoluteDifference));
   define('v_msad_u8', single(ofMaskedBytes));
   define('v_qsad_pk_u16_u8', slidingDistances(ofBytes, u16));
   define('v_mqsad_pk_u16_u8', slidingDistances(ofMaskedBytes, u16));
   define('v_mqsad_u32_u8', slidingDistances(ofMaskedBytes, u32));
-  define(
-    'v_lerp_u8',
-    u32,
-    [u32, u32, u32],
-    named('averageBytes', (a: Int, b: Int, roundUp: Int) => {
-      const average = (low: number): Int => a.field(low, 8).add(b.field(low, 8)).add(roundUp.field(low, 1)).shr(1);
-      return pack(8, [0, 8, 16, 24].map(average));
-    }),
-  );
+  define('v_lerp_u8', u32, [u32, u32, u32], averageBytes);
 }
 
-type Distance = (a: Int, b: Int) => Int;
+const averageBytes = named('averageBytes', (a: Int, b: Int, roundUp: Int): Int => {
+  const average = (low: number): Int => a.field(low, 8).add(b.field(low, 8)).add(roundUp.field(low, 1)).shr(1);
+  return pack(8, [0, 8, 16, 24].map(average));
+});
 
 /** Four distances, of `src1` from the four bytes at each of the first four offsets in `src0`. */
 function slidingDistances(distance: Distance, type: IntType): (step: Step) => void {

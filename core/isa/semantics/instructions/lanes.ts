@@ -1,7 +1,7 @@
 /** Instructions that move values between lanes. */
 import type { OperandRole } from '../../instruction';
-import { Scalar } from '../../registers';
 import type { Define, Definition } from '../definition';
+import { activeLanesOf } from '../effect';
 import { exchange, type ExchangeRules, routeFrom, selectedRoute } from '../operands/dpp';
 import { isSelected } from '../operands/sources';
 import type { Step } from '../step';
@@ -91,11 +91,7 @@ function defineLdsPermutes(define: Define): void {
   const backward = (rules: ExchangeRules): Definition => {
     return (step) => {
       const span = permuteSpan(step);
-      const index = step
-        .read('vaddr', u32)
-        .add(step.modifier('offset'))
-        .shr(2)
-        .and(span - 1);
+      const index = addressedLane(step);
       gather(step, 'data0', span === step.context.waveSize ? index : LANE.and(span).or(index), rules);
     };
   };
@@ -108,6 +104,12 @@ function defineLdsPermutes(define: Define): void {
   });
 }
 
+/** A permute names a lane within its span by the byte address that a dword for each lane would have. */
+function addressedLane(step: Step): Int {
+  const address = step.read('vaddr', u32).add(step.modifier('offset'));
+  return address.shr(2).and(permuteSpan(step) - 1);
+}
+
 /** On gfx10 and gfx11, each half of a wave64 permutes by itself. */
 function permuteSpan({ context }: Step): number {
   return context.target.generation === 'gfx10' || context.target.generation === 'gfx11' ? 32 : context.waveSize;
@@ -117,25 +119,16 @@ function permuteSpan({ context }: Step): number {
 function scatter(step: Step): void {
   const { waveSize } = step.context;
   const [span, offset] = [permuteSpan(step), step.modifier('offset')];
-  const [addresses, data, results] = (['vaddr', 'data0', 'vdst'] as const).map((role) => {
+  const firstWordOf = (role: OperandRole): number => {
     const { value } = step.operand(role);
     return value.kind === 'vector' ? value.index * waveSize : 0;
-  }) as [number, number, number];
-  step.say(
-    apply(
-      'sendToLane',
-      'data0',
-      step
-        .read('vaddr', u32)
-        .add(offset)
-        .shr(2)
-        .and(span - 1),
-    ),
-  );
+  };
+  const [addresses, data, results] = [firstWordOf('vaddr'), firstWordOf('data0'), firstWordOf('vdst')];
+  step.say(apply('sendToLane', 'data0', addressedLane(step)));
   step.say('vdst = what this lane was sent, or 0');
-  step.runOnHost(({ scalars, vectors }) => {
-    const isActive = (lane: number): boolean => (((scalars[Scalar.execLo + (lane >> 5)] ?? 0) >>> lane) & 1) === 1;
-    const lanes = Array.from({ length: waveSize }, (_, lane) => lane).filter(isActive);
+  step.runOnHost((wave) => {
+    const { vectors } = wave;
+    const lanes = activeLanesOf(wave, waveSize);
     const received = new Uint32Array(waveSize);
     for (const lane of lanes) {
       const index = (((vectors[addresses + lane] ?? 0) + offset) >>> 2) % span;
@@ -151,10 +144,8 @@ function swizzledLane(offset: number): Int {
   const mask = field(0);
   const within32 = (lane: Int): Int => LANE.and(32).or(lane.and(31));
   if (offset >= Swizzle.fft) {
-    const reversed = reverseBits(LANE)
-      .shr(27)
-      .shr(countOnes(int(mask)));
-    return within32(reversed.or(LANE.and(mask)));
+    const reversed = reverseBits(LANE).shr(27);
+    return within32(reversed.shr(countOnes(int(mask))).or(LANE.and(mask)));
   }
   if (offset >= Swizzle.rotate) {
     const distance = field(10) & 1 ? -field(5) : field(5);

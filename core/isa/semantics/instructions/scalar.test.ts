@@ -17,9 +17,9 @@ test('SCC is the carry of unsigned sums and the overflow of signed ones', () => 
   check('s_movk_i32 s0, 0x8000; s_addk_co_i32 s0, 0x8000', { s0: 0xffff_0000, scc: 0 });
 });
 
-test('s_max sets SCC for equal operands only on gfx12', () => {
-  check('s_max_i32 s0, 3, 3', { scc: 1 });
-  check('s_max_i32 s0, 3, 3', { scc: 0 }, 'gfx900');
+test('s_max sets SCC for equal operands from CDNA 3 and RDNA 3.5 on', () => {
+  for (const target of ['gfx942', 'gfx950', 'gfx1150', 'gfx1201']) check('s_max_i32 s0, 3, 3', { scc: 1 }, target);
+  for (const target of ['gfx900', 'gfx90a', 'gfx1030', 'gfx1100']) check('s_max_u32 s0, 3, 3', { scc: 0 }, target);
 });
 
 test('s_cmpk extends its constant by the type of the comparison', () => {

@@ -78,7 +78,7 @@ function defineArithmetic(define: Define): void {
     flagged(`s_min_${type.name}`, type, (a, b) => [a.min(b), a.lt(b)]);
     flagged(`s_max_${type.name}`, type, (a, b, { context }) => [
       a.max(b),
-      context.target.generation === 'gfx12' ? a.ge(b) : a.gt(b),
+      context.target.features.has('maxPrefersFirst') ? a.ge(b) : a.gt(b),
     ]);
   }
   const abs = named('abs', (value: Int) => value.max(value.neg()));
@@ -114,11 +114,9 @@ function defineLogic(define: Define): void {
       }
     }
     defineTested(`s_not_${type.name}`, type, [type], (a) => a.not());
-    define(`s_cselect_${type.name}`, type, [type, type], (a, b, step) => step.scc.choose(a, b));
-    define(
-      `s_cmov_${type.name}`,
-      accumulating(operation(type, [type, type], (a, old, step) => step.scc.choose(a, old))),
-    );
+    const select = operation(type, [type, type], (a, b, step) => step.scc.choose(a, b));
+    define(`s_cselect_${type.name}`, select);
+    define(`s_cmov_${type.name}`, accumulating(select));
     defineTested(`s_lshl_${type.name}`, type, [type, u32], (a, count) => a.shl(count));
     defineTested(`s_lshr_${type.name}`, type, [type, u32], (a, count) => a.shr(count));
     defineTested(`s_bcnt0_i32_${type.name}`, i32, [type], (a) => countOnes(a.not()));

@@ -2,7 +2,7 @@
 import type { OperandRole } from '../../instruction';
 import type { Define } from '../definition';
 import { sdwaField } from '../operands/sdwa';
-import { isHighHalf } from '../operands/sources';
+import { isHighHalf, withSignModifiers } from '../operands/sources';
 import type { Step } from '../step';
 import { b16, b32, bf16, type FloatType, f16, f32, overriding, u32 } from '../values/data-types';
 import type { Float } from '../values/float';
@@ -86,23 +86,18 @@ function defineScaled(define: Define, name: SmallFormatName, type: FloatType): v
 
 /** CDNA picks the part of the source with SDWA, and ignores SDWA's other fields. */
 function unscaledSource(step: Step, width: number, selected: number): Int {
-  if (step.instruction.extension !== 'sdwa')
-    return step
-      .read('src0', b32)
-      .shownAs('src0')
-      .field(selected * width, width);
+  if (step.instruction.extension !== 'sdwa') return partOfSource(step, selected * width, width);
   const low = sdwaField(step.instruction, 'src0')?.low ?? 0;
   return step.read('src0', b32).shownAs(apply('[]', 'src0', low + width - 1, low));
 }
 
+function partOfSource(step: Step, low: number, width: number): Int {
+  return step.read('src0', b32).shownAs('src0').field(low, width);
+}
+
 function scaleUp(step: Step, name: SmallFormatName, type: FloatType, count: number): void {
   const width = count * smallFormat(name, step.context.target).bits;
-  const part = (): Int =>
-    step
-      .read('src0', b32)
-      .shownAs('src0')
-      .field((step.modifier('op_sel') * width) % 32, width);
-  const words = width < 32 ? [part()] : step.words('src0');
+  const words = width < 32 ? [partOfSource(step, (step.modifier('op_sel') * width) % 32, width)] : step.words('src0');
   const scale = readScale(step, 'src1');
   const values = widened(step, name, words, words[0]?.formula ?? 'src0', count).map((value) => scale(value, '*'));
   writeWide(step, overriding(type, { rounding: Rounding.nearestEven }), values);
@@ -134,8 +129,7 @@ function readWide(step: Step, role: OperandRole, type: FloatType, count: number)
   const { abs, neg } = step.operand(role);
   return Array.from({ length: count }, (_, index) => {
     const value = type.decode(elementOf(words, type.bits, index).shownAs(`${role}.${type.name}[${index}]`), step.rules);
-    const size = abs ? value.abs() : value;
-    return neg ? size.neg() : size;
+    return withSignModifiers(value, type, abs, neg);
   });
 }
 

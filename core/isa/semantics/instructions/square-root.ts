@@ -1,4 +1,4 @@
-/** The idiom for a correctly rounded f64 square root: `rsq`, Newton-Raphson steps, and an `ldexp` that undoes the scaling. */
+/** The idiom for a correctly rounded f64 square root: `rsq`, Newton-Raphson steps, and an `ldexp` to scale back. */
 import type { Primitive } from '../primitive';
 import type { Float } from '../values/float';
 import { DOUBLE } from '../values/float-format';

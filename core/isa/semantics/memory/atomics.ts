@@ -22,7 +22,7 @@ import { maxNumber, minNumber } from '../values/float-functions';
 import { type Int, pack, pair } from '../values/int';
 import { IEEE_RULES } from '../values/mode';
 import { apply, type Value } from '../values/value';
-import { type Addressing, type Place, type Region, delivered } from './addressing';
+import { type Addressing, delivered, type Place, type Region } from './addressing';
 import { VECTOR_MEMORIES } from './transfers';
 
 export interface AtomicOperation {
@@ -76,8 +76,8 @@ export function deviceAtomic(addressing: Addressing, operation: AtomicOperation)
     const flushes = !step.context.target.features.has('denormalFloatAtomics') && operation.names.includes('add_f32');
     const rules = { ...IEEE_RULES, flushesInputs: flushes, flushesResults: flushes };
     const old = applyAtomic(step, region, region.at(0, operation.bytes), operation, operands, () => rules);
-    if (step.has('vdst') || returnsOldValue(step.instruction.modifiers))
-      returnOld(step, step.has('vdst') ? 'vdst' : 'data0', old);
+    if (step.has('vdst')) returnOld(step, 'vdst', old);
+    else if (returnsOldValue(step.instruction.modifiers)) returnOld(step, 'data0', old);
   };
 }
 
@@ -120,9 +120,8 @@ export function ldsRules(step: Step): RulesOfFormat {
 }
 
 export function wordsAsValue(step: Step, role: OperandRole, start: number, count: number): Int {
-  return (count === 2 ? pair(step.word(role, start), step.word(role, start + 1)) : step.word(role, start)).shownAs(
-    role,
-  );
+  const low = step.word(role, start);
+  return (count === 2 ? pair(low, step.word(role, start + 1)) : low).shownAs(role);
 }
 
 function typed<V extends Value>(

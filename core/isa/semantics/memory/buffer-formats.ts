@@ -4,7 +4,7 @@
  */
 import { bufferFormatsOf } from '../../modifiers/buffer-format';
 import type { Generation } from '../../target';
-import { f16, overriding } from '../values/data-types';
+import { f16, type FloatType, overriding } from '../values/data-types';
 import { type Float, float, floatOfInt } from '../values/float';
 import { DOUBLE, HALF, Rounding, SINGLE, singleBits } from '../values/float-format';
 import { widenHalf } from '../values/half';
@@ -42,13 +42,7 @@ const NEAREST_HALF = overriding(f16, IEEE_RULES);
 /** `code` is numbered as in the `format` modifier. */
 export function elementFormat(code: Int | number, generation: Generation): ElementFormat {
   const index = GENERATIONS.indexOf(generation);
-  const word =
-    typeof code === 'number'
-      ? int(describeFormat(code, index))
-      : new Int(
-          { op: 'host', type: 'i32', args: [code.primitive, int(index).primitive], compute: describeFormat },
-          'format',
-        );
+  const word = typeof code === 'number' ? int(describeFormat(code, index)) : describeFormatLater(code, index);
   let end = int(0);
   const channels = [0, 1, 2, 3].map((position) => {
     const channel = { start: end, width: word.field(position * WIDTH_BITS, WIDTH_BITS) };
@@ -93,12 +87,7 @@ export function encodeChannel(format: ElementFormat, { start, width }: Channel, 
   const fixedPoint = format.isInteger.choose(integer, scaled).signed.max(smallest).min(largest);
 
   // Floats of 10 and 11 bits are halves without their sign and their last bits.
-  const half = TRUNCATED_HALF.encode(
-    value.to(
-      HALF,
-      TRUNCATED_HALF.rules(() => IEEE_RULES),
-    ),
-  );
+  const half = halfOf(value, TRUNCATED_HALF);
   const unsignedHalf = value.hasSignBit().and(value.isNaN().not()).choose(int(0), half).shr(missingHalfBits(width));
   const bits = format.isFloat.choose(width.eq(16).choose(half, unsignedHalf), fixedPoint);
   return width.eq(32).choose(word, bits.and(lowBits(int(1), width)).shl(start));
@@ -110,14 +99,8 @@ export function one(format: ElementFormat): Int {
 
 /** For `d16` loads. An f32 in memory is truncated, and other values are rounded to nearest. */
 export function toSixteenBits(format: ElementFormat, word: Int): Int {
-  const [truncated = word, nearest = word] = [TRUNCATED_HALF, NEAREST_HALF].map((type) =>
-    type.encode(
-      asSingle(word).to(
-        HALF,
-        type.rules(() => IEEE_RULES),
-      ),
-    ),
-  );
+  const value = asSingle(word);
+  const [truncated, nearest] = [halfOf(value, TRUNCATED_HALF), halfOf(value, NEAREST_HALF)];
   return format.isInteger.choose(word, format.isFloat.choose(truncated, nearest));
 }
 
@@ -140,14 +123,24 @@ function describeFormat(code: number, generation: number): number {
   );
 }
 
+/** For a code that is known only when the instruction runs. */
+function describeFormatLater(code: Int, generation: number): Int {
+  const args = [code.primitive, int(generation).primitive];
+  return new Int({ op: 'host', type: 'i32', args, compute: describeFormat }, 'format');
+}
+
 function largestOf(format: ElementFormat, width: Int): Int {
   return lowBits(int(1), format.isSigned.choose(width.sub(1), width)).signed;
 }
 
 function missingHalfBits(width: Int): Int {
-  return int(HALF.bits - 1)
-    .signed.sub(width)
-    .max(0);
+  const bitsWithoutSign = int(HALF.bits - 1).signed;
+  return bitsWithoutSign.sub(width).max(0);
+}
+
+function halfOf(value: Float, type: FloatType): Int {
+  const rules = type.rules(() => IEEE_RULES);
+  return type.encode(value.to(HALF, rules));
 }
 
 function asSingle(word: Int): Float {

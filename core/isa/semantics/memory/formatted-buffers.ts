@@ -78,12 +78,7 @@ function loadFormatted(step: Step, form: Form): void {
     return;
   }
   if (form.firstHalf === undefined) step.setWords('vdst', values);
-  else
-    setHalves(
-      step,
-      form.firstHalf,
-      values.map((value) => toSixteenBits(format, value)),
-    );
+  else setHalves(step, form.firstHalf, format, values);
   // With `tfe`, one more register tells that the memory was resident.
   if (step.modifier('tfe')) step.setWord('vdst', step.registerCount('vdst') - 1, int(0));
   step.lines.push({ target: registersName('vdst', form), formula: source });
@@ -138,7 +133,8 @@ function piecesOf(region: Region, size: Int): Element['pieces'] {
   ];
 }
 
-function setHalves(step: Step, firstHalf: 'lo' | 'hi', halves: readonly Int[]): void {
+function setHalves(step: Step, firstHalf: 'lo' | 'hi', format: ElementFormat, values: readonly Int[]): void {
+  const halves = values.map((value) => toSixteenBits(format, value));
   for (let position = 0; 2 * position < halves.length; position++) {
     const [low = int(0), high] = halves.slice(2 * position);
     if (high === undefined) setLoadedHalf(step, position, firstHalf, low);

@@ -66,13 +66,8 @@ function defineTwoAddresses(define: Define, bytes: number, stride: number): void
         if (verb === 'load') return loadFrom(step, region, bytes, offset);
         step.lines.push({ target: memory, formula: role });
         if (verb === 'exchange') {
-          return atomic(
-            step,
-            region.at(offset, bytes),
-            bytes,
-            [wordsAsValue(step, role, 0, bytes / 4)],
-            (old, data = old) => data,
-          );
+          const data = wordsAsValue(step, role, 0, bytes / 4);
+          return atomic(step, region.at(offset, bytes), bytes, [data], (old, stored = old) => stored);
         }
         storeTo(step, region, bytes, step.words(role), offset);
         return [];
@@ -89,12 +84,8 @@ function defineLdsAtomics(define: Define): void {
   for (const operation of atomicOperations()) {
     const plain = (step: Step): void => {
       const roles = DATA_ROLES.filter((role) => step.has(role));
-      update(
-        step,
-        ldsAddressing(step),
-        operation,
-        roles.map((role) => wordsAsValue(step, role, 0, operation.bytes / 4)),
-      );
+      const operands = roles.map((role) => wordsAsValue(step, role, 0, operation.bytes / 4));
+      update(step, ldsAddressing(step), operation, operands);
     };
     for (const name of operation.names) {
       const withInfix = (infix: string): string => name.replace(/_(?=[^_]+$)/, `_${infix}_`);

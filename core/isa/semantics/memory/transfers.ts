@@ -114,7 +114,7 @@ export function storing(addressing: Addressing, { type, bytes, half }: Transfer)
 }
 
 /** A loaded byte or short as a whole word. */
-export function extended({ type, bytes }: Transfer, word: Int): Int {
+function extended({ type, bytes }: Transfer, word: Int): Int {
   return type.startsWith('i') ? word.signedField(0, 8 * bytes) : word;
 }
 

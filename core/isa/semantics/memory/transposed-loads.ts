@@ -21,10 +21,9 @@ const inLds = (elementBits: number, run: number): Transposition => ({
   run,
   sourceLane(lane, n) {
     if (run === 16) return lane.and(0x30).add(n);
-    return lane
-      .and(0x30)
-      .add(n.mul(16 / run))
-      .add(lane.field(Math.log2(run), Math.log2(16 / run)));
+    const piece = lane.field(Math.log2(run), Math.log2(16 / run));
+    const rowStart = lane.and(0x30).add(n.mul(16 / run));
+    return rowStart.add(piece);
   },
 });
 

@@ -5,7 +5,7 @@ import type { Effect, EffectContext } from '../effect';
 import type { RulesOfFormat } from '../values/data-types';
 import { Int, int, pair } from '../values/int';
 import { floatRules, isModeBitSet, ModeField } from '../values/mode';
-import { type Bool, type Formula, operation, type Value } from '../values/value';
+import { type Bool, type Formula, primitiveOf, type Value } from '../values/value';
 import { dppExchange, dppLeavesLanes, type Exchange } from './dpp';
 
 /** A line of pseudo-code: an assignment, or a statement that stands alone. */
@@ -172,7 +172,7 @@ export class Frame {
   private oldWord(role: OperandRole, position: number): Int {
     const { value } = this.operand(role);
     if (value.kind !== 'vector' && value.kind !== 'scalar') return int(0).shownAs(role);
-    return new Int(operation(value.kind, 'i32', this.locate(role, value, position).index), role);
+    return new Int(primitiveOf(value.kind, 'i32', this.locate(role, value, position).index), role);
   }
 
   /** An index that leaves the register file reads the file's first registers, and writes nothing. */
@@ -194,7 +194,7 @@ export class Frame {
 
 /** A scalar register, with no note that the instruction reads it. */
 export function scalarRegister(index: Int | number): Int {
-  return new Int(operation('scalar', 'i32', typeof index === 'number' ? int(index) : index), 'sgpr');
+  return new Int(primitiveOf('scalar', 'i32', typeof index === 'number' ? int(index) : index), 'sgpr');
 }
 
 /** Indexing can't leave the VGPRs, the AGPRs, the SGPRs with VCC, or the trap temporaries. */

@@ -119,7 +119,7 @@ function packedElement(frame: Frame, role: OperandRole, type: DataType, isHigh: 
 }
 
 /** On an integer, as in `v_mov_b32` and `v_cndmask_b32`, they act on the bit that would be a float's sign. */
-function withSignModifiers<V extends Value>(value: V, type: DataType, abs: boolean, neg: boolean): V {
+export function withSignModifiers<V extends Value>(value: V, type: DataType, abs: boolean, neg: boolean): V {
   if (value instanceof Float) {
     const size = abs ? value.abs() : value;
     return neg ? size.neg() : size;

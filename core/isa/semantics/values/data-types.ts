@@ -4,7 +4,7 @@ import { BRAIN, DOUBLE, type FloatFormat, HALF, SINGLE } from './float-format';
 import { narrowToBrain, narrowToHalf, widenHalf } from './half';
 import type { Int } from './int';
 import { type FloatRules, IEEE_RULES } from './mode';
-import { apply, operation, type Value } from './value';
+import { apply, primitiveOf, type Value } from './value';
 
 export interface DataType<V extends Value = Value> {
   readonly name: string;
@@ -86,7 +86,7 @@ function floatType(format: FloatFormat, fixed?: Partial<FloatRules>): FloatType 
     format,
     rules: rulesOf,
     decode(raw, rules) {
-      const primitive = operation('bitcast', format === DOUBLE ? 'f64' : 'f32', carrierBits(format, raw));
+      const primitive = primitiveOf('bitcast', format === DOUBLE ? 'f64' : 'f32', carrierBits(format, raw));
       const value = new Float(primitive, raw.formula, format, rulesOf(rules));
       return value.rules.flushesInputs ? value.flushed : value;
     },

@@ -1,11 +1,14 @@
 /** Exact arithmetic for the rounding modes that WebAssembly lacks. Compiled code calls it for each lane. */
-import { DOUBLE, doubleBits, type FloatFormat, largestFinite, Rounding, SINGLE } from './float-format';
-
-/** `significand * 2 ** exponent` */
-interface Exact {
-  readonly significand: bigint;
-  readonly exponent: number;
-}
+import {
+  DOUBLE,
+  doubleBits,
+  type Exact,
+  exactMagnitude,
+  type FloatFormat,
+  largestFinite,
+  Rounding,
+  SINGLE,
+} from './float-format';
 
 /** `a * b + c`, all finite, rounded once, in any of the four ways, to a float of `bits` bits. */
 export function directedFma(a: number, b: number, c: number, bits: number, rounding: number): number {
@@ -17,10 +20,8 @@ export function directedFma(a: number, b: number, c: number, bits: number, round
 }
 
 function exact(value: number): Exact {
-  const bits = doubleBits(Math.abs(value));
-  const biased = Number(bits >> 52n);
-  const magnitude = BigInt.asUintN(52, bits) | (biased === 0 ? 0n : 1n << 52n);
-  return { significand: value < 0 ? -magnitude : magnitude, exponent: Math.max(biased, 1) - DOUBLE.bias - 52 };
+  const { significand, exponent } = exactMagnitude(doubleBits(value));
+  return { significand: value < 0 ? -significand : significand, exponent };
 }
 
 function add(a: Exact, b: Exact): Exact {

@@ -27,6 +27,21 @@ export function largestFinite(format: NarrowFormat): number {
   return (2 - 2 ** -format.fractionBits) * 2 ** format.bias;
 }
 
+/** `significand * 2 ** exponent` */
+export interface Exact {
+  readonly significand: bigint;
+  readonly exponent: number;
+}
+
+/** The magnitude of the finite f64 with these bits. */
+export function exactMagnitude(bits: bigint): Exact {
+  const { fractionBits, bias } = DOUBLE;
+  const fraction = BigInt.asUintN(fractionBits, bits);
+  const biased = Number(BigInt.asUintN(63, bits) >> BigInt(fractionBits));
+  const significand = biased === 0 ? fraction : fraction | (1n << BigInt(fractionBits));
+  return { significand, exponent: Math.max(biased, 1) - bias - fractionBits };
+}
+
 const scratch = new DataView(new ArrayBuffer(8));
 
 export function singleBits(value: number): number {

@@ -35,10 +35,8 @@ export const mantissaOf = named('mantissa', (value: Float): Float => {
 /** The `e` of `m * 2 ** e` with `m` in [0.5, 1), or 0 for zero, infinity and NaN. */
 export const exponentOf = named('exponent', (value: Float): Int => {
   const { bias, bits } = value.carrier;
-  const offset = value
-    .abs()
-    .lt(smallestNormal(value.carrier))
-    .choose(int(bias - 1 + bits), bias - 1);
+  const isDenormal = value.abs().lt(smallestNormal(value.carrier));
+  const offset = isDenormal.choose(int(bias - 1 + bits), bias - 1);
   return value.ne(0).and(value.isFinite()).choose(normalized(value).biasedExponent.sub(offset), 0);
 });
 

@@ -3,7 +3,7 @@ import { directedFma } from './directed-rounding';
 import { DOUBLE, doubleBits, type FloatFormat, Rounding, SINGLE, singleBits, smallestNormal } from './float-format';
 import { Int, int, intOf, pair } from './int';
 import { type FloatRules, IEEE_RULES } from './mode';
-import { apply, type Bool, type Formula, operation, Value } from './value';
+import { apply, type Bool, type Formula, primitiveOf, Value } from './value';
 
 /**
  * A float whose arithmetic rounds as its `rules` say. A 16-bit float is carried in an f32 and gets
@@ -33,7 +33,7 @@ export class Float extends Value {
 
   /** The bits of the carrier. */
   get bits(): Int {
-    return new Int(operation('bitcast', this.carrier === DOUBLE ? 'i64' : 'i32', this), this.formula);
+    return new Int(primitiveOf('bitcast', this.carrier === DOUBLE ? 'i64' : 'i32', this), this.formula);
   }
 
   /** The 32 bits of the carrier that hold the sign and the exponent. */
@@ -69,7 +69,7 @@ export class Float extends Value {
   }
 
   withBits(bits: Int): this {
-    return this.derive(operation('bitcast', this.primitive.type, bits), this.formula);
+    return this.derive(primitiveOf('bitcast', this.primitive.type, bits), this.formula);
   }
 
   withTopWord(word: Int): this {
@@ -99,7 +99,7 @@ export class Float extends Value {
       // The product of two halves is exact in the carrier.
       return this.derive(addRoundingToOdd(this.mul(factor), addend).primitive, formula);
     }
-    const nearest = this.derive(operation('fma', this.primitive.type, this, factor, addend), formula);
+    const nearest = this.derive(primitiveOf('fma', this.primitive.type, this, factor, addend), formula);
     return nearest.redirected(() => [this, factor, addend]);
   }
 
@@ -184,28 +184,24 @@ export class Float extends Value {
     return this.abs().lt(Infinity);
   }
 
-  isInfinite(): Bool {
-    return this.abs().eq(Infinity);
-  }
-
   hasSignBit(): Bool {
     return this.topWord.signed.lt(0);
   }
 
   /** Truncates and saturates; NaN gives 0. */
   toInt(): Int {
-    return new Int(operation('toIntS', 'i32', this), apply('trunc', this), true);
+    return new Int(primitiveOf('toIntS', 'i32', this), apply('trunc', this), true);
   }
 
   /** Truncates and saturates; NaN gives 0. */
   toUnsigned(): Int {
-    return new Int(operation('toIntU', 'i32', this), apply('trunc', this));
+    return new Int(primitiveOf('toIntU', 'i32', this), apply('trunc', this));
   }
 
   /** In another format, rounded by that format's `rules`. A NaN keeps its payload. */
   to(format: FloatFormat, rules: FloatRules): Float {
     const type = format.bits === 64 ? 'f64' : 'f32';
-    const primitive = type === this.primitive.type ? this.primitive : operation('convert', type, this);
+    const primitive = type === this.primitive.type ? this.primitive : primitiveOf('convert', type, this);
     const nearest = new Float(primitive, this.formula, format, rules);
     if (this.carrier.bits <= nearest.carrier.bits) return nearest;
     return nearest.redirected(() => [this, this.constant(1), nearest.neutralZero()]);
@@ -241,7 +237,7 @@ export function float(value: number, format: FloatFormat, rules: FloatRules): Fl
 /** A 32-bit integer as a float, rounded by `rules`. */
 export function floatOfInt(value: Int, format: FloatFormat, rules: FloatRules): Float {
   const isWide = format === DOUBLE || rules.rounding !== Rounding.nearestEven;
-  const primitive = operation(value.isSigned ? 'fromIntS' : 'fromIntU', isWide ? 'f64' : 'f32', value);
+  const primitive = primitiveOf(value.isSigned ? 'fromIntS' : 'fromIntU', isWide ? 'f64' : 'f32', value);
   return new Float(primitive, value.formula, isWide ? DOUBLE : SINGLE, rules).to(format, rules);
 }
 

@@ -1,6 +1,6 @@
 /** Integer functions that several instructions share. */
 import { Int, int, intOf, pair } from './int';
-import { apply, type Bool, named, operation } from './value';
+import { apply, type Bool, named, primitiveOf } from './value';
 
 const PRNG_TAPS = 0xc5;
 
@@ -95,7 +95,7 @@ function limitWithSignOf(value: Int): Int {
 }
 
 function count(op: 'popcount' | 'clz' | 'ctz', word: Int): Int {
-  return new Int(operation(op, 'i32', word), apply(op, word));
+  return new Int(primitiveOf(op, 'i32', word), apply(op, word));
 }
 
 function zerosBeforeFirstOne(op: 'clz' | 'ctz', words: readonly Int[]): Int {

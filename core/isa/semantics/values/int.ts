@@ -1,6 +1,6 @@
 import { VECTOR_REGISTER_COUNT } from '../../registers';
 import type { Primitive } from '../primitive';
-import { apply, Bool, type Formula, operation, Value } from './value';
+import { apply, Bool, type Formula, primitiveOf, Value } from './value';
 
 /** An integer of 32 or 64 bits that wraps. Narrower integers are widened when read, as in C. */
 export class Int extends Value {
@@ -35,12 +35,12 @@ export class Int extends Value {
 
   /** Bits 31:0. */
   get low(): Int {
-    return this.width === 32 ? this : new Int(operation('low', 'i32', this), apply('[]', this, 31, 0));
+    return this.width === 32 ? this : new Int(primitiveOf('low', 'i32', this), apply('[]', this, 31, 0));
   }
 
   /** Bits 63:32. */
   get high(): Int {
-    return new Int(operation('high', 'i32', this), apply('[]', this, 63, 32), this.isSigned);
+    return new Int(primitiveOf('high', 'i32', this), apply('[]', this, 63, 32), this.isSigned);
   }
 
   /** The registers that hold this value. */
@@ -68,7 +68,7 @@ export class Int extends Value {
 
   /** The whole 64-bit product of two 32-bit integers. */
   mulWide(other: Int): Int {
-    const product = operation(this.isSigned ? 'mulWideS' : 'mulWideU', 'i64', this, other);
+    const product = primitiveOf(this.isSigned ? 'mulWideS' : 'mulWideU', 'i64', this, other);
     return new Int(product, apply('*', this, other), this.isSigned);
   }
 
@@ -168,12 +168,12 @@ export class Int extends Value {
 
   /** Taking this as a mask with a bit for each lane: the bit of the lane at hand. */
   get ownBit(): Bool {
-    return new Bool(operation('laneBit', 'bool', this), apply('[]', this, 'lane'));
+    return new Bool(primitiveOf('laneBit', 'bool', this), apply('[]', this, 'lane'));
   }
 
   /** A 32-bit value as another lane has it, active or not. The lane number wraps. */
   inLane(lane: Int): this {
-    return this.derive(operation('fromLane', 'i32', this, lane), apply('fromLane', this, lane));
+    return this.derive(primitiveOf('fromLane', 'i32', this, lane), apply('fromLane', this, lane));
   }
 
   private shift(op: 'shl' | 'shrS' | 'shrU', symbol: string, count: Int | number): this {
@@ -203,7 +203,7 @@ export function long(value: number | bigint): Int {
 }
 
 export function pair(low: Int, high: Int): Int {
-  return new Int(operation('pair', 'i64', low, high), apply('{}', high, low));
+  return new Int(primitiveOf('pair', 'i64', low, high), apply('{}', high, low));
 }
 
 /** 1 or 0. */

@@ -55,16 +55,11 @@ export function widenSmall(word: Int, format: SmallFormat): Float {
   const signBit = 2 ** (format.bits - 1);
   const magnitude = word.and(signBit - 1);
   const normal = magnitude.shl(SINGLE.fractionBits - format.fractionBits).add(rebiasOf(format));
-  const denormal = floatOfInt(magnitude.signed, SINGLE, IEEE_RULES).mul(
-    smallestNormal(format) / 2 ** format.fractionBits,
-  );
+  const denormalUnit = smallestNormal(format) / 2 ** format.fractionBits;
+  const denormal = floatOfInt(magnitude.signed, SINGLE, IEEE_RULES).mul(denormalUnit);
+  const isDenormal = magnitude.lt(2 ** format.fractionBits);
   const sign = word.and(signBit).shl(32 - format.bits);
-  const finite = denormal.withBits(
-    magnitude
-      .lt(2 ** format.fractionBits)
-      .choose(denormal.bits, normal)
-      .or(sign),
-  );
+  const finite = denormal.withBits(isDenormal.choose(denormal.bits, normal).or(sign));
   const largest = largestCode(format);
   const infinite = finite.withBits(sign.or(SINGLE_INFINITY));
   const value = {
@@ -106,10 +101,8 @@ function largestCode(format: SmallFormat | FloatFormat): number {
 
 function stochasticMagnitude(size: Float, format: SmallFormat | FloatFormat, random: Int): Int {
   const extraBits = SINGLE.fractionBits - format.fractionBits;
-  const denormal = size
-    .mul(1 / smallestNormal(format))
-    .mul(2 ** SINGLE.fractionBits)
-    .toInt().unsigned;
+  const fraction = size.mul(1 / smallestNormal(format));
+  const denormal = fraction.mul(2 ** SINGLE.fractionBits).toInt().unsigned;
   const unrounded = size.lt(smallestNormal(format)).choose(denormal, size.bits.sub(rebiasOf(format)));
   return unrounded.add(random.unsigned.shr(32 - extraBits)).shr(extraBits);
 }

@@ -44,7 +44,7 @@ export abstract class Value {
   }
 
   protected unary(op: Operator, symbol: string): this {
-    return this.derive(operation(op, this.primitive.type, this), apply(symbol, this));
+    return this.derive(primitiveOf(op, this.primitive.type, this), apply(symbol, this));
   }
 
   protected binary(op: Operator, symbol: string, other: this | number): this {
@@ -58,12 +58,12 @@ export abstract class Value {
 
   protected compare(op: Operator, symbol: string, other: this | number): Bool {
     const right = this.coerce(other);
-    return new Bool(operation(op, 'bool', this, right), apply(symbol, this, right));
+    return new Bool(primitiveOf(op, 'bool', this, right), apply(symbol, this, right));
   }
 
   protected compareReversed(op: Operator, symbol: string, other: this | number): Bool {
     const right = this.coerce(other);
-    return new Bool(operation(op, 'bool', right, this), apply(symbol, this, right));
+    return new Bool(primitiveOf(op, 'bool', right, this), apply(symbol, this, right));
   }
 }
 
@@ -94,7 +94,7 @@ export class Bool extends Value {
 
   choose<V extends Value>(whenTrue: V, whenFalse: NoInfer<V> | number): V {
     const otherwise = whenTrue.coerce(whenFalse);
-    const primitive = operation('select', whenTrue.primitive.type, this, whenTrue, otherwise);
+    const primitive = primitiveOf('select', whenTrue.primitive.type, this, whenTrue, otherwise);
     return whenTrue.derive(primitive, apply('?', this, whenTrue, otherwise));
   }
 }
@@ -115,6 +115,6 @@ export function apply(operator: string, ...args: (Value | Formula)[]): Applicati
   return { operator, args: args.map((arg) => (arg instanceof Value ? arg.formula : arg)) };
 }
 
-export function operation(op: Operator, type: PrimitiveType, ...args: Value[]): Primitive {
+export function primitiveOf(op: Operator, type: PrimitiveType, ...args: Value[]): Primitive {
   return { op, type, args: args.map((arg) => arg.primitive) };
 }
