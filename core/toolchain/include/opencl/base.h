@@ -23,12 +23,24 @@
 #endif
 #define __LANEWISE_READABLE_SPACES(M, ...) M(__constant, __VA_ARGS__) __LANEWISE_WRITABLE_SPACES(M, __VA_ARGS__)
 
+// Runs a statement for each index i of a vector. Without optimisation, clang 18 crashes on a variable index into three
+// elements.
+#define __LANEWISE_FOR(N, statement) __LANEWISE_FOR_##N(N, statement)
+#define __LANEWISE_FOR_2 __LANEWISE_LOOP
+#define __LANEWISE_FOR_3(N, statement) \
+  __LANEWISE_AT(0, statement) __LANEWISE_AT(1, statement) __LANEWISE_AT(2, statement)
+#define __LANEWISE_FOR_4 __LANEWISE_LOOP
+#define __LANEWISE_FOR_8 __LANEWISE_LOOP
+#define __LANEWISE_FOR_16 __LANEWISE_LOOP
+#define __LANEWISE_LOOP(N, statement) for (int i = 0; i < N; i++) statement;
+#define __LANEWISE_AT(index, statement) { enum { i = index }; statement; }
+
 // A function body that computes `element` for each index i.
-#define __LANEWISE_BY_ELEMENT(Result, N, element)      \
-  {                                                    \
-    Result##N result;                                  \
-    for (int i = 0; i < N; i++) result[i] = element;   \
-    return result;                                     \
+#define __LANEWISE_BY_ELEMENT(Result, N, element) \
+  {                                               \
+    Result##N result;                             \
+    __LANEWISE_FOR(N, result[i] = (element))      \
+    return result;                                \
   }
 
 // A scalar argument beside vectors needs no overload of its own: clang widens it.

@@ -11,7 +11,7 @@
       __LANEWISE_BY_ELEMENT(T, N, elements[offset * (stride) + i])
 #define __LANEWISE_STORE(Space, name, T, N, Stored, stride)                        \
   __LANEWISE_BUILT_IN void name(T##N value, size_t offset, Space Stored *elements) { \
-    for (int i = 0; i < N; i++) elements[offset * (stride) + i] = value[i];        \
+    __LANEWISE_FOR(N, elements[offset * (stride) + i] = value[i])                  \
   }
 
 #define __LANEWISE_TRANSFERS(N, T)                                    \

@@ -9,7 +9,7 @@
   __LANEWISE_BUILT_IN __private ulong *__lanewise_append(__private ulong *end, T x) { return *end = bits, end + 1; }
 #define __LANEWISE_APPEND_VECTOR(N, T)                                                     \
   __LANEWISE_BUILT_IN __private ulong *__lanewise_append(__private ulong *end, T##N x) {   \
-    for (int i = 0; i < N; i++) end = __lanewise_append(end, x[i]);                        \
+    __LANEWISE_FOR(N, end = __lanewise_append(end, x[i]))                                  \
     return end;                                                                            \
   }
 #define __LANEWISE_APPEND_NUMBERS(T, bits) __LANEWISE_APPEND(T, bits) __LANEWISE_WIDTHS(__LANEWISE_APPEND_VECTOR, T)

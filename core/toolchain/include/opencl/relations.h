@@ -30,7 +30,7 @@ __LANEWISE_TESTS_OF_TYPE(half, short, HALF_MIN)
 #define __LANEWISE_VECTOR_VOTES(N, T)            \
   __LANEWISE_BUILT_IN int any(T##N x) {          \
     T bits = 0;                                  \
-    for (int i = 0; i < N; i++) bits |= x[i];    \
+    __LANEWISE_FOR(N, bits |= x[i])              \
     return bits < 0;                             \
   }                                              \
   __LANEWISE_BUILT_IN int all(T##N x) { return !any(~x); }
