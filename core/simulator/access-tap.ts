@@ -22,6 +22,10 @@ export class AccessTap implements Monitor {
     return this.sanitizer?.watches(pc) ?? false;
   }
 
+  registerMask(pc: number): number {
+    return this.sanitizer?.registerMask(pc) ?? 0;
+  }
+
   before(wave: number, pc: number): void {
     this.sanitizer?.before(wave, pc);
   }

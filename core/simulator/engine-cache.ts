@@ -76,6 +76,7 @@ class ReusedEngine implements Engine {
   private relayMonitor(): Monitor {
     return {
       watches: (pc) => this.current.monitor?.watches(pc) ?? false,
+      registerMask: (pc) => this.current.monitor?.registerMask(pc) ?? 0,
       before: (wave, pc) => this.current.monitor?.before(wave, pc),
       after: (wave, pc) => this.current.monitor?.after(wave, pc),
       interest: () => this.current.monitor?.interest() ?? 'none',

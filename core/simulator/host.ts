@@ -164,8 +164,9 @@ export class Host implements EngineHost {
 function watchedAccessOf(pc: number, { kind, space, lane = 0, address, bytes }: LaneAccess): WatchedAccess {
   const arrays = {
     lanes: Uint8Array.of(lane),
+    laneCounts: Uint8Array.of(1),
     lowWords: Uint32Array.of(Number(BigInt.asUintN(32, address))),
     highWords: Uint32Array.of(Number(address >> 32n)),
   };
-  return { pc, kind, space, bytes, laneCount: 1, ...arrays, storedWord: () => undefined };
+  return { pc, kind, space, bytes, runCount: 1, ...arrays, storedWord: () => undefined };
 }

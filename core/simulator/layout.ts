@@ -36,8 +36,8 @@ export const WaveField = {
   /** Each lane has `scratchBytes` of private memory: lane L's first byte is at `scratchBase + L * 4`. */
   scratchBase: 20,
   scratchBytes: 24,
-  /** Set while a monitor wants to see every instruction. */
-  isWatched: 28,
+  /** A monitor is told of the instructions whose `registerMask` shares a bit with this. */
+  watchedRegisters: 28,
   /** In a workgroup's first wave: how many workgroups along x have taken its place without JavaScript's help. */
   successorCount: 32,
   /** Numbered as in isa/registers.ts. */

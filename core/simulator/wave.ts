@@ -88,8 +88,8 @@ export class Wave {
     this.fields[WaveField.barrierSignals >> 2] = count;
   }
 
-  set isWatched(isWatched: boolean) {
-    this.fields[WaveField.isWatched >> 2] = Number(isWatched);
+  set watchedRegisters(mask: number) {
+    this.fields[WaveField.watchedRegisters >> 2] = mask;
   }
 
   /** Counted from 1. A wave that waits without having signalled waits for itself. */

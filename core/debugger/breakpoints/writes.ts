@@ -29,16 +29,14 @@ export function writesRegister(code: Code, wave: Wave, { location, bytes }: Exte
   return accesses.writes.some((write) => !write.partial && write.file === location.space && overlaps(write));
 }
 
-/** The last lane of an access that touches the bytes. Where lanes store to one place, its value is the one that stays. */
+/** The last lane of an access that touches the bytes: where lanes store to one place, its value stays. */
 export function lastLaneReaching(
   access: WatchedAccess,
   { location, bytes }: Extent,
   waveSize: number,
 ): number | undefined {
   const start = Number(location.address);
-  for (let position = access.laneCount - 1; position >= 0; position--) {
-    const lane = access.lanes[position] ?? 0;
-    const address = (BigInt(access.highWords[position] ?? 0) << 32n) | BigInt(access.lowWords[position] ?? 0);
+  for (const { lane, address } of lanesOf(access).reverse()) {
     const reached = resolveAddress(access.space, address, lane, waveSize);
     const isSameMemory =
       reached.space === 'scratch'
@@ -48,4 +46,15 @@ export function lastLaneReaching(
     if (isSameMemory && offset < start + bytes && start < offset + access.bytes) return lane;
   }
   return undefined;
+}
+
+function lanesOf(access: WatchedAccess): { lane: number; address: bigint }[] {
+  const { lanes, laneCounts, lowWords, highWords } = access;
+  return [...lanes.subarray(0, access.runCount)].flatMap((first, run) => {
+    const start = (BigInt(highWords[run] ?? 0) << 32n) | BigInt(lowWords[run] ?? 0);
+    return Array.from({ length: laneCounts[run] ?? 0 }, (_, position) => ({
+      lane: first + position,
+      address: start + BigInt(position * access.bytes),
+    }));
+  });
 }

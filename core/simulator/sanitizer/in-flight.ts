@@ -1,5 +1,5 @@
-/** Loads complete at once in the simulator, which would hide a forgotten wait. This follows what hardware would have in flight. */
-import { counterOf, maximumCount, type Queue, type WaitLimits } from '../../isa/counters';
+/** Follows what hardware would have in flight. In the simulator loads complete at once, which hides a missing wait. */
+import { type Counter, counterOf, maximumCount, type Queue, type WaitLimits } from '../../isa/counters';
 import { printRegister } from '../../isa/register-names';
 import { Scalar } from '../../isa/registers';
 import type { RegisterAccess } from '../../isa/semantics/accesses';
@@ -9,22 +9,32 @@ import { describeWave, type Wave } from '../wave';
 import type { Facts } from './facts';
 import { describeActor, type ReportFinding } from './finding';
 
+/** A queue as one wave uses it. */
+interface Line {
+  readonly queue: Queue;
+  readonly counter: Counter;
+  /** A wave stalls rather than have more in flight. */
+  readonly capacity: number;
+  issued: number;
+  /** How many of those are known to be complete. */
+  complete: number;
+}
+
 interface Load {
   readonly facts: Facts;
-  readonly queue: Queue;
+  readonly line: Line;
   /** How many operations its queue had taken once it had joined. */
   readonly position: number;
   readonly execLow: number;
   readonly execHigh: number;
 }
 
-/** No counter goes higher, so a longer list holds loads that must be complete. */
-const LONGEST_LIST = 64;
-
 /** One wave's loads that no wait has yet proved complete. */
 export class InFlight {
-  private loads: Load[] = [];
-  private readonly issued: Partial<Record<Queue, number>> = {};
+  /** Of the registers that those loads write, as in `Facts`. */
+  mask = 0;
+  private readonly loads: Load[] = [];
+  private readonly lines: Line[] = [];
 
   constructor(
     private readonly wave: Wave,
@@ -33,67 +43,93 @@ export class InFlight {
     private readonly report: ReportFinding,
   ) {}
 
-  get isEmpty(): boolean {
-    return this.loads.length === 0;
+  clear(): void {
+    for (const line of this.lines) line.complete = line.issued;
+    this.dropComplete();
   }
 
-  clear(): void {
-    this.loads = [];
+  lineOf(queue: Queue): Line {
+    for (const line of this.lines) if (line.queue === queue) return line;
+    const counter = counterOf(queue, this.machine.target);
+    // Scalar loads return in any order, so a full counter proves nothing of any one.
+    const capacity = queue === 'scalar' ? Number.POSITIVE_INFINITY : maximumCount(counter, this.machine.target);
+    const line = { queue, counter, capacity, issued: 0, complete: 0 };
+    this.lines.push(line);
+    return line;
   }
 
   /** A flat load is guarded by the counter of the memory that it `reachedLds` or not. */
   issue(facts: Facts, reachedLds: boolean): void {
-    for (const queue of facts.queues) this.issued[queue] = this.issuedTo(queue) + 1;
-    const queue = facts.queues.at(reachedLds ? -1 : 0);
-    // The half of a register that a 16-bit load leaves alone may be used meanwhile.
-    if (queue === undefined || facts.writes.every((write) => write.partial)) return;
-    const { scalars } = this.wave;
-    const execHigh = this.machine.waveSize === 64 ? (scalars[Scalar.execHi] ?? 0) : 0;
-    const earlier = this.loads.findIndex((load) => load.facts === facts && load.queue === 'scalar');
-    // A scalar load in a loop would otherwise pile up until the next wait.
-    if (earlier >= 0) this.loads.splice(earlier, 1);
-    this.loads.push({ facts, queue, position: this.issuedTo(queue), execLow: scalars[Scalar.execLo] ?? 0, execHigh });
-    if (this.loads.length > LONGEST_LIST) this.retire({});
+    const guard = facts.queues[reachedLds ? facts.queues.length - 1 : 0];
+    for (const queue of facts.queues) {
+      const line = this.lineOf(queue);
+      line.issued++;
+      if (queue === guard && facts.fillsRegister) this.add(facts, line);
+      if (line.issued - line.complete <= line.capacity) continue;
+      line.complete++;
+      this.dropComplete();
+    }
   }
 
   retire(limits: WaitLimits): void {
-    this.loads = this.loads.filter((load) => !this.isComplete(load, limits));
+    for (const line of this.lines) {
+      if (line.complete === line.issued) continue;
+      const limit = limits[line.counter];
+      if (limit === undefined || (limit > 0 && line.queue === 'scalar')) continue;
+      line.complete = Math.max(line.complete, line.issued - limit);
+    }
+    this.dropComplete();
   }
 
   check(facts: Facts): void {
     for (const load of this.loads) {
+      if ((load.facts.writtenMask & facts.usedMask) === 0) continue;
+      const { queue } = load.line;
       for (const target of load.facts.writes) {
         for (const read of facts.reads) this.checkUse(load, target, read, 'reads');
         // A later load of the same queue lands later too.
-        if (load.queue !== 'scalar' && facts.queues.includes(load.queue)) continue;
+        if (queue !== 'scalar' && facts.queues.includes(queue)) continue;
         for (const write of facts.writes) this.checkUse(load, target, write, 'overwrites');
       }
     }
   }
 
-  private issuedTo(queue: Queue): number {
-    return this.issued[queue] ?? 0;
+  private add(facts: Facts, line: Line): void {
+    const { scalars } = this.wave;
+    // A scalar load in a loop would otherwise pile up until the next wait.
+    if (line.queue === 'scalar' && this.loads.some((load) => load.facts === facts)) return;
+    const execHigh = this.machine.waveSize === 64 ? (scalars[Scalar.execHi] ?? 0) : 0;
+    this.loads.push({ facts, line, position: line.issued, execLow: scalars[Scalar.execLo] ?? 0, execHigh });
+    this.mask |= facts.writtenMask;
   }
 
-  private isComplete({ queue, position }: Load, limits: WaitLimits): boolean {
-    const counter = counterOf(queue, this.machine.target);
-    if (queue === 'scalar') return limits[counter] === 0;
-    return this.issuedTo(queue) - position >= (limits[counter] ?? maximumCount(counter, this.machine.target));
+  private dropComplete(): void {
+    const { loads } = this;
+    let kept = 0;
+    this.mask = 0;
+    for (const load of loads) {
+      if (load.position <= load.line.complete) continue;
+      loads[kept++] = load;
+      this.mask |= load.facts.writtenMask;
+    }
+    // Setting the length would free the array's storage each time.
+    while (loads.length > kept) loads.pop();
   }
 
   private checkUse(load: Load, target: RegisterAccess, use: RegisterAccess, verb: string): void {
     const index = Math.max(target.index, use.index);
     if (use.file !== target.file || index >= Math.min(target.index + target.count, use.index + use.count)) return;
     const lane = use.file === 'vector' ? this.firstLaneOf(load) : undefined;
-    if (lane === -1 || this.isComplete(load, {})) return;
+    if (lane === -1) return;
     const { wave } = this;
     const processor = this.machine.target;
     const describe = (): string => {
       const register = printRegister({ kind: use.file, index, count: 1 }, processor);
-      const count = load.queue === 'scalar' ? 0 : this.issuedTo(load.queue) - load.position;
-      const remedy = `wait for ${counterOf(load.queue, processor)} ${count} first`;
+      const count = load.line.queue === 'scalar' ? 0 : load.line.issued - load.position;
+      const remedy = `wait for ${load.line.counter} ${count} first`;
       const source = `the load at ${this.describePlace(load.facts.pc)}`;
-      return `${describeActor(describeWave(wave), lane)} ${verb} ${register} while ${source} is still in flight; ${remedy}`;
+      const actor = describeActor(describeWave(wave), lane);
+      return `${actor} ${verb} ${register} while ${source} is still in flight; ${remedy}`;
     };
     this.report({ kind: 'inFlight', wave, lane, otherPc: load.facts.pc, describe });
   }

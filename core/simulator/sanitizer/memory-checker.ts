@@ -1,245 +1,296 @@
 /** Races, and LDS accesses that are out of range or read what nobody wrote. */
-import { Aperture } from '../../isa/registers';
-import { countOf } from '../../support/wording';
-import { describeAddress } from '../addresses';
-import { type DeviceMemory, deviceAddress } from '../device-memory';
-import { GLOBAL_APERTURE } from '../layout';
-import type { DispatchPlan } from '../plan';
-import type { DescribePlace } from '../reports';
-import { positionIn } from '../request';
 import type { WatchedAccess } from '../translator/engine';
-import { describeWave, type Wave } from '../wave';
-import { type Facts, Ordering } from './facts';
-import { describeActor, type FindingKind, type ReportFinding } from './finding';
-import { GroupOrder, Order, type Stamp, segmentOf, waveIndexOf } from './order';
-import { bytesIn, idIn, laneIn, type Mark, markOf, orderingIn, Shadow } from './shadow';
+import type { Wave } from '../wave';
+import type { CodeFacts, Facts } from './facts';
+import type { ReportFinding } from './finding';
+import { Footprint } from './footprint';
+import {
+  outOfRangeFinding,
+  type Party,
+  raceFinding,
+  type Setting,
+  type Subject,
+  unwrittenFinding,
+} from './memory-findings';
+import type { Ordering } from './memory-model';
+import { type Caching, type Gap, Order, type Stamp, type WaveOrder } from './order';
+import { type Mark, Shadow, type Visitor } from './shadow';
+import { GLOBAL, type Reach } from './sightings';
 
-export interface CheckerContext {
-  readonly memory: DeviceMemory;
-  readonly plan: DispatchPlan;
-  readonly describePlace: DescribePlace;
+export interface CheckerContext extends Setting {
   readonly report: ReportFinding;
-  factsWithId(id: number): Facts | undefined;
-}
-
-interface Shadows {
-  readonly writes: Shadow;
-  readonly reads: Shadow;
-}
-
-/** What is remembered of a workgroup. Its shadows may hold entries of an earlier one, with earlier segments. */
-export interface GroupHistory extends Shadows {
-  order: GroupOrder;
-  /** False if the workgroup was under way before the sanitizer began to look. */
-  isComplete: boolean;
+  readonly code: CodeFacts;
 }
 
 /** What is remembered of a wave. */
 export interface WaveHistory {
-  readonly wave: Wave;
-  readonly group: GroupHistory;
-  /** Its stores may lag behind an atomic until it has waited for them once, which is the first half of a fence. */
-  stores: 'none' | 'unfenced' | 'fenced';
+  order: WaveOrder;
+  /** False if its workgroup was under way before the sanitizer began to look. */
+  isComplete: boolean;
+  /** Of its latest instruction. */
   reachedLds: boolean;
+  storedGlobally: boolean;
 }
 
-const VERBS = { load: 'reads', store: 'writes', atomic: 'atomically updates' } as const;
-
-export function createGroupHistory(): GroupHistory {
-  return { writes: new Shadow(), reads: new Shadow(), order: new GroupOrder(), isComplete: true };
+/** The kinds of access, which are remembered apart so that none hides another. */
+interface Kind {
+  readonly shadow: Shadow;
+  readonly verb: Party['verb'];
 }
+
+/** A mark is an instruction's id, and the low bits of the address that its lane 0 would have had. */
+const ORIGIN_BITS = 10;
+const ORIGIN_MASK = 2 ** ORIGIN_BITS - 1;
+
+const UNCACHED: Caching = { needsRelease: false, needsAcquire: false };
 
 export class MemoryChecker {
   readonly order = new Order();
-  private readonly global: Shadows = { writes: new Shadow(), reads: new Shadow() };
+  /** Of the access under way. */
+  readonly footprint = new Footprint();
+  readonly stores: Kind = { shadow: new Shadow(), verb: 'wrote' };
+  readonly loads: Kind = { shadow: new Shadow(), verb: 'read' };
+  readonly atomicWrites: Kind = { shadow: new Shadow(), verb: 'wrote' };
+  readonly atomicLoads: Kind = { shadow: new Shadow(), verb: 'read' };
+  /** By an instruction's id, how many bytes each of its lanes takes. */
+  readonly laneBytes: number[] = [];
 
-  constructor(private readonly context: CheckerContext) {}
+  constructor(readonly context: CheckerContext) {}
+
+  /** The memory that all this takes. */
+  get bytes(): number {
+    const { order, stores, loads, atomicWrites, atomicLoads } = this;
+    return (
+      order.bytes + stores.shadow.bytes + loads.shadow.bytes + atomicWrites.shadow.bytes + atomicLoads.shadow.bytes
+    );
+  }
 
   check(history: WaveHistory, facts: Facts, access: WatchedAccess): void {
-    if (access.space === 'scratch') return;
-    const visit = new Visit(this.context, this.order, history, facts, access);
-    for (let position = 0; position < access.laneCount; position++) {
-      const lane = access.lanes[position] ?? 0;
-      const address = access.lowWords[position] ?? 0;
-      const aperture = access.space === 'lds' ? Aperture.shared : access.highWords[position];
-      // Lanes often read one word together, and the first says all there is to say.
-      const isRepeat = position > 0 && address === access.lowWords[position - 1] && access.space !== 'flat';
-      if (isRepeat && access.kind === 'load') continue;
-      if (aperture === Aperture.shared) visit.inLds(lane, address);
-      else if (aperture === GLOBAL_APERTURE) visit.inGlobal(this.global, lane, address);
+    const { footprint } = this;
+    const { space } = access;
+    if (space === 'scratch') return;
+    this.laneBytes[facts.id] = access.bytes;
+    if (space !== 'global') {
+      footprint.setToLds(access, history.order.wave.group.lds);
+      if (footprint.strayRun >= 0) this.reportStray(history.order.wave, access, footprint.strayRun);
+      history.reachedLds ||= footprint.count > 0;
+      if (footprint.count > 0) new Visit(this, history, facts, access, true).check();
     }
+    if (space !== 'lds') {
+      footprint.setToGlobal(access);
+      history.storedGlobally ||= footprint.count > 0 && access.kind === 'store';
+      if (footprint.count > 0) new Visit(this, history, facts, access, false).check();
+    }
+  }
+
+  private reportStray(wave: Wave, { kind, bytes, lanes, lowWords }: WatchedAccess, run: number): void {
+    const start = lowWords[run] ?? 0;
+    const position = Math.max(0, Math.floor((wave.group.lds.length - start) / bytes));
+    const subject = { wave, lane: (lanes[run] ?? 0) + position, kind, bytes, address: start + position * bytes };
+    this.context.report(outOfRangeFinding(this.context, { ...subject, isLds: true }));
   }
 }
 
-/** One instruction's access, lane by lane. */
-class Visit {
-  private readonly stamp: Stamp;
-  private readonly wave: Wave;
-  private readonly group: GroupHistory;
-  private isLds = false;
-  private lane = 0;
-  private address = 0;
-  /** Neighbouring dwords mostly have one writer, so the last that proved to come earlier is remembered. */
-  private earlierWriter: Stamp = 0;
+/** One instruction's access to one memory, a run of lanes at a time. Addresses are linear, in the LDS too. */
+class Visit implements Visitor {
+  readonly stamp: Stamp;
+  mark: Mark = 0;
+  private readonly order: Order;
+  private readonly own: WaveOrder;
+  private readonly ordering: Ordering;
+  private readonly footprint: Footprint;
+  private run = 0;
+  /** What is being scanned. */
+  private other: Kind;
+  private metUnwritten = false;
+  /** It has met a write that it is waiting for. */
+  private isPoll = false;
+  /** Neighbouring bytes mostly have one history, so the last stamps that proved harmless are remembered. */
+  private orderedStamp: Stamp = 0;
+  private replaceableStamp: Stamp = 0;
 
   constructor(
-    private readonly context: CheckerContext,
-    private readonly order: Order,
+    private readonly checker: MemoryChecker,
     private readonly history: WaveHistory,
     private readonly facts: Facts,
     private readonly access: WatchedAccess,
+    private readonly isLds: boolean,
   ) {
-    this.wave = history.wave;
-    this.group = history.group;
-    this.stamp = order.stampOf(this.wave, this.group.order);
+    const { order } = checker;
+    const own = history.order;
+    this.order = order;
+    this.own = own;
+    this.other = checker.stores;
+    this.footprint = checker.footprint;
+    const isLoad = access.kind === 'load';
+    // LDS instructions have no bits that could mark the store that answers a load.
+    this.ordering = isLds && isLoad && facts.ordering === 'atomic' ? 'signalling' : facts.ordering;
+    if (!isLoad && this.ordering !== 'plain') this.stamp = order.stampOfAtomic(own);
+    else this.stamp = isLoad || isLds ? order.stampOfLoad(own) : order.stampOfStore(own);
   }
 
-  inLds(lane: number, address: number): void {
-    this.moveTo(true, lane, address);
-    this.history.reachedLds = true;
-    if (address + this.access.bytes > this.context.plan.ldsBytes) {
-      this.reportOutOfRange();
+  check(): void {
+    const { checker, access, ordering } = this;
+    const isLoad = access.kind === 'load';
+    if (ordering !== 'signalling') this.compareWithWrites();
+    if (!isLoad && ordering !== 'signalling') this.compareWith(checker.loads);
+    if (!isLoad && ordering === 'plain') this.compareWith(checker.atomicLoads);
+    if (ordering !== 'plain' || this.isPoll) this.synchronise();
+    if (ordering === 'plain') this.recordIn(isLoad ? checker.loads : checker.stores);
+    else if (!isLoad) this.recordIn(checker.atomicWrites);
+    else if (ordering === 'atomic') this.recordIn(checker.atomicLoads);
+  }
+
+  meet(stamp: Stamp, mark: Mark, start: number, end: number): void {
+    if (!this.isRecent(stamp)) {
+      this.metUnwritten = true;
       return;
     }
-    if (this.access.kind !== 'store' && this.facts.ordering !== Ordering.signalling && !this.isWritten()) {
-      this.reportUnwritten();
+    if (stamp === this.orderedStamp) return;
+    const { other } = this;
+    const needsAcquire = other.verb === 'wrote' && this.access.kind === 'load' && this.ordering === 'plain';
+    const gap = this.order.gapAfter(stamp, this.own, { needsRelease: other === this.checker.stores, needsAcquire });
+    if (gap === undefined) this.orderedStamp = stamp;
+    else this.judge(stamp, mark, start, end, gap);
+  }
+
+  /** Two accesses that nothing orders are kept, if possible of different workgroups: a third can't follow both. */
+  prefers(latest: Stamp, earlier: Stamp): boolean {
+    if (latest === this.replaceableStamp) return false;
+    if (!this.isConcurrent(latest)) {
+      this.replaceableStamp = latest;
+      return false;
     }
-    this.visitDwords(this.group);
+    return this.isLds || this.order.isOfGroup(earlier, this.own.group) || !this.isConcurrent(earlier);
   }
 
-  inGlobal(shadows: Shadows, lane: number, address: number): void {
-    this.moveTo(false, lane, address);
-    this.visitDwords(shadows);
-    if (this.access.kind === 'store' && this.history.stores === 'none') this.history.stores = 'unfenced';
-  }
-
-  private moveTo(isLds: boolean, lane: number, address: number): void {
-    if (isLds !== this.isLds) this.earlierWriter = 0;
-    this.isLds = isLds;
-    this.lane = lane;
-    this.address = address;
-  }
-
-  /** Compilers widen loads over padding, so one written dword is enough. */
-  private isWritten(): boolean {
-    if (!this.group.isComplete) return true;
-    for (let dword = this.address >>> 2; dword * 4 < this.address + this.access.bytes; dword++) {
-      if (this.isRecent(this.group.writes.stampAt(dword))) return true;
-    }
-    return false;
+  private isConcurrent(stamp: Stamp): boolean {
+    return this.isRecent(stamp) && this.order.gapAfter(stamp, this.own, UNCACHED) !== undefined;
   }
 
   /** Whether a stamp is set, and in the LDS also whether it is this workgroup's. */
   private isRecent(stamp: Stamp): boolean {
-    return stamp !== 0 && (!this.isLds || segmentOf(stamp) >= this.group.order.first);
+    return stamp >= (this.isLds ? this.own.group.leader : 1);
   }
 
-  private visitDwords({ writes, reads }: Shadows): void {
-    const { address, facts } = this;
-    const { kind, bytes } = this.access;
-    const end = address + bytes;
-    for (let dword = address >>> 2; dword * 4 < end; dword++) {
-      const touched = (0xf << Math.max(0, address - dword * 4)) & (0xf >> Math.max(0, dword * 4 + 4 - end));
-      const mark = markOf(facts.id, this.lane, facts.ordering) | touched;
-      if (facts.ordering !== Ordering.plain) this.synchronise(writes, dword);
-      if (writes.stampAt(dword) !== this.earlierWriter) this.compare(writes, dword, mark, 'wrote');
-      if (kind !== 'load') {
-        this.compare(reads, dword, mark, 'read');
-        writes.record(dword, this.stamp, mark);
-      } else if (facts.ordering === Ordering.plain && !this.isConcurrent(reads.stampAt(dword), false)) {
-        // Of two readers that nothing orders, the earlier is kept: waves take turns, so the later one writes next.
-        reads.record(dword, this.stamp, mark);
+  private compareWithWrites(): void {
+    const { checker } = this;
+    this.compareWith(checker.stores);
+    const mayBeUnwritten = this.metUnwritten || checker.stores.shadow.isEmpty;
+    if (this.ordering === 'plain') this.compareWith(checker.atomicWrites);
+    if (mayBeUnwritten && this.isLds && this.access.kind !== 'store' && this.history.isComplete) this.checkWritten();
+  }
+
+  private compareWith(other: Kind): void {
+    if (other.shadow.isEmpty) return;
+    this.other = other;
+    this.orderedStamp = 0;
+    for (this.run = 0; this.run < this.footprint.count; this.run++) {
+      other.shadow.scan(this.footprint.startOf(this.run), this.footprint.endOf(this.run), this);
+    }
+  }
+
+  private recordIn({ shadow }: Kind): void {
+    const { access } = this;
+    for (let run = 0; run < this.footprint.count; run++) {
+      const start = this.footprint.startOf(run);
+      const origin = start - this.footprint.firstLaneOf(run) * access.bytes;
+      this.mark = (this.facts.id << ORIGIN_BITS) | (origin & ORIGIN_MASK);
+      shadow.record(start, this.footprint.endOf(run), this);
+    }
+  }
+
+  /** Compilers widen loads over padding, so one written byte is enough for a lane. */
+  private checkWritten(): void {
+    const { context, stores, atomicWrites } = this.checker;
+    const { bytes } = this.access;
+    for (this.run = 0; this.run < this.footprint.count; this.run++) {
+      for (
+        let start = this.footprint.startOf(this.run);
+        start + bytes <= this.footprint.endOf(this.run);
+        start += bytes
+      ) {
+        const isWritten = ({ shadow }: Kind): boolean => this.isRecent(shadow.latestIn(start, start + bytes));
+        if (isWritten(stores) || isWritten(atomicWrites)) continue;
+        return context.report(unwrittenFinding(context, this.subjectAt(start)));
       }
     }
   }
 
-  private isConcurrent(stamp: Stamp, isWrite: boolean): boolean {
-    if (stamp === this.stamp || !this.isRecent(stamp)) return false;
-    const needsFence = isWrite && this.access.kind === 'load' && this.facts.ordering === Ordering.plain;
-    return !this.order.precedes(stamp, this.wave, this.group.order, needsFence);
-  }
-
-  private synchronise(writes: Shadow, dword: number): void {
-    const { order, access } = this;
-    if (access.kind !== 'load') order.release(this.stamp, this.isLds || this.history.stores !== 'unfenced');
-    const writer = writes.stampAt(dword);
-    if (this.facts.writes.length === 0 || !this.isRecent(writer) || order.isSameWave(writer, this.wave)) return;
-    // What looked like a plain store turns out to have been a signal.
-    if (orderingIn(writes.markAt(dword)) === Ordering.plain && this.facts.ordering === Ordering.signalling) {
-      order.release(writer, true);
+  /** Sees the signals that are at the access's addresses, and leaves one there if it writes. */
+  private synchronise(): void {
+    const { order, access, checker } = this;
+    const reach = { memory: this.isLds ? this.own.group.leader : GLOBAL, ...this.footprint.extent() };
+    // An atomic that returns nothing sees nothing.
+    const sees = this.facts.writes.length > 0;
+    for (let run = 0; run < this.footprint.count && (sees || order.isRelaying); run++) {
+      const [start, end] = [this.footprint.startOf(run), this.footprint.endOf(run)];
+      const mayReveal = sees && (this.ordering !== 'atomic' || this.isPoll);
+      const stored = mayReveal ? checker.stores.shadow.latestIn(start, end) : 0;
+      if (this.isRecent(stored)) {
+        order.reveal(stored, reach);
+        this.follow(stored, reach, sees);
+      }
+      const updated = checker.atomicWrites.shadow.latestIn(start, end);
+      if (this.isRecent(updated)) this.follow(updated, reach, sees);
     }
-    order.observe(this.group.order);
+    if (access.kind !== 'load') order.signal(this.stamp, reach);
   }
 
-  private compare(shadow: Shadow, dword: number, mark: Mark, verb: 'wrote' | 'read'): void {
-    const stamp = shadow.stampAt(dword);
-    if (!this.isConcurrent(stamp, verb === 'wrote')) {
-      if (verb === 'wrote') this.earlierWriter = stamp;
-      return;
-    }
-    const other = shadow.markAt(dword);
-    // Two atomics add up to as much as one signalling access.
-    const isAllowed = orderingIn(mark) + orderingIn(other) >= Ordering.signalling;
-    if ((bytesIn(mark) & bytesIn(other)) === 0 || isAllowed || (verb === 'wrote' && this.storesSameValue())) return;
-    this.reportRace(stamp, other, verb);
+  private follow(signal: Stamp, reach: Reach, sees: boolean): void {
+    if (sees) this.order.see(this.own, signal, reach);
+    if (this.access.kind !== 'load') this.order.succeed(this.stamp, signal);
   }
 
-  /** Many waves may set one flag to one value; their order can't matter. */
-  private storesSameValue(): boolean {
-    const { access, address } = this;
-    const { memory } = this.context;
-    if (access.kind !== 'store' || !(this.isLds || memory.allocationAt(address + access.bytes - 1))) return false;
-    const present = this.isLds
-      ? this.wave.group.lds.subarray(address, address + access.bytes)
-      : memory.bytes(address, access.bytes);
-    return present.every((byte, position) => {
-      const word = access.storedWord(this.lane, position >> 2);
-      return word !== undefined && ((word >>> (8 * (position & 3))) & 0xff) === byte;
+  /** Reports an earlier access that nothing orders, unless the two can do each other no harm. */
+  private judge(stamp: Stamp, mark: Mark, start: number, end: number, gap: Gap): void {
+    const { order, checker, other } = this;
+    const { context } = checker;
+    const facts = context.code.withId(mark >>> ORIGIN_BITS);
+    // A plain load would wait for another workgroup in vain, since it may be answered from the cache for ever.
+    const polls = (access: Facts): boolean =>
+      (gap === 'barrier' || access.ordering !== 'plain') && context.code.isPolling(access);
+    this.isPoll ||= other.verb === 'wrote' && polls(this.facts);
+    if (this.isPoll || facts.ordering === 'signalling' || polls(facts) || order.hasSeen(this.own, stamp, start)) return;
+    const address = other.verb === 'wrote' ? this.firstChange(start, end) : start;
+    if (address === end) return;
+    const lane = Math.floor(((address - mark) & ORIGIN_MASK) / (checker.laneBytes[facts.id] ?? 1));
+    const party = {
+      verb: other.verb,
+      pc: facts.pc,
+      groupIndex: order.groupIndexOf(stamp),
+      waveIndex: order.waveIndexOf(stamp),
+      lane: facts.isScalar ? undefined : lane,
+    };
+    context.report(raceFinding(context, this.subjectAt(address), party, gap));
+  }
+
+  /** Many waves may set one flag to one value; their order can't matter. Gives `end` if a store changes nothing. */
+  private firstChange(start: number, end: number): number {
+    const { access, run } = this;
+    const { memory } = this.checker.context;
+    if (access.kind !== 'store' || !(this.isLds || memory.allocationAt(end - 1))) return start;
+    const changed = memory.bytes(start, end - start).findIndex((byte, index) => {
+      const offset = start + index - this.footprint.startOf(run);
+      const inLane = offset % access.bytes;
+      const word = access.storedWord(this.footprint.firstLaneOf(run) + Math.floor(offset / access.bytes), inLane >> 2);
+      return word === undefined || ((word >>> (8 * (inLane & 3))) & 0xff) !== byte;
     });
+    return changed < 0 ? end : start + changed;
   }
 
-  private reportOutOfRange(): void {
-    const { ldsBytes } = this.context.plan;
-    this.report('outOfRange', () => `${this.action()}, but the workgroup has ${countOf(ldsBytes, 'byte')}`);
-  }
-
-  private reportUnwritten(): void {
-    this.report('unwrittenLds', () => `${this.action()}, which nothing in the workgroup has written yet`);
-  }
-
-  private reportRace(stamp: Stamp, mark: Mark, verb: string): void {
-    const other = this.context.factsWithId(idIn(mark));
-    if (!other) throw new Error('a shadow names an unknown instruction');
-    const describe = (): string => this.describeRace(stamp, other.isScalar ? undefined : laneIn(mark), verb, other.pc);
-    this.report(this.isLds ? 'ldsRace' : 'globalRace', describe, other.pc);
-  }
-
-  private describeRace(stamp: Stamp, lane: number | undefined, verb: string, pc: number): string {
-    const { plan, describePlace } = this.context;
-    const groupIndex = this.order.groupIndexOf(stamp);
-    const [x, y, z] = positionIn(plan.grid, groupIndex);
-    const other = describeActor(describeWave({ group: { x, y, z }, index: waveIndexOf(stamp) }), lane);
-    const missing =
-      groupIndex === this.wave.group.index
-        ? 'no barrier lies between them'
-        : 'no fences and atomics order the two workgroups';
-    return `race: ${this.action()}, which ${other} ${verb} at ${describePlace(pc)}; ${missing}`;
-  }
-
-  private action(): string {
-    const { memory, plan } = this.context;
-    const place = this.isLds
-      ? `LDS offset ${this.address}`
-      : describeAddress(memory, plan, deviceAddress(this.address));
-    const actor = describeActor(describeWave(this.wave), this.ownLane);
-    return `${actor} ${VERBS[this.access.kind]} ${countOf(this.access.bytes, 'byte')} at ${place}`;
-  }
-
-  private get ownLane(): number | undefined {
-    return this.facts.isScalar ? undefined : this.lane;
-  }
-
-  private report(kind: FindingKind, describe: () => string, otherPc?: number): void {
-    this.context.report({ kind, wave: this.wave, lane: this.ownLane, otherPc, describe });
+  /** The lane of the current run that reaches an address. */
+  private subjectAt(address: number): Subject {
+    const { access, run, isLds } = this;
+    const { wave } = this.own;
+    const position = Math.floor((address - this.footprint.startOf(run)) / access.bytes);
+    return {
+      wave,
+      lane: this.facts.isScalar ? undefined : this.footprint.firstLaneOf(run) + position,
+      kind: access.kind,
+      bytes: access.bytes,
+      isLds,
+      address: this.footprint.startOf(run) + position * access.bytes - (isLds ? wave.group.lds.byteOffset : 0),
+    };
   }
 }

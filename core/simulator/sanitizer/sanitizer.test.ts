@@ -1,8 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { compileKernel } from '../../../test-support/compile-kernel';
 import { kernelSource } from '../../../test-support/kernel-source';
-import { runAssembly, runProgram, runSource } from '../../../test-support/run-assembly';
-import { describeWithLlvm } from '../../../test-support/tools';
+import { runAssembly, runSource } from '../../../test-support/run-assembly';
 
 /** v0 is the work-item, v1 four times that, and s[0:1] points to `data`. The text starts on line 2. */
 function findings(text: string, settings = {}) {
@@ -35,6 +33,18 @@ describe('in the LDS', () => {
 
   test('waves may share a dword if they keep to their own bytes', () => {
     expect(findings('v_add_nc_u32 v2, 1, v0\nds_store_b8 v2, v2')).toEqual([]);
+  });
+
+  test('a byte that nobody wrote is unwritten, though its neighbour is not', () => {
+    expect(findings('ds_store_b8 v1, v0\nds_load_b32 v2, v1')).toEqual([]);
+    expect(findings('ds_store_b8 v1, v0\nds_load_u8 v2, v1 offset:1')).toEqual(one(/nothing in the workgroup/));
+  });
+
+  test('both lanes are exact where accesses of different sizes overlap', () => {
+    const text = `v_readfirstlane_b32 s4, v0\ns_cmp_eq_u32 s4, 0\ns_cbranch_scc0 second
+      v_mul_u32_u24 v2, 12, v0\nds_store_b96 v2, v[4:6] offset:16\ns_endpgm
+      second: v_lshlrev_b32 v2, 1, v0\ns_mov_b32 exec_lo, 0x100\nds_load_u16 v3, v2 offset:100`;
+    expect(findings(text)).toEqual(one(/lane 8 .* reads 2 bytes at LDS offset 180, which lane 13 of wave .*0 wrote/));
   });
 
   test('all waves may store one value, but not different ones', () => {
@@ -91,42 +101,4 @@ test('registers beyond the descriptor are out of range, also through an index', 
   expect(check('v_mov_b32 v16, 0')).toEqual(one(/uses v16, but the kernel has 16 VGPRs/));
   expect(check('s_mov_b32 m0, 12\nv_movrels_b32 v15, v3')).toEqual([]);
   expect(check('s_mov_b32 m0, 13\nv_movrels_b32 v15, v3')).toEqual(one(/uses v3 plus the index 13/));
-});
-
-describeWithLlvm('between workgroups', () => {
-  const PRELUDE = `#define GROUP __builtin_amdgcn_workgroup_id_x()
-    #define FENCE(order) __builtin_amdgcn_fence(order, "agent")
-    #define NO_FENCE(order) __asm volatile("" ::: "memory")
-    __attribute__((amdgpu_kernel)) void k(unsigned *counter, unsigned *data) {
-      if (__builtin_amdgcn_workitem_id_x()) return;`;
-
-  function check(target: string, body: string) {
-    const buffers = { counter: new Uint32Array(1), data: new Uint32Array(8) };
-    const settings = { sanitize: true, grid: [4], block: [64], buffers, args: ['&counter', '&data'] };
-    return runProgram(compileKernel(`${PRELUDE}${body}}`, target), settings).findings;
-  }
-
-  const lastSums = (release: string, acquire: string) => `data[GROUP] = GROUP + 1; ${release}(__ATOMIC_RELEASE);
-    if (__atomic_fetch_add(counter, 1, __ATOMIC_RELAXED) != 3) return;
-    ${acquire}(__ATOMIC_ACQUIRE); data[4] = data[0] + data[1] + data[2];`;
-
-  describe.each(['gfx90a', 'gfx942', 'gfx1030', 'gfx1201'])('on %s', (target) => {
-    test('the last one may sum up what the others wrote, with both fences', () => {
-      expect(check(target, lastSums('FENCE', 'FENCE'))).toEqual([]);
-      expect(check(target, lastSums('FENCE', 'NO_FENCE'))[0]).toMatch(
-        /race: .* of buffer data .* wave \(0,0,0\)\/0 wrote/,
-      );
-    });
-
-    test('a lock orders a plain update', () => {
-      const update = 'data[0] += GROUP + 1;';
-      const lock = 'while (__atomic_exchange_n(counter, 1, __ATOMIC_ACQUIRE));';
-      expect(check(target, `${lock} ${update} __atomic_store_n(counter, 0, __ATOMIC_RELEASE);`)).toEqual([]);
-      expect(check(target, update)[0]).toMatch(/no fences and atomics order the two workgroups/);
-    });
-  });
-
-  test('an atomic publishes nothing until its wave has waited for its stores', () => {
-    expect(check('gfx1201', lastSums('NO_FENCE', 'FENCE'))[0]).toMatch(/race/);
-  });
 });

@@ -1,19 +1,19 @@
-/** Watches a dispatch for mistakes that the simulator would otherwise forgive, and hardware punishes only now and then. */
-import { decode } from '../../isa/decode';
-import { LONGEST_INSTRUCTION_WORDS } from '../../isa/instruction';
+/** Watches a dispatch for mistakes that the simulator would forgive, and hardware punishes only now and then. */
+import type { Queue, WaitLimits } from '../../isa/counters';
 import type { DeviceMemory } from '../device-memory';
 import type { DispatchPlan } from '../plan';
 import { type DescribePlace, KernelFault } from '../reports';
 import type { Monitor, WatchedAccess } from '../translator/engine';
 import type { Wave, Workgroup } from '../wave';
-import { type Facts, factsOf } from './facts';
+import { ALL_REGISTERS, ALWAYS, CodeFacts } from './facts';
 import type { Finding, FindingKind } from './finding';
 import { InFlight } from './in-flight';
-import { createGroupHistory, MemoryChecker, type WaveHistory } from './memory-checker';
-import { GroupOrder, MOST_SEGMENTS } from './order';
+import { MemoryChecker, type WaveHistory } from './memory-checker';
+import { releasesByWaiting } from './memory-model';
+import { GroupOrder, WaveOrder } from './order';
 import { findMissingRegister, isIndexModeOn } from './registers';
 
-/** A finding in words. If it is thrown, the wave stops before the instruction, and can go on once it is dismissed. */
+/** A finding in words. Thrown, it stops the wave before the instruction, until it is dismissed. */
 export class SanitizerFault extends KernelFault {
   readonly kind: FindingKind;
 
@@ -37,15 +37,24 @@ export interface SanitizerOptions {
 }
 
 interface WaveState extends WaveHistory {
+  readonly wave: Wave;
   readonly inFlight: InFlight;
+  /** The place in its queue of the oldest store that the wave has not waited for. */
+  oldestStore: number;
 }
 
+/** With more than this, the sanitizer forgets all earlier accesses. */
+const MOST_BYTES = 512 << 20;
+
+const NO_STORE = Number.POSITIVE_INFINITY;
+
 export class Sanitizer implements Monitor {
-  private readonly factsByPc = new Map<number, Facts>();
-  private readonly factsById: Facts[] = [];
+  private readonly code: CodeFacts;
   private readonly waves = new Map<number, WaveState>();
   private readonly dismissed: Set<string>;
+  private readonly storeQueue: Queue;
   private checker: MemoryChecker;
+  private latest: WaveState | undefined;
 
   constructor(
     private readonly memory: DeviceMemory,
@@ -53,69 +62,86 @@ export class Sanitizer implements Monitor {
     private readonly describePlace: DescribePlace,
     private readonly options: SanitizerOptions,
   ) {
+    this.code = new CodeFacts(memory, plan);
     this.dismissed = options.dismissed ?? new Set();
+    this.storeQueue = plan.machine.target.generation === 'gfx9' ? 'vectorLoad' : 'vectorStore';
     this.checker = this.createChecker();
   }
 
   /** Makes the waves of a new workgroup object known. */
   register({ waves }: Workgroup): void {
-    const group = createGroupHistory();
+    const group = new GroupOrder();
     for (const wave of waves) {
-      const inFlight = new InFlight(wave, this.plan.machine, this.describePlace, this.report);
-      this.waves.set(wave.storage, { wave, group, inFlight, stores: 'none', reachedLds: false });
+      this.waves.set(wave.storage, {
+        wave,
+        inFlight: new InFlight(wave, this.plan.machine, this.describePlace, this.report),
+        order: new WaveOrder(wave, group),
+        isComplete: true,
+        reachedLds: false,
+        storedGlobally: false,
+        oldestStore: NO_STORE,
+      });
     }
   }
 
   start({ waves }: Workgroup): void {
-    if (this.checker.order.segmentCount > MOST_SEGMENTS / 2) this.forget();
+    const group = new GroupOrder();
     for (const wave of waves) {
       const state = this.stateOf(wave.storage);
-      state.group.order = new GroupOrder();
-      state.group.isComplete = true;
-      state.stores = 'none';
-      this.clearLoads(state);
+      state.order = new WaveOrder(wave, group);
+      state.isComplete = true;
+      state.oldestStore = NO_STORE;
+      state.inFlight.clear();
+      wave.watchedRegisters = ALWAYS;
     }
   }
 
   /** For when the dispatch has been set back to an earlier state: what is remembered may be the future. */
   forget(): void {
     this.checker = this.createChecker();
+    for (const group of new Set([...this.waves.values()].map(({ wave }) => wave.group))) this.start(group);
     for (const state of this.waves.values()) {
-      Object.assign(state.group, createGroupHistory(), { isComplete: false });
-      state.stores = 'fenced';
-      this.clearLoads(state);
+      state.isComplete = false;
+      this.updateWatch(state);
     }
   }
 
   watches(pc: number): boolean {
-    const facts = this.factsAt(pc);
-    const switchesIndexMode = facts.instruction?.mnemonic.startsWith('s_set_gpr_idx') ?? false;
-    const isFence = facts.awaitsStores || facts.invalidatesCache;
-    return facts.queues.length > 0 || isFence || facts.isIndexed || switchesIndexMode || facts.namesMissingRegister;
+    const { instruction, queues, waitLimits, fencing, isIndexed, namesMissingRegister } = this.code.at(pc);
+    const switchesIndexMode = instruction?.mnemonic.startsWith('s_set_gpr_idx') ?? false;
+    const isOrdering = waitLimits !== undefined || fencing !== undefined;
+    return queues.length > 0 || isOrdering || isIndexed || switchesIndexMode || namesMissingRegister;
+  }
+
+  registerMask(pc: number): number {
+    const { usedMask, isIndexed, namesMissingRegister } = this.code.at(pc);
+    return isIndexed || namesMissingRegister ? ALWAYS : usedMask;
   }
 
   before(storage: number, pc: number): void {
     const state = this.stateOf(storage);
-    const facts = this.factsAt(pc);
+    const facts = this.code.at(pc);
     const { wave, inFlight } = state;
     const mayMiss = facts.namesMissingRegister || facts.isIndexed || isIndexModeOn(wave, this.plan);
     const missing = mayMiss && findMissingRegister(wave, facts, this.plan);
     if (missing) this.report(missing);
-    state.reachedLds = false;
-    if (facts.waitLimits) {
-      inFlight.retire(facts.waitLimits);
-      this.updateWatch(state);
-    }
+    // An interpolation waits first, and then reads.
+    if (facts.waitLimits) inFlight.retire(facts.waitLimits);
     inFlight.check(facts);
   }
 
   after(storage: number, pc: number): void {
     const state = this.stateOf(storage);
-    const facts = this.factsAt(pc);
-    const { order } = state.group;
-    if (facts.awaitsStores && state.stores === 'unfenced') state.stores = 'fenced';
-    if (facts.invalidatesCache) order.acquiredAt = order.observedAt;
+    const facts = this.code.at(pc);
+    if (facts.waitLimits) this.wait(state, facts.waitLimits);
     state.inFlight.issue(facts, state.reachedLds);
+    if (state.storedGlobally && state.oldestStore === NO_STORE) {
+      state.oldestStore = state.inFlight.lineOf(this.storeQueue).issued;
+    }
+    state.reachedLds = false;
+    state.storedGlobally = false;
+    if (facts.fencing === 'release') this.checker.order.release(state.order.group);
+    if (facts.fencing === 'acquire') state.order.acquire();
     this.updateWatch(state);
   }
 
@@ -124,7 +150,17 @@ export class Sanitizer implements Monitor {
   }
 
   access(storage: number, access: WatchedAccess): void {
-    this.checker.check(this.stateOf(storage), this.factsAt(access.pc), access);
+    if (this.checker.bytes > MOST_BYTES) this.forget();
+    this.checker.check(this.stateOf(storage), this.code.at(access.pc), access);
+  }
+
+  /** Where a wait is all that a release takes, one that reaches a store of the wave counts for all of them. */
+  private wait(state: WaveState, limits: WaitLimits): void {
+    state.inFlight.retire(limits);
+    const { counter, complete } = state.inFlight.lineOf(this.storeQueue);
+    if (limits[counter] !== 0 && complete < state.oldestStore) return;
+    state.oldestStore = NO_STORE;
+    if (releasesByWaiting(this.plan.machine.target)) this.checker.order.release(state.order.group);
   }
 
   private readonly report = (finding: Finding): void => {
@@ -137,39 +173,17 @@ export class Sanitizer implements Monitor {
   };
 
   private createChecker(): MemoryChecker {
-    const { memory, plan, describePlace } = this;
-    return new MemoryChecker({
-      memory,
-      plan,
-      describePlace,
-      report: this.report,
-      factsWithId: (id) => this.factsById[id],
-    });
+    const { memory, plan, describePlace, code, report } = this;
+    return new MemoryChecker({ memory, plan, describePlace, code, report });
   }
 
-  private clearLoads(state: WaveState): void {
-    state.inFlight.clear();
-    this.updateWatch(state);
-  }
-
-  private updateWatch({ wave, inFlight }: { wave: Wave; inFlight: InFlight }): void {
-    wave.isWatched = !inFlight.isEmpty || isIndexModeOn(wave, this.plan);
+  private updateWatch({ wave, inFlight }: WaveState): void {
+    wave.watchedRegisters = isIndexModeOn(wave, this.plan) ? ALL_REGISTERS : inFlight.mask | ALWAYS;
   }
 
   private stateOf(storage: number): WaveState {
-    const state = this.waves.get(storage);
-    if (!state) throw new Error(`no wave has its storage at ${storage}`);
-    return state;
-  }
-
-  private factsAt(pc: number): Facts {
-    let facts = this.factsByPc.get(pc);
-    if (!facts) {
-      const instruction = decode(this.plan.machine, this.memory.words(pc, LONGEST_INSTRUCTION_WORDS), 0);
-      facts = factsOf(instruction, this.plan, pc, this.factsById.length);
-      this.factsById.push(facts);
-      this.factsByPc.set(pc, facts);
-    }
-    return facts;
+    if (this.latest?.wave.storage !== storage) this.latest = this.waves.get(storage);
+    if (!this.latest) throw new Error(`no wave has its storage at ${storage}`);
+    return this.latest;
   }
 }

@@ -85,7 +85,9 @@ export interface LaneAccess {
 export interface Monitor {
   /** Asked once, as an instruction is translated. */
   watches(pc: number): boolean;
-  /** Called for a watched instruction, and for any other while the wave's `isWatched` field is set. */
+  /** Asked likewise. */
+  registerMask(pc: number): number;
+  /** Called for an instruction whose mask meets the wave's `watchedRegisters`. */
   before(wave: number, pc: number): void;
   /** Called for a watched instruction. */
   after(wave: number, pc: number): void;
@@ -101,9 +103,14 @@ export interface WatchedAccess {
   kind: 'load' | 'store' | 'atomic';
   space: AddressSpace;
   bytes: number;
-  laneCount: number;
-  /** The first `laneCount` entries are the lanes that take part, and the words of their addresses. */
+  /**
+   * The lanes that take part come in *runs*, in which each lane's bytes follow those of the lane before. The first
+   * `runCount` entries give each run's first lane, its length and the words of its address. A load may leave out
+   * lanes that repeat an earlier one.
+   */
+  runCount: number;
   readonly lanes: Uint8Array;
+  readonly laneCounts: Uint8Array;
   readonly lowWords: Uint32Array;
   readonly highWords: Uint32Array;
   /** What a lane is about to store in a word, where that is known. */

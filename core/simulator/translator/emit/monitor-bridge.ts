@@ -8,24 +8,31 @@ import { call, when } from '../wasm/control';
 import { i32, i64 } from '../wasm/instructions';
 import type { ModuleBuilder } from '../wasm/module';
 import { type HostBridge, wordIn } from './host-bridge';
+import { LaneRuns, MOST_LANES, NO_ARRAY } from './lane-runs';
 import { highWord } from './scalar-operations';
 import type { ArrayPlace } from './scalars';
 
-const MOST_LANES = 64;
-const ZEROS = new Uint32Array(MOST_LANES);
+const NO_ARRAYS: readonly ArrayPlace[] = [];
+
+/** The parts of a load are told together, as far as their runs fit. */
+const MOST_RUNS = 256;
 
 export class MonitorBridge {
   private wave = 0;
-  private storedArrays: readonly ArrayPlace[] = [];
+  /** All of memory, as far as it has been needed. */
+  private words: Int32Array = new Int32Array();
+  private storedArrays: readonly ArrayPlace[] = NO_ARRAYS;
+  private readonly runs = new LaneRuns();
   private readonly access: WatchedAccess = {
     pc: 0,
     kind: 'load',
     space: 'global',
     bytes: 0,
-    laneCount: 0,
-    lanes: new Uint8Array(MOST_LANES),
-    lowWords: new Uint32Array(MOST_LANES),
-    highWords: new Uint32Array(MOST_LANES),
+    runCount: 0,
+    lanes: new Uint8Array(MOST_RUNS),
+    laneCounts: new Uint8Array(MOST_RUNS),
+    lowWords: new Uint32Array(MOST_RUNS),
+    highWords: new Uint32Array(MOST_RUNS),
     storedWord: (lane, word) => {
       const array = this.storedArrays[word];
       return array && this.memory.word(wordIn(array, this.wave, lane));
@@ -41,8 +48,17 @@ export class MonitorBridge {
   /** An instruction's code with the monitor's calls around it. */
   around(module: ModuleBuilder, wave: Code, pc: number, body: Code): Code {
     const tell = (hook: typeof this.before): Code => call(module.import(hook, ['i32', 'i32']), wave, i32.const(pc));
-    if (this.monitor.watches(pc)) return [tell(this.before), body, tell(this.after)];
-    return [when(i32.load(wave, WaveField.isWatched), tell(this.before)), body];
+    return [
+      when(this.isWatching(wave, [pc]), tell(this.before)),
+      body,
+      this.monitor.watches(pc) ? tell(this.after) : [],
+    ];
+  }
+
+  /** Whether the monitor must now be told before any of these instructions. */
+  isWatching(wave: Code, pcs: readonly number[]): Code {
+    const mask = pcs.reduce((all, pc) => all | this.monitor.registerMask(pc), 0);
+    return mask === 0 ? i32.const(0) : i32.and(i32.load(wave, WaveField.watchedRegisters), i32.const(mask));
   }
 
   /** The i64 values travel as words, which need no allocation. */
@@ -66,52 +82,56 @@ export class MonitorBridge {
     maskLow: number,
     maskHigh: number,
   ): void => {
-    const { access } = this;
+    const { access, runs } = this;
     const interest = this.monitor.interest();
     if (interest === 'none') return;
     const { kind, space, parts, addressArrays } = this.host.site(siteNumber);
     if (interest === 'shared' && space === 'scratch') return;
     this.wave = wave >>> 0;
-    const highs = this.wordsOf(addressArrays[1]);
-    const privateHigh = Aperture.private - addendHigh;
-    const mayBeSkipped = interest === 'shared' && space === 'flat';
-    if (mayBeSkipped && allEqual(highs, maskLow, 0, privateHigh) && allEqual(highs, maskHigh, 32, privateHigh)) return;
-    const lows = this.wordsOf(addressArrays[0]);
-    const count = listLanes(access.lanes, listLanes(access.lanes, 0, maskLow, 0), maskHigh, 32);
+    runs.lowArray = this.indexOf(addressArrays[0]);
+    runs.highArray = this.indexOf(addressArrays[1]);
+    runs.skippedHigh = interest === 'shared' && space === 'flat' ? (Aperture.private - addendHigh) | 0 : undefined;
+    runs.dropsRepeats = kind === 'load';
+    access.kind = kind;
+    access.space = space;
+    access.bytes = 0;
+    access.runCount = 0;
     for (const { pc, offset, bytes, arrays } of parts) {
-      const start = (addendLow >>> 0) + offset;
-      for (let position = 0; position < count; position++) {
-        const lane = access.lanes[position] ?? 0;
-        const low = start + (lows[lane] ?? 0);
-        access.lowWords[position] = low;
-        access.highWords[position] = addendHigh + (highs[lane] ?? 0) + (low < 2 ** 32 ? 0 : Math.floor(low / 2 ** 32));
-      }
+      if (kind !== 'load' || bytes !== access.bytes || access.runCount + runs.count > MOST_RUNS) this.flush();
+      if (bytes !== access.bytes) runs.find(this.words, maskLow, maskHigh, bytes);
       access.pc = pc;
-      access.kind = kind;
-      access.space = space;
       access.bytes = bytes;
-      access.laneCount = count;
-      this.storedArrays = kind === 'store' ? arrays : [];
-      this.monitor.access(this.wave, access);
+      this.storedArrays = kind === 'store' ? arrays : NO_ARRAYS;
+      this.appendRuns((addendLow >>> 0) + offset, addendHigh);
     }
+    this.flush();
   };
 
-  private wordsOf(array: ArrayPlace | undefined): Uint32Array {
-    return array ? this.memory.words(wordIn(array, this.wave, 0), MOST_LANES) : ZEROS;
+  private appendRuns(addendLow: number, addendHigh: number): void {
+    const { access, runs } = this;
+    for (let run = 0; run < runs.count; run++) {
+      const low = addendLow + ((runs.lows[run] ?? 0) >>> 0);
+      const place = access.runCount++;
+      access.lanes[place] = runs.lanes[run] ?? 0;
+      access.laneCounts[place] = runs.laneCounts[run] ?? 0;
+      access.lowWords[place] = low;
+      access.highWords[place] = addendHigh + (runs.highs[run] ?? 0) + (low < 2 ** 32 ? 0 : Math.floor(low / 2 ** 32));
+    }
   }
-}
 
-/** Appends the lanes of 32 mask bits to the first `count` entries of `lanes`, and gives the new count. */
-function listLanes(lanes: Uint8Array, count: number, mask: number, firstLane: number): number {
-  let end = count;
-  for (let rest = mask; rest !== 0; rest &= rest - 1) lanes[end++] = firstLane + 31 - Math.clz32(rest & -rest);
-  return end;
-}
-
-/** In the lanes of 32 mask bits. */
-function allEqual(words: Uint32Array, mask: number, firstLane: number, value: number): boolean {
-  for (let lane = firstLane, rest = mask; rest !== 0; lane++, rest >>>= 1) {
-    if (words[lane] !== value && (rest & 1) === 1) return false;
+  private flush(): void {
+    if (this.access.runCount === 0) return;
+    this.memory.setWord(this.wave + WaveField.pc, this.access.pc);
+    this.monitor.access(this.wave, this.access);
+    this.access.runCount = 0;
   }
-  return true;
+
+  private indexOf(array: ArrayPlace | undefined): number {
+    if (!array) return NO_ARRAY;
+    const index = wordIn(array, this.wave, 0) >>> 2;
+    if (index + MOST_LANES > this.words.length) {
+      this.words = new Int32Array(this.memory.words(index * 4, MOST_LANES).buffer);
+    }
+    return index;
+  }
 }

@@ -119,7 +119,7 @@ class RegionEmitter {
     const abandon = new Label();
     const obstacles = [
       i32.ltS(this.fuel, i32.const(stride.block.instructionCount)),
-      i32.load(this.wave, WaveField.isWatched),
+      this.context.monitor?.isWatching(this.wave, [place.pc, ...stride.laterPcs]) ?? i32.const(0),
       ...stride.laterPcs.map((pc) => i32.load(i32.const(0), flags(pc))),
     ];
     const isHindered = obstacles.reduce((any, obstacle) => i32.or(any, obstacle));
@@ -153,7 +153,8 @@ class RegionEmitter {
   }
 
   private emitBlock(place: Place, block: Block, abandon: Label | undefined): Code {
-    const context = { ...this.context, abandon, code: [] };
+    // Nobody watches the accesses of a stride.
+    const context = { ...this.context, ...(abandon && { abandon, monitor: undefined }), code: [] };
     const scalars = emitBlockBody(context, block);
     const { ending, lastPc, instructionCount } = block;
     const action =
