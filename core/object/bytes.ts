@@ -43,15 +43,13 @@ export function signedLeb128(value: number | bigint): number[] {
 }
 
 export function readBits(bytes: Uint8Array, { low, width }: BitField): number {
-  const word = viewOf(bytes).getUint32((low >> 5) * 4, true);
-  return (word >>> (low & 31)) % 2 ** width;
+  return (wordHolding(bytes, low) >>> (low & 31)) % 2 ** width;
 }
 
 export function writeBits(bytes: Uint8Array, { low, width }: BitField, value: number): void {
-  const view = viewOf(bytes);
-  const offset = (low >> 5) * 4;
   const mask = (2 ** width - 1) << (low & 31);
-  view.setUint32(offset, (view.getUint32(offset, true) & ~mask) | ((value << (low & 31)) & mask), true);
+  const word = (wordHolding(bytes, low) & ~mask) | ((value << (low & 31)) & mask);
+  for (let index = 0; index < 4; index++) bytes[(low >> 5) * 4 + index] = word >>> (8 * index);
 }
 
 /** The whole 32-bit words of `bytes`, copied so that they are aligned. */
@@ -59,6 +57,13 @@ export function wordsOf(bytes: Uint8Array): Uint32Array {
   const words = new Uint32Array(bytes.length >> 2);
   new Uint8Array(words.buffer).set(bytes.subarray(0, words.byteLength));
   return words;
+}
+
+/** A `DataView` for each field would cost more than all else in reading a descriptor. */
+function wordHolding(bytes: Uint8Array, bit: number): number {
+  let word = 0;
+  for (let index = 0; index < 4; index++) word |= (bytes[(bit >> 5) * 4 + index] ?? 0) << (8 * index);
+  return word;
 }
 
 /** Seven bits to a byte, with the top bit set in all but the last. */

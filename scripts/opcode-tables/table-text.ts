@@ -1,4 +1,5 @@
 /** Lays out one generation's table. core/isa/tables/table.ts reads this notation and describes it. */
+import { groupBy } from '../../core/support/group-by';
 import { type Form, signatureOf } from './forms';
 
 export interface InstructionSet {
@@ -18,20 +19,20 @@ const LINE_WIDTH = 120;
 
 export function tableText(sets: readonly InstructionSet[]): string {
   const occurrences = sets.flatMap((set) => rowsOf(set).map((row) => ({ row, set: set.name })));
-  const rows = groupBy(occurrences, ({ row }) => JSON.stringify(row)).map((same) => {
+  const rows = groupsOf(occurrences, ({ row }) => JSON.stringify(row)).map((same) => {
     const only = same.length === sets.length ? '' : ` only ${same.map(({ set }) => set).join(' ')}`;
     const { heading, signatures, text } = same[0].row;
     return { heading, top: `${heading}${only}\n${signatures}`, text };
   });
-  return groupBy(rows, (row) => row.heading)
-    .flatMap((section) => groupBy(section, (row) => row.top))
+  return groupsOf(rows, (row) => row.heading)
+    .flatMap((section) => groupsOf(section, (row) => row.top))
     .map((block) => block[0].top + block.map((row) => `${row.text}\n`).join(''))
     .join('\n');
 }
 
 function rowsOf({ forms, aliases }: InstructionSet): Row[] {
-  const relatives = new Map(groupBy(forms, (form) => form.mnemonic).map((group) => [group[0].mnemonic, group]));
-  const opcodes = groupBy(forms, ({ format, number }) => `${format.name} ${number}`).map((encodings) => {
+  const relatives = groupBy(forms, (form) => form.mnemonic);
+  const opcodes = groupsOf(forms, ({ format, number }) => `${format.name} ${number}`).map((encodings) => {
     const { format, number, mnemonic } = encodings[0];
     return {
       heading: format.name,
@@ -58,12 +59,6 @@ function wrap(words: readonly string[]): string {
   return `${text}${line}\n`;
 }
 
-function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): [Item, ...Item[]][] {
-  const groups = new Map<string, [Item, ...Item[]]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item));
-    if (group === undefined) groups.set(keyOf(item), [item]);
-    else group.push(item);
-  }
-  return [...groups.values()];
+function groupsOf<Item>(items: readonly Item[], keyOf: (item: Item) => string): [Item, ...Item[]][] {
+  return [...groupBy(items, keyOf).values()];
 }
