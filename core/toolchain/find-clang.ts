@@ -8,8 +8,14 @@ import { CompileError } from './messages';
 
 const CLANG_NAME = /^clang(?:-(\d+))?(?:\.exe)?$/;
 
+/** Older ones reload spilled values with lanes still switched off at -O0, so a debugged kernel computes nonsense. */
+const OLDEST_VERSION = 18;
+
+const VERSION_CHECK = `#if __clang_major__ < ${OLDEST_VERSION}\n#error old clang\n#endif\n`;
+
 const INSTALL_ADVICE: Partial<Record<NodeJS.Platform, string>> = {
-  linux: '"sudo apt install clang lld" or "sudo dnf install clang lld"; newer versions are at https://apt.llvm.org',
+  linux:
+    '"sudo apt install clang-19 lld-19" or "sudo dnf install clang lld"; newer versions are at https://apt.llvm.org',
   darwin: '"brew install llvm lld" (Apple\'s own clang cannot target AMD GPUs)',
   win32: "AMD's HIP SDK",
 };
@@ -33,14 +39,14 @@ function firstUsable(candidates: readonly string[], processor: string): string {
   }
   const heading = candidates.length === 0 ? 'no clang was found' : `no clang can build for ${processor}:`;
   const advice = INSTALL_ADVICE[process.platform] ?? "your system's packages";
-  const remedy = `Install clang and lld, with ${advice}.`;
+  const remedy = `Install clang and lld ${OLDEST_VERSION} or newer, with ${advice}.`;
   const choice = 'To choose a clang, use the launch key "clang", --clang or the setting lanewise.clang.';
   throw new UserError([heading, ...problems, remedy, choice].join('\n'));
 }
 
 /** Builds an empty code object, which takes both the back end and the linker. The cache remembers a success. */
 function problemWith(clang: string, processor: string): string | undefined {
-  const source = fileWithText('', '.c');
+  const source = fileWithText(VERSION_CHECK, '.c');
   const args = ['--target=amdgcn-amd-amdhsa', `-mcpu=${processor}`, '-nogpulib', source];
   try {
     runJob({ clang, args, inputs: [], extension: '.hsaco', includesNothing: true });
@@ -49,6 +55,7 @@ function problemWith(clang: string, processor: string): string | undefined {
     if (!(error instanceof CompileError)) throw error;
     const { message } = error;
     if (/No available targets|unknown target triple/i.test(message)) return 'was built without the AMDGPU target';
+    if (/error: old clang/.test(message)) return `is older than clang ${OLDEST_VERSION}, and builds wrong GPU code`;
     if (/invalid target ID|unknown target CPU/.test(message)) return `is too old for ${processor}`;
     if (/ld\.lld|unable to execute command/i.test(message)) return 'finds no lld to link with';
     return `fails: ${message.split('\n')[0]}`;

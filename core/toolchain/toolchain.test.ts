@@ -64,6 +64,7 @@ describe.skipIf(process.platform === 'win32')('finding clang', () => {
     ['error: unable to create target: No available targets are compatible', 'was built without the AMDGPU target'],
     ["error: unable to execute command: Executable ld.lld doesn't exist!", 'finds no lld'],
     ["error: invalid target ID 'gfx950'", 'is too old for gfx950'],
+    ['a.c:2:2: error: old clang', 'is older than clang 18'],
   ])('one that says "%s" is refused with advice', (complaint, reason) => {
     install({ clang: complaint });
     expect(() => findClang('gfx950', 'clang')).toThrow(new RegExp(`${reason}.*\nInstall clang and lld`));

@@ -50,7 +50,7 @@ describeWithLlvm("HIP's device library", () => {
   });
 
   test.each([
-    ['with the code object version of clang 17 and older', '-mcode-object-version=4'],
+    ['with an older code object version', '-mcode-object-version=4'],
     ['without the C++ library', '-nostdinc++'],
   ])('runs a kernel %s', (_, flag) => {
     const source = '__global__ void k() { if (blockIdx.x + blockIdx.z == 0) printf("%d %d", gridDim.x, gridDim.z); }';

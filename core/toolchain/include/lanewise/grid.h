@@ -2,8 +2,8 @@
 #pragma once
 #pragma clang system_header
 
-// The hidden arguments start with the counts from code object version 5 on, which is the default since clang 18.
-#if __clang_major__ < 18 || defined(__LANEWISE_OLD_CODE_OBJECT)
+// The hidden arguments start with the counts from code object version 5 on, which is the default.
+#ifdef __LANEWISE_OLD_CODE_OBJECT
 #define __LANEWISE_GROUPS_ALONG(letter, number) \
   (__builtin_amdgcn_grid_size_##letter() / __builtin_amdgcn_workgroup_size_##letter())
 #elif defined(__OPENCL_C_VERSION__)
