@@ -61,7 +61,8 @@ export class OpenDocument {
   }
 
   rebuild({ readFile, ...options }: SourceOptions): void {
-    const earlier = { cache: this.cache, memos: this.build?.model.program.memos };
+    const previous = this.build?.model;
+    const earlier = { cache: this.cache, memos: previous?.program.memos, mainFile: previous?.mainFile };
     // If assembling fails, there must be no build of another text.
     this.build = undefined;
     const source = { path: this.path, text: this.text.getText() };

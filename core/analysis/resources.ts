@@ -86,7 +86,7 @@ function calleesOf(program: Program, routine: Routine): Routine[] {
 /** A descriptor reserves VCC and flat scratch unless it says otherwise. Without one, the code decides. */
 function reservedSgprs(used: RegisterSet, kernel: SourceKernel | undefined, targetId: TargetId): number {
   const isReserved = (field: string, index: number): boolean =>
-    kernel?.fields.has('next_free_sgpr')
+    kernel?.fields.get('next_free_sgpr') !== undefined
       ? kernel.fields.get(field)?.value !== 0
       : slotsOf({ file: 'scalar', index, count: 2 }).some((slot) => used.has(slot));
   return extraSgprs(targetId.target, {

@@ -120,9 +120,13 @@ export interface SourceKernel extends Kernel {
   /** The directive that opens the descriptor. */
   readonly range: SourceRange;
   /** The descriptor's fields that the source states, without the prefix `.amdhsa_`: `next_free_vgpr`. */
-  readonly fields: ReadonlyMap<string, StatedValue>;
+  readonly fields: StatedFields;
   /** The numbers in this kernel's metadata, by key: `.vgpr_count`. */
   readonly metadataFields: ReadonlyMap<string, StatedValue>;
+}
+
+export interface StatedFields {
+  get(name: string): StatedValue | undefined;
 }
 
 export interface StatedValue {

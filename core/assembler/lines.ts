@@ -7,6 +7,11 @@ export interface ChangedLines {
   readonly replacement: string;
 }
 
+export interface SplitLines {
+  readonly text: string;
+  readonly lines: readonly string[];
+}
+
 /** Strings are compared in pieces of this size, which is far quicker than by character. */
 const COMPARISON_STEP = 4096;
 
@@ -15,6 +20,25 @@ export const LINE_BREAK = /\r\n|\r|\n/;
 export function splitLines(text: string): string[] {
   // Splitting at a character is several times as quick.
   return text.split(text.includes('\r') ? LINE_BREAK : '\n');
+}
+
+/** The lines of `text`, given those of an earlier version. */
+export function splitChangedLines(earlier: SplitLines, text: string): string[] {
+  if (hasOddLineEnds(earlier.text) || hasOddLineEnds(text)) return splitLines(text);
+  const { first, oldEnd, replacement } = changedLines(earlier.text, text);
+  return earlier.lines
+    .slice(0, first)
+    .concat(splitLines(detached(replacement.replace(/\r$/, ''))), earlier.lines.slice(oldEnd));
+}
+
+/** Whether some line ends in a carriage return alone, so that counting line feeds doesn't find a line. */
+export function hasOddLineEnds(text: string): boolean {
+  return text.includes('\r') && /\r(?!\n)/.test(text);
+}
+
+/** A slice keeps the whole of its text alive, so each edit would otherwise keep another version of the file. */
+export function detached(slice: string): string {
+  return structuredClone(slice);
 }
 
 export function changedLines(old: string, text: string): ChangedLines {

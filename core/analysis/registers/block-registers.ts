@@ -18,12 +18,12 @@ export const registersByBlock = oncePerGraph((graph): readonly BlockRegisters[] 
   graph.blocks.map((block) => gather(graph, block)),
 );
 
-/** All that the routine reads or writes. */
+/** All that the routine reads or writes. The editor's own thread needs this, and no sets for each block. */
 export const registersOfRoutine = oncePerGraph((graph): RegisterSet => {
   const used = NO_REGISTERS.copy();
-  for (const { read, written } of registersByBlock(graph)) {
-    used.addAll(read);
-    used.addAll(written);
+  for (const { reads, writes } of graph.footprints) {
+    for (const slot of reads) used.add(slot);
+    for (const slot of writes) used.add(slot);
   }
   return used;
 });

@@ -1,12 +1,13 @@
 /** The other places in a file that mention the name or the registers under the cursor. */
 
+import type { Instruction } from '../../isa/instruction';
 import type { SourceRange } from '../../support/diagnostic';
 import { overlap, type RegisterRange, slotsOf } from '../registers/register-set';
 import type { Routine } from '../routine';
 import { isDefinition, nameAt, occurrencesOf } from './names';
 import type { SourceFile } from './source-file';
 import type { Cursor } from './source-model';
-import { writtenRegisters } from './written-operands';
+import { type WrittenRegister, writtenRegisters } from './written-operands';
 
 export interface Highlight {
   readonly range: SourceRange;
@@ -58,12 +59,22 @@ function usesOf(
   const slots = slotsOf(registers);
   const isWanted = (slot: number): boolean => slots.includes(slot);
   const highlights = new Map<string, Highlight>();
+  // A long routine has the same line many times.
+  const known = new Map<Instruction, { text: string | undefined; operands: WrittenRegister[] }>();
+  const operandsOf = (instruction: Instruction, line: number): WrittenRegister[] => {
+    const [text, earlier] = [file.code[line], known.get(instruction)];
+    if (earlier !== undefined && earlier.text === text) return earlier.operands;
+    const operands = writtenRegisters(file.tokens(line), instruction).filter((each) =>
+      overlap(each.registers, registers),
+    );
+    known.set(instruction, { text, operands });
+    return operands;
+  };
   footprints.slice(first, last + 1).forEach(({ reads, writes, accesses }, offset) => {
     const instruction = instructions[first + offset];
     const range = reads.some(isWanted) || writes.some(isWanted) ? routine.placed(first + offset)?.range : undefined;
     if (instruction === undefined || range?.file !== file.path) return;
-    for (const written of writtenRegisters(file.tokens(range.line), instruction)) {
-      if (!overlap(written.registers, registers)) continue;
+    for (const written of operandsOf(instruction, range.line)) {
       const isWrite = accesses.writes.some(({ role }) => role === written.operand.role);
       highlights.set(`${range.line}:${written.start}`, { range: file.rangeOf(range.line, written), isWrite });
     }

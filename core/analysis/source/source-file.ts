@@ -1,13 +1,15 @@
 import type { SourceRange } from '../../support/diagnostic';
-import { splitLines } from '../../assembler/lines';
+import { type SplitLines, splitChangedLines, splitLines } from '../../assembler/lines';
 import { type Region, regionsAround, regionsOf } from './regions';
 import { type Dialect, type Token, tokenize } from './tokens';
 
-const STRING_OR_COMMENT = /"(?:\\.|[^"\\\r\n])*"|(?:;|\/\/).*|\/\*[^]*?(?:\*\/|$)/g;
+const STRING_OR_COMMENT = /"(?:\\.|[^"\\])*"|(?:;|\/\/).*|\/\*.*?(\*\/|$)/gs;
 
 /** The text of one file, split up on first use. */
 export class SourceFile {
-  private writtenLines: readonly string[] | undefined;
+  /** Until `lines` is asked for, these may be those of an earlier version. */
+  private split: SplitLines | undefined;
+  private isSplit = false;
   private uncommentedLines: readonly string[] | undefined;
   private foundDefines: ReadonlyMap<string, SourceRange> | undefined;
   private foundLabels: ReadonlySet<string> | undefined;
@@ -17,18 +19,22 @@ export class SourceFile {
     readonly path: string,
     readonly text: string,
     readonly dialect: Dialect,
-  ) {}
+    earlier?: SourceFile,
+  ) {
+    this.split = earlier?.split;
+  }
 
   get lines(): readonly string[] {
-    this.writtenLines ??= splitLines(this.text);
-    return this.writtenLines;
+    const { split, text } = this;
+    if (this.isSplit && split !== undefined) return split.lines;
+    this.split = { text, lines: split === undefined ? splitLines(text) : splitChangedLines(split, text) };
+    this.isSplit = true;
+    return this.split.lines;
   }
 
   /** The lines, with blanks in place of block comments. */
   get code(): readonly string[] {
-    this.uncommentedLines ??= this.text.includes('/*')
-      ? splitLines(this.text.replace(STRING_OR_COMMENT, blankBlockComment))
-      : this.lines;
+    this.uncommentedLines ??= this.text.includes('/*') ? withoutBlockComments(this.lines) : this.lines;
     return this.uncommentedLines;
   }
 
@@ -66,7 +72,7 @@ export class SourceFile {
   }
 
   withText(text: string): SourceFile {
-    return text === this.text ? this : new SourceFile(this.path, text, this.dialect);
+    return text === this.text ? this : new SourceFile(this.path, text, this.dialect, this);
   }
 
   tokens(line: number): Token[] {
@@ -78,6 +84,15 @@ export class SourceFile {
   }
 }
 
-function blankBlockComment(match: string): string {
-  return match.startsWith('/*') ? match.replace(/.+/g, (part) => ' '.repeat(part.length)) : match;
+function withoutBlockComments(lines: readonly string[]): string[] {
+  let isOpen = false;
+  const blank = (found: string, closer: string | undefined): string => {
+    if (closer === undefined) return found;
+    isOpen = closer === '';
+    return ' '.repeat(found.length);
+  };
+  return lines.map((line) => {
+    if (!isOpen) return line.includes('/*') ? line.replace(STRING_OR_COMMENT, blank) : line;
+    return `/*${line}`.replace(STRING_OR_COMMENT, blank).slice('/*'.length);
+  });
 }

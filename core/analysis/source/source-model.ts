@@ -20,6 +20,7 @@ export interface Cursor {
 export interface Reusable {
   readonly cache?: AssemblyCache;
   readonly memos?: Memos;
+  readonly mainFile?: SourceFile;
 }
 
 /** A program together with the text that it was assembled from. */
@@ -46,7 +47,7 @@ export class SourceModel {
     };
     this.program = new Program(assemble(source, { ...options, readFile }, earlier.cache), earlier.memos);
     const dialect = this.assembly.dialect === 'sp3' ? 'sp3' : 'gas';
-    this.mainFile = new SourceFile(source.path, source.text, dialect);
+    this.mainFile = new SourceFile(source.path, source.text, dialect, earlier.mainFile);
     for (const [path, text] of texts) {
       this.files.set(path, path === source.path ? this.mainFile : new SourceFile(path, text, dialect));
     }

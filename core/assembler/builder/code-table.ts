@@ -81,7 +81,7 @@ export class CodeTable {
   }
 
   private makeRoom(): void {
-    const larger = new Int32Array(Math.max(this.cells.length * 4, ROW_LENGTH * 32));
+    const larger = new Int32Array(Math.max(this.cells.length * 2, ROW_LENGTH * 32));
     larger.set(this.cells);
     this.cells = larger;
   }

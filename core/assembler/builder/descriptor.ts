@@ -12,11 +12,13 @@ import {
 } from '../../object/descriptor-fields';
 import { memoize } from '../../support/memoize';
 
+/** The stated values, by the name of the directive without `.amdhsa_`. */
+export type FieldValues = (name: string) => number | undefined;
+
 export interface DescriptorInput {
   readonly machine: Machine;
   readonly targetId: TargetId;
-  /** By the name of the directive, without `.amdhsa_`. */
-  readonly fields: ReadonlyMap<string, { readonly value: number }>;
+  readonly numberOf: FieldValues;
   /** `field` is the value to blame; it may be one that is missing. */
   readonly complain: (field: string, message: string) => void;
 }
@@ -49,7 +51,7 @@ export function mayReplay({ target, xnack }: TargetId): boolean {
 
 /** `bytes` start as zeros. The offset of the kernel's code is left to the caller. */
 export function writeDescriptor(bytes: Uint8Array, input: DescriptorInput): void {
-  const { machine, fields, complain } = input;
+  const { machine, numberOf, complain } = input;
   const userSgprs = countUserSgprs(input);
   const implied: Partial<Record<string, number>> = {
     wavefront_size32: Number(machine.waveSize === 32),
@@ -61,9 +63,9 @@ export function writeDescriptor(bytes: Uint8Array, input: DescriptorInput): void
     else complain(name, `.amdhsa_${name} must be from 0 to ${2 ** field.width - 1}, not ${value}`);
   };
   for (const field of descriptorFieldsOf(machine.target).values()) {
-    store(field.name, field, fields.get(field.name)?.value ?? implied[field.name] ?? field.initial);
+    store(field.name, field, numberOf(field.name) ?? implied[field.name] ?? field.initial);
   }
-  if ((fields.get('user_sgpr_count')?.value ?? userSgprs) < userSgprs) {
+  if ((numberOf('user_sgpr_count') ?? userSgprs) < userSgprs) {
     complain(
       'user_sgpr_count',
       `.amdhsa_user_sgpr_count must be at least ${userSgprs}, which the enabled user SGPRs take`,
@@ -73,10 +75,10 @@ export function writeDescriptor(bytes: Uint8Array, input: DescriptorInput): void
   writeScalarRegisters(bytes, input);
 }
 
-function countUserSgprs({ fields, complain }: DescriptorInput): number {
-  const preloaded = fields.get('user_sgpr_kernarg_preload_length')?.value ?? 0;
-  const preloadEnd = (preloaded + (fields.get('user_sgpr_kernarg_preload_offset')?.value ?? 0)) * 4;
-  const kernargSize = fields.get('kernarg_size')?.value ?? 0;
+function countUserSgprs({ numberOf, complain }: DescriptorInput): number {
+  const preloaded = numberOf('user_sgpr_kernarg_preload_length') ?? 0;
+  const preloadEnd = (preloaded + (numberOf('user_sgpr_kernarg_preload_offset') ?? 0)) * 4;
+  const kernargSize = numberOf('kernarg_size') ?? 0;
   if (preloaded > MAX_USER_SGPRS) {
     complain('user_sgpr_kernarg_preload_length', `at most ${MAX_USER_SGPRS} words of arguments can be preloaded`);
   } else if (preloaded > 0 && kernargSize > 0 && preloadEnd > kernargSize) {
@@ -85,33 +87,33 @@ function countUserSgprs({ fields, complain }: DescriptorInput): number {
       `preloading reads ${preloadEnd} bytes, but the arguments have ${kernargSize}`,
     );
   }
-  const enabled = USER_SGPRS.filter((name) => fields.get(`user_sgpr_${name}`)?.value);
+  const enabled = USER_SGPRS.filter((name) => numberOf(`user_sgpr_${name}`));
   return enabled.reduce((count, name) => count + USER_SGPR_SIZES[name], preloaded);
 }
 
-function writeVectorRegisters(bytes: Uint8Array, { machine, fields, complain }: DescriptorInput): void {
+function writeVectorRegisters(bytes: Uint8Array, { machine, numberOf, complain }: DescriptorInput): void {
   const { target } = machine;
   const wave32 = descriptorFieldsOf(target).get('wavefront_size32');
   const waveSize = wave32 !== undefined && readBits(bytes, wave32) === 1 ? 32 : 64;
   const granule = descriptorVgprGranule({ target, waveSize });
-  const count = fields.get('next_free_vgpr')?.value ?? 0;
+  const count = numberOf('next_free_vgpr') ?? 0;
   const most = 2 ** VGPR_BLOCKS.width * granule;
   if (count < 0 || count > most)
     complain('next_free_vgpr', `.amdhsa_next_free_vgpr must be from 0 to ${most}, not ${count}`);
   const blocks = blocksFor(count, granule);
   writeBits(bytes, VGPR_BLOCKS, blocks);
 
-  const shared = fields.get('shared_vgpr_count')?.value ?? 0;
+  const shared = numberOf('shared_vgpr_count') ?? 0;
   if (shared > 0 && waveSize === 32) complain('shared_vgpr_count', 'only wave64 kernels can have shared VGPRs');
   if (shared > 0 && shared * 2 + blocks >= 2 ** VGPR_BLOCKS.width) {
     complain('shared_vgpr_count', 'shared and private VGPRs together must not exceed 256');
   }
 
-  const accumOffset = fields.get('accum_offset')?.value;
+  const accumOffset = numberOf('accum_offset');
   if (accumOffset === undefined) return;
   if (accumOffset < ACCUM_GRANULE || accumOffset > MAX_ACCUM_OFFSET || accumOffset % ACCUM_GRANULE !== 0) {
     complain('accum_offset', `.amdhsa_accum_offset must be a multiple of 4 from 4 to 256, not ${accumOffset}`);
-  } else if (fields.has('next_free_vgpr') && accumOffset > alignUp(Math.max(1, count), ACCUM_GRANULE)) {
+  } else if (numberOf('next_free_vgpr') !== undefined && accumOffset > alignUp(Math.max(1, count), ACCUM_GRANULE)) {
     complain(
       'accum_offset',
       `.amdhsa_accum_offset is ${accumOffset}, beyond the ${count} registers of .amdhsa_next_free_vgpr`,
@@ -120,13 +122,13 @@ function writeVectorRegisters(bytes: Uint8Array, { machine, fields, complain }: 
   writeBits(bytes, ACCUM_BLOCKS, blocksFor(accumOffset, ACCUM_GRANULE));
 }
 
-function writeScalarRegisters(bytes: Uint8Array, { targetId, fields, complain }: DescriptorInput): void {
+function writeScalarRegisters(bytes: Uint8Array, { targetId, numberOf, complain }: DescriptorInput): void {
   const { target } = targetId;
   for (const name of ['reserve_vcc', 'reserve_flat_scratch', 'reserve_xnack_mask']) {
-    if (![0, 1].includes(fields.get(name)?.value ?? 0)) complain(name, `.amdhsa_${name} must be 0 or 1`);
+    if (![0, 1].includes(numberOf(name) ?? 0)) complain(name, `.amdhsa_${name} must be 0 or 1`);
   }
   // Where the target id leaves XNACK open, the kernel's own word decides.
-  const xnack = (fields.get('reserve_xnack_mask')?.value ?? Number(mayReplay(targetId))) === 1;
+  const xnack = (numberOf('reserve_xnack_mask') ?? Number(mayReplay(targetId))) === 1;
   if (xnack !== mayReplay(targetId) && (xnack || targetId.xnack === true)) {
     complain(
       'reserve_xnack_mask',
@@ -134,15 +136,15 @@ function writeScalarRegisters(bytes: Uint8Array, { targetId, fields, complain }:
     );
   }
 
-  const count = fields.get('next_free_sgpr')?.value ?? 0;
+  const count = numberOf('next_free_sgpr') ?? 0;
   const isAllocated = target.limits.sgprFile !== undefined;
   if (count < 0 || (isAllocated && count > target.limits.sgprs)) {
     complain('next_free_sgpr', `.amdhsa_next_free_sgpr must be from 0 to ${target.limits.sgprs}, not ${count}`);
   }
   if (!isAllocated) return;
   const uses = {
-    vcc: fields.get('reserve_vcc')?.value !== 0,
-    flatScratch: fields.get('reserve_flat_scratch')?.value !== 0,
+    vcc: numberOf('reserve_vcc') !== 0,
+    flatScratch: numberOf('reserve_flat_scratch') !== 0,
     xnack,
   };
   writeBits(bytes, SGPR_BLOCKS, blocksFor(count + extraSgprs(target, uses), SGPR_GRANULE));

@@ -7,8 +7,8 @@ import { decodeKernelCode, KERNEL_CODE_SIZE } from '../../object/kernel-code';
 import { isExecutable } from '../../object/layout';
 import { interpretMetadata, mergeDocuments } from '../../object/metadata';
 import { CONFIG_SECTION, descriptorsFromRegisters } from '../../object/program-registers';
-import type { SourceKernel, StatedValue } from '../assembly';
-import { requiredFields, writeDescriptor } from './descriptor';
+import type { SourceKernel, StatedFields, StatedValue } from '../assembly';
+import { type FieldValues, requiredFields, writeDescriptor } from './descriptor';
 import type { PendingField, PendingKernel, ProgramBuilder } from './program-builder';
 import { type Place, SourceFault, siteOf } from './reporter';
 import { type ProgramSymbol, resolveValue, type Value } from './symbol';
@@ -71,7 +71,14 @@ function isFunctionLabel(symbol: ProgramSymbol): boolean {
 function completeKernel(builder: ProgramBuilder, kernel: PendingKernel): KernelDraft | undefined {
   const { symbol, section, offset, place } = kernel;
   const { target } = builder.machine;
-  const fields = resolveFields(builder, kernel.fields);
+  const numberOf = resolveFields(builder, kernel.fields);
+  // A file may have thousands of descriptors, and few of their fields are ever asked for.
+  const fields: StatedFields = {
+    get(name) {
+      const [value, field] = [numberOf(name), kernel.fields.get(name)];
+      return value === undefined ? undefined : field && statedValue(value, field.place);
+    },
+  };
   const descriptorAddress = section.address + offset;
   const known = { name: symbol.name, descriptorAddress, range: siteOf(place), fields };
   if (kernel.form === 'header') {
@@ -81,7 +88,7 @@ function completeKernel(builder: ProgramBuilder, kernel: PendingKernel): KernelD
   }
 
   const bytes = section.bytes.subarray(offset, offset + DESCRIPTOR_SIZE);
-  fillDescriptor(builder, kernel, bytes, fields);
+  fillDescriptor(builder, kernel, bytes, numberOf);
   if (symbol.section === undefined || !isExecutable(symbol.section)) {
     builder.reporter.report(place, 'syntax/descriptor', `the kernel ${symbol.name} has no label in a code section`);
     return undefined;
@@ -96,20 +103,28 @@ function completeKernel(builder: ProgramBuilder, kernel: PendingKernel): KernelD
   return { ...known, entry: symbol.address, descriptor: decodeDescriptor(bytes, target) };
 }
 
-function resolveFields(builder: ProgramBuilder, fields: ReadonlyMap<string, PendingField>): Map<string, StatedValue> {
-  const resolved = new Map<string, StatedValue>();
+/** Reports the values that are no numbers, and gives a way to the others. */
+function resolveFields(builder: ProgramBuilder, fields: ReadonlyMap<string, PendingField>): FieldValues {
+  const late = new Map<string, bigint | undefined>();
   fields.forEach(({ value, place }, name) => {
-    const constant = typeof value === 'bigint' ? value : builder.reporter.attempt(place, () => constantOf(value));
-    if (constant !== undefined) resolved.set(name, statedValue(Number(constant), place));
+    if (typeof value !== 'bigint')
+      late.set(
+        name,
+        builder.reporter.attempt(place, () => constantOf(value)),
+      );
   });
-  return resolved;
+  return (name) => {
+    const value = fields.get(name)?.value;
+    const constant = typeof value === 'bigint' ? value : late.get(name);
+    return constant === undefined ? undefined : Number(constant);
+  };
 }
 
 function fillDescriptor(
   builder: ProgramBuilder,
   kernel: PendingKernel,
   bytes: Uint8Array,
-  fields: ReadonlyMap<string, StatedValue>,
+  numberOf: FieldValues,
 ): void {
   const { machine, targetId, reporter } = builder;
   const complain = (field: string, message: string): void =>
@@ -122,5 +137,5 @@ function fillDescriptor(
       `a descriptor for ${machine.target.name} needs ${missing.map((name) => `.amdhsa_${name}`).join(' and ')}`,
     );
   }
-  writeDescriptor(bytes, { machine, targetId, fields, complain });
+  writeDescriptor(bytes, { machine, targetId, numberOf, complain });
 }

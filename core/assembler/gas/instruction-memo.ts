@@ -24,12 +24,17 @@ export type Encoding = EncodeResult<Reference>;
 
 export interface EncodingMemo {
   readonly machine: Machine;
-  /** The symbols that the line reads, and their numbers when `encoding` was made. */
+  /** The symbols that the line reads. */
   readonly names: readonly string[];
-  values: readonly (bigint | undefined)[];
-  encoding: Encoding;
-  /** For a line that is reached with many values, as in a `.rept`. */
-  others: Map<string, Encoding> | undefined;
+  latest: Variant;
+  /** For a line that is reached with many values, as in a `.rept`, by a hash of those. */
+  others: Map<number, Variant> | undefined;
+}
+
+/** What a line gives while its symbols have these numbers. */
+interface Variant {
+  readonly values: readonly (bigint | undefined)[];
+  readonly encoding: Encoding;
 }
 
 export interface DecodingMemo {
@@ -40,28 +45,27 @@ export interface DecodingMemo {
 const HEXADECIMAL_WORDS = /^0x[\da-f]{1,8}(?:\s*,\s*0x[\da-f]{1,8}){0,4}$/i;
 const NOTHING: readonly never[] = [];
 const MAX_ENCODINGS_PER_LINE = 50_000;
+/** A large prime. */
+const HASH_MULTIPLIER = 1_000_003;
 
 export function encodeStatement(statement: Statement, machine: Machine, scope: SymbolScope): Encoding {
   const memo = statement.memo?.machine === machine ? statement.memo : undefined;
-  if (memo !== undefined) {
-    if (isCurrent(memo, scope)) return memo.encoding;
-    const values = memo.names.map((name) => scope.numberFor(name));
-    if (memo.others === undefined || memo.others.size > MAX_ENCODINGS_PER_LINE) memo.others = new Map();
-    memo.others.set(memo.values.join(), memo.encoding);
-    const known = memo.others.get(values.join());
-    if (known !== undefined) {
-      memo.values = values;
-      memo.encoding = known;
-      return known;
-    }
-  }
+  const known = memo && recall(memo, scope);
+  if (known !== undefined) return known.encoding;
 
   const recorder = new RecordingScope(scope);
   const encoding = encodeText(statement, machine, recorder);
   const { names = NOTHING, values = NOTHING } = recorder;
   // An error can stop the reading early, and then the remembered keys are for other symbols.
   const readsTheSame = memo?.names.length === names.length && memo.names.every((name, index) => name === names[index]);
-  statement.memo = { machine, names, values, encoding, others: readsTheSame ? memo.others : undefined };
+  const latest = { values, encoding };
+  statement.memo = { machine, names, latest, others: undefined };
+  if (readsTheSame) {
+    const others = memo.others !== undefined && memo.others.size < MAX_ENCODINGS_PER_LINE ? memo.others : new Map();
+    statement.memo.others = others
+      .set(memo.latest.values.reduce(mix, 0), memo.latest)
+      .set(values.reduce(mix, 0), latest);
+  }
   return encoding;
 }
 
@@ -85,7 +89,22 @@ export function parseReference(statement: Statement, { offset, primaryOnly }: Re
   return primaryOnly ? parsePrimary(scanner, scope) : parseExpression(scanner, scope);
 }
 
-function isCurrent({ names, values }: EncodingMemo, scope: SymbolScope): boolean {
+function recall(memo: EncodingMemo, scope: SymbolScope): Variant | undefined {
+  const { names, latest, others } = memo;
+  if (isCurrent(latest, names, scope)) return latest;
+  let hash = 0;
+  for (const name of names) hash = mix(hash, scope.numberFor(name));
+  const variant = others?.get(hash);
+  if (variant === undefined || !isCurrent(variant, names, scope)) return undefined;
+  memo.latest = variant;
+  return variant;
+}
+
+function mix(hash: number, value: bigint | undefined): number {
+  return (Math.imul(hash, HASH_MULTIPLIER) + Number(value ?? -1n)) | 0;
+}
+
+function isCurrent({ values }: Variant, names: readonly string[], scope: SymbolScope): boolean {
   for (let index = 0; index < names.length; index++) {
     if (scope.numberFor(names[index] ?? '') !== values[index]) return false;
   }

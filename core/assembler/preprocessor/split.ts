@@ -1,6 +1,6 @@
 /** Splits a file into the preprocessor's lines: without comments, and joined where they continue. */
 import { partitionPoint } from '../../support/partition-point';
-import { changedLines } from '../lines';
+import { changedLines, detached, hasOddLineEnds } from '../lines';
 import type { Line } from './lines';
 
 export interface SplitText {
@@ -41,10 +41,10 @@ export class SplitCache {
 
 /** Nothing if a comment or a continuation crosses either end of the change. */
 function update(file: string, oldText: string, old: SplitText, text: string): SplitText | undefined {
-  if (old.openComment !== undefined || [oldText, text].some((each) => /\r[^\n]/.test(each))) return undefined;
+  if (old.openComment !== undefined || [oldText, text].some(hasOddLineEnds)) return undefined;
   const { first, oldEnd, replacement } = changedLines(oldText, text);
-  // A slice keeps the whole of its text alive, so each edit would otherwise keep another version of the file.
-  const changed = splitLines(file, structuredClone(replacement.replace(/\r$/, '')));
+
+  const changed = splitLines(file, detached(replacement.replace(/\r$/, '')));
   const isTied = old.continued.includes(first - 1) || old.continued.includes(oldEnd - 1);
   if (isTied || changed.openComment !== undefined || replacement.trimEnd().endsWith('\\')) return undefined;
   if (changed.continued.includes(changed.lineCount - 1)) return undefined;

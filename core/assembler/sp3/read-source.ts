@@ -2,6 +2,7 @@
 import type { Source, SourceOptions } from '../assembly';
 import { LimitFault } from '../builder/reporter';
 import type { AssemblyCache } from '../cache';
+import { detached } from '../lines';
 import { type Line, locate } from '../preprocessor/lines';
 import { isCutShort, type Preprocessed, type PreprocessedFile, preprocess } from '../preprocessor/preprocess';
 import { parseBlocks } from './syntax/parse-blocks';
@@ -31,8 +32,7 @@ class ParsedLines {
   readonly parse = (text: string): ParsedLine => {
     let parsed = this.known.get(text);
     if (parsed === undefined) {
-      // A slice keeps the whole of its text alive, so each edit would otherwise keep another version of the file.
-      const copy = this.hasEarlierVersion ? structuredClone(text) : text;
+      const copy = this.hasEarlierVersion ? detached(text) : text;
       parsed = parseLine(copy);
       this.known.set(copy, parsed);
     }

@@ -1,10 +1,12 @@
 /** `.amdhsa_kernel` and the directives inside it. */
+import { memoize } from '../../../support/memoize';
+import type { Target } from '../../../isa/target';
 import { MAIN_TARGETS } from '../../../isa/targets';
 import { didYouMean } from '../../../support/suggest';
 import { descriptorFieldNames } from '../../builder/descriptor';
 import type { PendingField } from '../../builder/program-builder';
 import { type Place, rangeOf, SourceFault } from '../../builder/reporter';
-import { BAD_VALUE } from '../../builder/symbol';
+import { BAD_VALUE, type Value } from '../../builder/symbol';
 import { valueOf } from '../expressions/expression';
 import type { Directives, Pass } from '../pass';
 import type { Scanner } from '../source/scanner';
@@ -14,7 +16,9 @@ export interface OpenDescriptor {
   readonly fields: Map<string, PendingField>;
 }
 
-const PREFIX = '.amdhsa_';
+const fieldsByDirective = memoize(
+  (target: Target) => new Map([...descriptorFieldNames(target)].map((name) => [`.amdhsa_${name}`, name])),
+);
 
 export const KERNEL_DIRECTIVES: Directives = {
   '.amdhsa_kernel': openDescriptor,
@@ -27,14 +31,16 @@ export const KERNEL_DIRECTIVES: Directives = {
 
 export function runDescriptorField(pass: Pass, scanner: Scanner): void {
   const { descriptor, statement } = pass;
-  const name = (statement.directive ?? '').slice(PREFIX.length);
+
   if (descriptor === undefined) {
     throw new SourceFault(
       'syntax/descriptor',
       `${statement.name} belongs between .amdhsa_kernel and .end_amdhsa_kernel`,
     );
   }
-  if (!descriptorFieldNames(pass.machine.target).has(name)) throw unknownField(pass, name);
+  const { directive = '' } = statement;
+  const name = fieldsByDirective(pass.machine.target).get(directive);
+  if (name === undefined) throw unknownField(pass, directive);
   const earlier = descriptor.fields.get(name);
   if (earlier !== undefined) {
     const related = [{ range: rangeOf(earlier.place), message: 'the first value' }];
@@ -42,10 +48,13 @@ export function runDescriptorField(pass: Pass, scanner: Scanner): void {
   }
 
   const start = scanner.position;
-  // Until the value is read, the field counts as present, so that a bad value isn't reported as a missing one too.
-  descriptor.fields.set(name, { value: BAD_VALUE, place: pass.place() });
-  const value = valueOf(pass.expression(scanner));
-  descriptor.fields.set(name, { value, place: pass.place(scanner.spanFrom(start)) });
+  let value: Value = BAD_VALUE;
+  try {
+    value = valueOf(pass.expression(scanner));
+  } finally {
+    // A bad value counts as present, so that it isn't reported as a missing one too.
+    descriptor.fields.set(name, { value, place: pass.place(scanner.spanFrom(start)) });
+  }
   if (name === 'wavefront_size32' && typeof value === 'bigint')
     pass.findings.descriptorWaveSizes.add(value === 0n ? 64 : 32);
 }
@@ -67,9 +76,9 @@ function openDescriptor(pass: Pass, scanner: Scanner): void {
   pass.builder.addKernel(scanner.name(), pass.descriptor.fields, place);
 }
 
-function unknownField({ machine, statement }: Pass, name: string): SourceFault {
+function unknownField({ machine, statement }: Pass, directive: string): SourceFault {
   const span = { start: statement.start, end: statement.start + statement.name.length };
-  const others = MAIN_TARGETS.filter((target) => descriptorFieldNames(target).has(name)).map((target) => target.name);
+  const others = MAIN_TARGETS.filter((target) => fieldsByDirective(target).has(directive)).map((target) => target.name);
   if (others.length > 0) {
     return new SourceFault(
       'syntax/descriptor',
@@ -77,9 +86,6 @@ function unknownField({ machine, statement }: Pass, name: string): SourceFault {
       span,
     );
   }
-  const suggestion = didYouMean(
-    statement.name,
-    [...descriptorFieldNames(machine.target)].map((known) => PREFIX + known),
-  );
+  const suggestion = didYouMean(statement.name, [...fieldsByDirective(machine.target).keys()]);
   return new SourceFault('syntax/descriptor', `a descriptor has no ${statement.name}${suggestion}`, span);
 }

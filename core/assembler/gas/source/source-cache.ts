@@ -1,5 +1,5 @@
 /** Turns files into statements, redoing only the lines that changed since the last time. */
-import { changedLines } from '../../lines';
+import { changedLines, detached } from '../../lines';
 import { stripComments } from './comments';
 import { EMPTY_STATEMENT, parseStatement, type Statement } from './statement';
 
@@ -51,8 +51,7 @@ export class SourceCache {
     if (code === '') return EMPTY_STATEMENT;
     let statement = this.statements.get(code);
     if (statement === undefined) {
-      // A slice keeps the whole of its text alive, so each edit would otherwise keep another version of the file.
-      const copy = this.earlierFiles.size > 0 ? structuredClone(code) : code;
+      const copy = this.earlierFiles.size > 0 ? detached(code) : code;
       statement = parseStatement(copy);
       this.statements.set(copy, statement);
     }
