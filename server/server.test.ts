@@ -258,6 +258,15 @@ test('the outline, completion, signatures and tokens arrive in the shape of the 
   expect(types).toEqual(['variable', 'comment', 'variable']);
 });
 
+test("a register's references are the operands that overlap it", async () => {
+  const document = await (await startEditor({ target: 'gfx942' })).open(
+    UNTITLED,
+    'v_mov_b32 v1, 0\nv_mov_b32 v2, 0\nds_write_b64 v3, v[0:1]',
+  );
+  const places = await document.ask<Location[]>('references', { ...at(0, 11), context: {} });
+  expect(places.map(({ range }) => range)).toEqual([Range.create(0, 10, 0, 12), Range.create(2, 17, 2, 23)]);
+});
+
 test('a request that fails says why, and the server goes on', async () => {
   const { connection, open } = await startEditor();
   const document = await open(UNTITLED, KERNEL);

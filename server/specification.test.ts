@@ -1,12 +1,13 @@
 /** What the protocol's specification demands, beyond what VS Code happens to need. */
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
-import type { CompletionList, SignatureHelp } from 'vscode-languageserver';
+import { describe, expect, test, vi } from 'vitest';
+import { type CompletionList, Range, type SignatureHelp } from 'vscode-languageserver';
 import { URI } from 'vscode-uri';
-import { at, startEditor, WHOLE_FILE } from '../test-support/language-client';
+import { at, connectToServer, startEditor, WHOLE_FILE } from '../test-support/language-client';
 import { scratchFolder } from '../test-support/tools';
 import { isInside } from './convert';
+import { Method } from './protocol';
 
 const TEXT = '.set size, 4\n.macro twice\n.endm\nv_mov_b32 v1, size\ns_endpgm';
 
@@ -35,10 +36,34 @@ describe('a client that announces nothing', () => {
     expect(signature.label).toContain(signature.parameters.map(({ label }) => label).join(', '));
   });
 
+  test('gets diagnostics without links and tags', async () => {
+    const text = '.macro bad\nv_bad\n.endm\ns_waitcnt 0\nbad';
+    const { diagnostics } = await (await startEditor({}, {})).open('untitled:k', text);
+    expect(diagnostics.map(({ code }) => code)).toEqual(['syntax/unknown-mnemonic', 'wait/needless']);
+    expect(diagnostics.filter(({ relatedInformation, tags }) => relatedInformation ?? tags)).toEqual([]);
+  });
+
   test('gets no disabled action', async () => {
     const context = { diagnostics: [], only: ['source'] };
     expect(await (await open()).ask('codeAction', { ...WHOLE_FILE, context })).toEqual([]);
   });
+});
+
+test('only the greeting is taken before it, and only once', async () => {
+  const connection = connectToServer();
+  const pushed = vi.fn();
+  connection.onNotification('textDocument/publishDiagnostics', pushed);
+  connection.listen();
+  const textDocument = { uri: 'untitled:k', languageId: 'amdgpu', version: 1, text: TEXT };
+  await connection.sendNotification('textDocument/didOpen', { textDocument });
+  for (const method of ['textDocument/hover', Method.listTargets, 'shutdown']) {
+    await expect(connection.sendRequest(method, {})).rejects.toMatchObject({ code: -32002 });
+  }
+  await expect(connection.sendRequest('initialize', { capabilities: {}, rootUri: 7 })).rejects.toThrow('rootUri');
+  await connection.sendRequest('initialize', { capabilities: {} });
+  await expect(connection.sendRequest('initialize', { capabilities: {} })).rejects.toMatchObject({ code: -32600 });
+  expect(await connection.sendRequest('textDocument/hover', { textDocument, ...at(3, 1) })).toBeNull();
+  expect(pushed).not.toHaveBeenCalled();
 });
 
 test('a request after the shutdown is invalid', async () => {
@@ -46,6 +71,45 @@ test('a request after the shutdown is invalid', async () => {
   const document = await editor.open('untitled:k', TEXT);
   await editor.connection.sendRequest('shutdown');
   await expect(document.ask('hover', at(3, 1))).rejects.toMatchObject({ code: -32600 });
+  await expect(editor.connection.sendRequest(Method.listTargets)).rejects.toMatchObject({ code: -32600 });
+});
+
+test('a position past the end of its line means that end', async () => {
+  const document = await (await startEditor()).open('untitled:k', TEXT);
+  expect(JSON.stringify(await document.ask('hover', at(4, 99)))).toContain('s_endpgm');
+  const { items } = await document.ask<CompletionList>('completion', at(4, 99));
+  expect(items[0].textEdit).toMatchObject({ range: Range.create(4, 0, 4, 8) });
+});
+
+test('hovers come in the format that the client lists first', async () => {
+  const editor = await startEditor({}, { textDocument: { hover: { contentFormat: ['plaintext', 'markdown'] } } });
+  const document = await editor.open('untitled:k', TEXT);
+  expect(await document.ask('hover', at(4, 1))).toMatchObject({ contents: { kind: 'plaintext' } });
+});
+
+test('completions share their range where the client allows that', async () => {
+  const editor = await startEditor(
+    {},
+    { textDocument: { completion: { completionList: { itemDefaults: ['editRange'] } } } },
+  );
+  const { itemDefaults, items } = await (await editor.open('untitled:k', TEXT)).ask<CompletionList>(
+    'completion',
+    at(4, 3),
+  );
+  expect(itemDefaults).toEqual({ editRange: Range.create(4, 0, 4, 3) });
+  expect(items.filter(({ textEdit }) => textEdit)).toEqual([]);
+});
+
+test("a document that is no file finds its includes in the workspace's folder", async () => {
+  const folder = scratchFolder();
+  writeFileSync(join(folder, 'end.inc'), 's_endpgm');
+  const { connection, open } = await startEditor();
+  const added = [{ uri: URI.file(folder).toString(), name: '' }];
+  await connection.sendNotification('workspace/didChangeWorkspaceFolders', { event: { added, removed: [] } });
+  const document = await open('untitled:k', '.include "end.inc"');
+  expect(await document.ask('definition', at(0, 12))).toMatchObject({
+    uri: URI.file(join(folder, 'end.inc')).toString(),
+  });
 });
 
 test('columns count UTF-16 units, and a lone CR ends a line', async () => {

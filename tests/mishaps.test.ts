@@ -2,79 +2,15 @@
 import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { setFlagsFromString } from 'node:v8';
-import { runInNewContext } from 'node:vm';
 import { Worker } from 'node:worker_threads';
 import fc from 'fast-check';
-import { describe, expect, test, vi } from 'vitest';
-import { ErrorCodes } from 'vscode-languageserver';
+import { describe, expect, test } from 'vitest';
 import { Adapter } from '../debug-adapter/adapter';
 import { CustomRequest } from '../debug-adapter/protocol';
-import { AnalysisThread } from '../server/analysis-thread';
 import { DapClient } from '../test-support/dap-client';
 import { bare, scale } from '../test-support/debug-launches';
 import { check } from '../test-support/debug-transcript';
-import { at, startEditor } from '../test-support/language-client';
 import { scratchFolder } from '../test-support/tools';
-
-describe('the language server', () => {
-  const FEATURES = `hover definition references documentHighlight prepareRename rename completion signatureHelp
-    inlayHint codeAction semanticTokens/range`.split(/\s+/);
-
-  test('names what is wrong with a request', async () => {
-    const { open, connection } = await startEditor();
-    const document = await open('untitled:1', 's_nop 0\ns_endpgm\n');
-    for (const feature of FEATURES) {
-      await expect(document.ask(feature)).rejects.toMatchObject({
-        code: ErrorCodes.InvalidParams,
-        message: expect.stringMatching(/^malformed request: (position|range) is missing$/),
-      });
-    }
-    await expect(document.ask('hover', at(-1, 0))).rejects.toThrow('position.line must be >=0, not -1');
-    await expect(connection.sendRequest('textDocument/codeLens', {})).rejects.toThrow('textDocument is missing');
-  });
-
-  test('applies no part of a malformed edit', async () => {
-    const { open, connection } = await startEditor();
-    const { uri, ask } = await open('untitled:1', 's_nop 0\ns_endpgm\n');
-    const contentChanges = [{ text: 'lost' }, { text: null }];
-    await connection.sendNotification('textDocument/didChange', { textDocument: { uri, version: 2 }, contentChanges });
-    expect(JSON.stringify(await ask('hover', at(1, 2)))).toContain('s_endpgm');
-  });
-
-  test('keeps nothing of a thousand edits', async () => {
-    const { open, pushes } = await startEditor({ target: 'gfx1201' });
-    const document = await open('untitled:1', 'start:\ns_nop 0\nv_mov_b32 v1, v0\ns_endpgm\n');
-    const heapAfterEdits = async (first: number, count: number) => {
-      for (let edit = first; edit < first + count; edit++) {
-        await document.replaceLine(1, `label${edit}: v_add_nc_u32 v${edit % 200}, ${edit}, v0 ; ${'x'.repeat(10_000)}`);
-        await document.ask('hover', at(1, 14));
-      }
-      pushes.length = 0;
-      setFlagsFromString('--expose-gc');
-      runInNewContext('gc')();
-      return process.memoryUsage().heapUsed;
-    };
-    const warm = await heapAfterEdits(0, 100);
-    // Keeping each version of the text would take 10 MB.
-    expect((await heapAfterEdits(100, 1000)) - warm).toBeLessThan(4e6);
-  });
-
-  test('starts another thread for its checks if one is killed', async () => {
-    const workers = [];
-    const thread = new AnalysisThread(() => {
-      workers.push(new Worker('setInterval(() => {}, 1000)', { eval: true }));
-      return workers.at(-1);
-    });
-    const answer = vi.fn();
-    for (const round of [1, 2]) {
-      thread.analyse({}, answer);
-      await workers.at(-1).terminate();
-      expect(answer).toHaveBeenNthCalledWith(round, { error: expect.stringContaining('ended unexpectedly') });
-    }
-    expect([workers.length, thread.isBusy]).toEqual([2, false]);
-  });
-});
 
 describe('the debug adapter', () => {
   const MOVING = [CustomRequest.moveFocus, CustomRequest.setCounting];

@@ -1,6 +1,6 @@
 /** A routine's pressure, live ranges and occupancy steps, by instruction. */
 import { vectorFile } from '../isa/target';
-import { nameOfRegisters } from './explain/register-names';
+import { nameOfRegisters } from './register-names';
 import { occupancyOf, vectorRegisterDemand } from './occupancy';
 import { findLiveRanges } from './registers/pressure';
 import { AGPR_SLOTS, registerIn, type Slot, sgprSlots } from './registers/register-set';

@@ -42,6 +42,13 @@ describe('completion', () => {
     check('size = 1\ns_mov_b32 s[$0', 'size !m0');
   });
 
+  test('offers the nearest of very many names, and those that match further away', () => {
+    const labels = Array.from({ length: 2000 }, (_, number) => `step_${number}:`).join('\n');
+    check(`${labels}\ns_branch $0`, 'step_1999 !step_7');
+    check(`${labels}\ns_branch p_7$0`, 'step_7 !step_1999');
+    expect(completionsAt(cursorIn(`${labels}\ns_branch $0`))?.isPartial).toBe(true);
+  });
+
   test("offers an instruction's own modifiers and their values", () => {
     check('global_load_b32 v0, v[0:1], off $0', 'offset: th: scope: !glc !clamp');
     check('global_load_dword v0, v[0:1], off $0', 'offset: sc0 nt !th:', GFX942);

@@ -1,6 +1,6 @@
 /** Arithmetic whose results nothing reads, and conditions that are lost before their use. */
 import { Scalar } from '../../isa/registers';
-import { nameOfRegisters } from '../explain/register-names';
+import { nameOfRegisters } from '../register-names';
 import {
   type Block,
   type FlowGraph,

@@ -2,7 +2,7 @@
 import { Scalar } from '../../isa/registers';
 import type { Accesses, RegisterAccess } from '../../isa/semantics/accesses';
 import type { Diagnostic } from '../../support/diagnostic';
-import { nameOfRegisters } from '../explain/register-names';
+import { nameOfRegisters } from '../register-names';
 import { accumulate } from '../flow/accumulate';
 import { type Block, blockAt, type FlowGraph, leavesRoutine, oncePerGraph } from '../flow/flow-graph';
 import { registersByBlock } from '../registers/block-registers';

@@ -1,6 +1,8 @@
 /** The registers that a kernel names, against those that its descriptor and metadata count. */
 import type { SourceKernel } from '../../assembler/assembly';
+import type { Target } from '../../isa/target';
 import { alignUp } from '../../object/bytes';
+import type { KernelDescriptor } from '../../object/descriptor';
 import { ACCUM_GRANULE } from '../../object/descriptor-fields';
 import type { Diagnostic } from '../../support/diagnostic';
 import { countOf } from '../../support/wording';
@@ -68,18 +70,22 @@ function vectorDemand({ descriptor }: SourceKernel, usage: RegisterUsage): Deman
   };
 }
 
-/** From gfx10 on, every wave has all SGPRs. Before, VCC lies at the top of those that it gets. */
+/** Before gfx10, VCC lies in the last two SGPRs that a wave gets. From then on, every wave has all SGPRs. */
+export function vccSgprOf({ sgprs }: KernelDescriptor, { limits: { sgprFile } }: Target): number | undefined {
+  return sgprs === undefined || sgprFile === undefined ? undefined : alignUp(sgprs, sgprFile.granule) - VCC_REGISTERS;
+}
+
 function checkScalars(routine: Routine, { descriptor }: SourceKernel, usage: RegisterUsage): Diagnostic[] {
   const { sgprs, usesVcc } = usage;
-  const { sgprFile } = routine.graph.machine.target.limits;
-  if (descriptor.sgprs === undefined || sgprFile === undefined) return [];
+  const vccSgpr = vccSgprOf(descriptor, routine.graph.machine.target);
+  if (vccSgpr === undefined) return [];
   return checkDemand(routine, {
     code: 'descriptor/sgprs',
     field: 'next_free_sgpr',
     register: nameOf('s', sgprs),
     locate: sgprs.locate,
     needed: sgprs.size,
-    allocated: alignUp(descriptor.sgprs, sgprFile.granule) - (usesVcc ? VCC_REGISTERS : 0),
+    allocated: usesVcc ? vccSgpr : vccSgpr + VCC_REGISTERS,
     noun: 'SGPR',
   });
 }

@@ -8,7 +8,7 @@ import { countOf } from '../../support/wording';
 import type { SourceModel } from '../source/source-model';
 import { bitDiagram } from './bit-diagram';
 import { code, type Explanation, heading, hex, joined, type Passage, paragraph, type Text } from './explanation';
-import { nameOfRegisters } from './register-names';
+import { nameOfRegisters } from '../register-names';
 
 const LONGEST_PSEUDO_CODE = 24;
 const LONGEST_EXPANSION = 40;

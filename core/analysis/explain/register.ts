@@ -19,7 +19,7 @@ import {
   type Text,
 } from './explanation';
 import { describeSpecialRegister } from './glossary/registers';
-import { nameOfRegisters } from './register-names';
+import { nameOfRegisters } from '../register-names';
 
 const MOST_PLACES = 8;
 const ENTRY = -1;

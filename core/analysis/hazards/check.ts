@@ -1,12 +1,13 @@
 /** Puts hazards into words, with the instructions that mend them. */
 import type { Diagnostic } from '../../support/diagnostic';
 import { countOf } from '../../support/wording';
-import { nameOfRegisters } from '../explain/register-names';
+import { nameOfRegisters } from '../register-names';
 import type { FlowGraph } from '../flow/flow-graph';
 import { type Finding, report } from '../report';
 import type { Routine } from '../routine';
 import { LONGEST_NOP } from './rule';
 import { type Hazard, hazardsOf } from './search';
+import { findVccAliases } from './vcc-alias';
 
 /** A kernel that does without LLVM's extra padding does so everywhere, which would bury its real findings. */
 const MOST_PRECAUTIONS = 10;
@@ -20,7 +21,11 @@ export function checkHazards(routine: Routine): Diagnostic[] {
   const shown = precautions.slice(0, MOST_PRECAUTIONS).map((hazard) => describe(graph, hazard));
   const unlisted = precautions.length - shown.length;
   const remark = unlisted > 0 ? ` (${unlisted} more precautions in this routine are not listed)` : '';
-  return report(routine, [...certain, ...shown.map((finding) => ({ ...finding, message: finding.message + remark }))]);
+  return report(routine, [
+    ...certain,
+    ...findVccAliases(routine),
+    ...shown.map((finding) => ({ ...finding, message: finding.message + remark })),
+  ]);
 }
 
 function describe(graph: FlowGraph, hazard: Hazard): Finding {

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { findingsIn, withFixOf } from '../../../test-support/findings';
+import { kernelSource } from '../../../test-support/kernel-source';
 
 const WRITE = 'v_mov_b32 v1, 1';
 const SHIFT = 'v_mov_b32_dpp v2, v1 row_shr:1';
@@ -60,6 +61,37 @@ describe('no hazard', () => {
   ])('for %s', (_, code) => expect(check(code)).toEqual([]));
 
   test('on a target that resolves it', () => expect(check(`${WRITE}|${SHIFT}`, 'gfx1030')).toEqual([]));
+});
+
+describe('VCC under its number', () => {
+  // With 16 SGPRs, it is s[14:15].
+  const inKernel = (code: string, sgprs = 8) =>
+    findingsIn(kernelSource(code.replaceAll('|', '\n'), 'gfx900', { next_free_sgpr: sgprs }), 'hazard').map(
+      ({ code }) => code,
+    );
+  const COMPARE = 'v_cmp_eq_u32 vcc, 0, v0';
+
+  test.each([`${COMPARE}|v_mov_b32 v1, s15`, 'v_readfirstlane_b32 s14, v0|v_mov_b32 v1, vcc_lo'])(
+    'needs a wait state: %s',
+    (code) => expect(inKernel(code)).toEqual(['hazard/vcc-alias']),
+  );
+
+  test.each([
+    ['as a mask', `${COMPARE}|v_cndmask_b32 v1, 0, 1, s[14:15]`],
+    ['for the other half', 'v_readfirstlane_b32 s14, v0|v_mov_b32 v1, vcc_hi'],
+    ['under one name', 'v_readfirstlane_b32 s14, v0|v_mov_b32 v1, s14'],
+  ])('needs none %s', (_, code) => expect(inKernel(code)).toEqual([]));
+
+  test('is elsewhere with more SGPRs', () => expect(inKernel(`${COMPARE}|v_mov_b32 v1, s15`, 16)).toEqual([]));
+});
+
+test('a product of doubles hides a write from a store, on gfx90a alone', () => {
+  const around = (between: string) => `${WRITE}|${between}|global_store_dword v[2:3], v1, off`;
+  const product = 'v_mfma_f64_4x4x4f64 a[0:1], v[4:5], v[6:7], 0';
+  expect(check(around(product), 'gfx90a')).toEqual(['3: information']);
+  expect(check(around(`${product}|s_mov_b32 s0, 0`), 'gfx90a')).toEqual([]);
+  expect(check(around('v_nop'), 'gfx90a')).toEqual([]);
+  expect(check(around(product), 'gfx942')).toEqual([]);
 });
 
 describe('only information', () => {

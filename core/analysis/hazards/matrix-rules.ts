@@ -3,6 +3,7 @@ import { overlap, type RegisterRange } from '../registers/register-set';
 import {
   type AccessTest,
   exec,
+  inUnit,
   issues,
   type KindTest,
   named,
@@ -78,6 +79,7 @@ const SINCE_CDNA2: readonly Rule[] = [
   },
   { name: 'dot', first: writes(dot, vectors), second: reads(plainValu, vectorsIn('src0', 'src1')), needs: 3 },
   { name: 'dot', first: writes(dot, vectors), second: reads(vectorMemory, vectors), needs: 3 },
+  { name: 'mfma-f64', first: issues(dgemm), second: issues(named(/^v_fmac?_f64/)), needs: 2, onlyInLlvm: true },
   // The same opcode may go on accumulating at once.
   ...[reads(plainValu, vectors), writes(plainValu, vectors)].map(
     (second): Rule => ({
@@ -98,6 +100,15 @@ export const CDNA2_MATRIX_RULES: readonly Rule[] = [
   ...otherUses(notDgemm, { 2: 5, 8: 11, 16: 19 }),
   ...otherUses(dgemm, { 4: 6, 8: 11 }, { 4: 9, 8: 18 }),
   overwrittenC(notDgemm, plainValu, { 2: 1, 8: 7, 16: 15 }),
+  // An erratum: hardware inserts these two wait states by itself, but not with a product of doubles in between.
+  {
+    name: 'mfma-f64',
+    first: writes(valu, vectors),
+    second: reads(inUnit('vmem', 'lds'), vectors),
+    needs: 2,
+    needsFor: (_, __, between) => (between.some(({ kind }) => dgemm(kind)) ? 2 : 0),
+    onlyInLlvm: true,
+  },
 ];
 
 const SINCE_CDNA3: readonly Rule[] = [

@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { declarationsIn } from './names';
 import { SourceFile } from './source-file';
@@ -36,4 +37,20 @@ test('each SP3 block has the names that it declares itself', () => {
       `${region.keyword} ${region.firstLine}-${region.lastLine}: ${[...declarationsIn(file, region).keys()].join(' ')}`,
   );
   expect(scopes).toEqual(['function 0-10: base count next done', 'for 2-8: i', 'if 3-5: first', 'else 5-7: skip']);
+});
+
+test('block comments become blanks, unless they stand in a string or another comment', () => {
+  const file = new SourceFile('main', 'a /* b */ c /* d\n/ e\n*/ f "/*" ; /*\ng', 'gas');
+  expect(file.code).toEqual(['a         c     ', '   ', '   f "/*" ; /*', 'g']);
+});
+
+test('the lines of a later version are those of its text', () => {
+  const text = fc.string({ unit: fc.constantFrom('a', 'b', '\n', '\r\n', '\r'), maxLength: 8 });
+  const property = fc.property(text, text, text, text, (before, old, replacement, after) => {
+    const earlier = new SourceFile('main', before + old + after, 'gas');
+    expect(earlier.lines.length).toBeGreaterThan(0);
+    const later = before + replacement + after;
+    expect(earlier.withText(later).lines).toEqual(later.split(/\r\n|\r|\n/));
+  });
+  fc.assert(property, { seed: 1, numRuns: 2000 });
 });

@@ -1,6 +1,6 @@
 /** The `wait/*` diagnostics. */
 import type { Diagnostic, DiagnosticCode } from '../../support/diagnostic';
-import { nameOfRegisters } from '../explain/register-names';
+import { nameOfRegisters } from '../register-names';
 import type { Program } from '../program';
 import { registerIn } from '../registers/register-set';
 import type { Routine } from '../routine';
