@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Command } from 'commander';
 import { benchDebugger } from './debugger';
+import { benchDistant } from './distant';
 import { benchEditor } from './editor';
 import { benchLaunch } from './launch';
 import { benchSimulator, type SimulatorOptions } from './simulator';
@@ -25,6 +26,11 @@ program
   .command('debugger')
   .description('what a user of the debugger waits for')
   .action(() => benchDebugger(folder));
+program
+  .command('distant')
+  .description('running to a distant breakpoint against a plain run')
+  .option('--only <names...>', 'just these kernels')
+  .action(({ only }: { only?: string[] }) => benchDistant(folder, only));
 program
   .command('source')
   .description('what a user of the debugger waits for in HIP source')

@@ -40,7 +40,7 @@ export function sourceOf({ name, source = name }: Benchmark): string {
   return join(KERNELS, `${source}.c`);
 }
 
-function compile({ optimisation = '-O2' }: Benchmark, args: readonly string[]): void {
+export function compile({ optimisation = '-O2' }: Benchmark, args: readonly string[]): void {
   execFileSync('clang-22', [optimisation, ...EXACT_FLOATS, ...args]);
 }
 
