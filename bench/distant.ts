@@ -1,4 +1,4 @@
-/** Times running to a breakpoint in the last workgroup, with the sanitizer off, against `lanewise run` on one thread. */
+/** Times running to a breakpoint in the last workgroup, with no sanitizer, against `lanewise run` on one thread. */
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Client } from './debugger';

@@ -1,17 +1,18 @@
-/** The life of a DAP session: its start, its end, and the debugger's events in between. */
-import { Event, Response } from '@vscode/debugadapter/lib/messages';
+/** The life of a DAP session: its start, its restarts and its end. */
+import { Response } from '@vscode/debugadapter/lib/messages';
 import { ProtocolServer } from '@vscode/debugadapter/lib/protocol';
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import * as v from 'valibot';
 import { describeError } from '../core/debugger/describe-error';
-import { type DebuggerEvent, HOST_THREAD, type LaunchRequest } from '../core/debugger/model';
+import type { DebuggerEvent, LaunchRequest } from '../core/debugger/model';
 import { UserError } from '../core/support/errors';
 import { BreakpointRequests } from './breakpoint-requests';
-import { EXCEPTION_FILTERS } from './exception-filters';
 import { type DebuggerThread, RemoteDebugger } from './channel';
-import { type Origin, toBreakpoint, toPosition, toStopped } from './convert';
+import type { Client } from './convert';
+import { Events } from './events';
+import { EXCEPTION_FILTERS } from './exception-filters';
 import { count, type Handler, type Handlers, handler, optional } from './handler';
-import { COUNT_KEY, CURSOR_LINE_KEY, CustomEvent, LISTING_KEY, TEXT_KEY } from './protocol';
+import { COUNT_KEY, CURSOR_LINE_KEY, LISTING_KEY, TEXT_KEY } from './protocol';
 import { completionRequests, memoryRequests, motionRequests, stackRequests, valueRequests } from './stopped-requests';
 import { viewRequests } from './view-requests';
 
@@ -45,7 +46,10 @@ const initializeArguments = v.object({
   linesStartAt1: optional(v.boolean()),
   columnsStartAt1: optional(v.boolean()),
   pathFormat: optional(v.picklist(['path', 'uri'])),
+  supportsVariableType: optional(v.boolean()),
   supportsInvalidatedEvent: optional(v.boolean()),
+  supportsMemoryEvent: optional(v.boolean()),
+  supportsProgressReporting: optional(v.boolean()),
 });
 
 const launchArguments = v.pipe(
@@ -72,14 +76,13 @@ const launchArguments = v.pipe(
 const SHOWN_FAILURES = new Set(['launch', 'restart']);
 
 export class Adapter extends ProtocolServer {
-  origin: Origin = { line: 1, column: 1, usesUris: false };
+  readonly events = new Events((event) => this.sendEvent(event));
   private remote: RemoteDebugger;
   private readonly breakpoints = new BreakpointRequests(this);
   private readonly handlers: ReadonlyMap<string, Handler>;
   private launch: { readonly request: LaunchRequest; readonly isLoaded: Promise<boolean> } | undefined;
   private isConfigured = false;
   private hasEnded = false;
-  private acceptsInvalidation = false;
 
   constructor(
     private readonly startThread: () => DebuggerThread,
@@ -92,7 +95,15 @@ export class Adapter extends ProtocolServer {
     const all = [this.sessionRequests(), this.breakpoints.handlers(), ...groups.map((requests) => requests(this))];
     this.handlers = new Map(all.flatMap((handlers) => Object.entries(handlers)));
     this.on('close', () => this.disconnect());
-    this.on('error', ({ body }: DebugProtocol.Event) => this.print('stderr', `${body}\n`));
+    this.on('error', ({ body }: DebugProtocol.Event) => {
+      // Reporting that the output has failed would fail again.
+      if (String(body).startsWith('outStream')) this.disconnect();
+      else this.events.print('stderr', `${body}\n`);
+    });
+  }
+
+  get client(): Client {
+    return this.events.client;
   }
 
   readonly call: RemoteDebugger['call'] = (method, ...parameters) =>
@@ -123,7 +134,7 @@ export class Adapter extends ProtocolServer {
       response.body = { error: this.presentFailure(request.command, response.message) };
     }
     this.sendResponse(response);
-    if (request.command === 'initialize' && response.success) this.sendEvent(new Event('initialized'));
+    if (request.command === 'initialize' && response.success) this.events.send('initialized');
     if (request.command === 'disconnect') this.disconnect();
   }
 
@@ -132,7 +143,7 @@ export class Adapter extends ProtocolServer {
     const showUser = SHOWN_FAILURES.has(command);
     const [first, ...rest] = message.split('\n');
     const isTooLong = showUser && rest.length > 0;
-    if (isTooLong) this.print('stderr', `${message}\n`);
+    if (isTooLong) this.events.print('stderr', `${message}\n`);
     const shown = isTooLong ? `${first}\nThe debug console has the rest.` : message;
     // The text goes in as a variable, since braces in a format have a meaning. A name that starts with an
     // underscore would declare it free of the user's data, and fit for telemetry.
@@ -142,12 +153,7 @@ export class Adapter extends ProtocolServer {
   private sessionRequests(): Handlers {
     return {
       initialize: handler(initializeArguments, ({ linesStartAt1 = true, columnsStartAt1 = true, ...client }) => {
-        this.origin = {
-          line: Number(linesStartAt1),
-          column: Number(columnsStartAt1),
-          usesUris: client.pathFormat === 'uri',
-        };
-        this.acceptsInvalidation = client.supportsInvalidatedEvent ?? false;
+        this.events.client = { ...client, firstLine: Number(linesStartAt1), firstColumn: Number(columnsStartAt1) };
         return CAPABILITIES;
       }),
       launch: handler(launchArguments, (request) => {
@@ -174,7 +180,7 @@ export class Adapter extends ProtocolServer {
   private async load(request: LaunchRequest): Promise<void> {
     const { remote, isConfigured } = this;
     const loading = remote.call('launch', request).then(async () => {
-      if (!request.noDebug) this.announce(await this.breakpoints.bindAll(remote));
+      if (!request.noDebug) this.events.announce(await this.breakpoints.bindAll(remote));
     });
     this.launch = {
       request,
@@ -193,7 +199,8 @@ export class Adapter extends ProtocolServer {
     const remote = this.connect();
     this.remote = remote;
     this.hasEnded = false;
-    this.sendEvent(new Event('continued', { threadId: 1, allThreadsContinued: true }));
+    this.events.endProgress();
+    this.events.send('continued', { threadId: 1, allThreadsContinued: true });
     try {
       await this.load(request);
     } catch (error) {
@@ -208,7 +215,7 @@ export class Adapter extends ProtocolServer {
     setImmediate(() => {
       remote.call('start').catch((error: unknown) => {
         if (this.hasEnded || this.remote !== remote) return;
-        this.print('stderr', `${describeError(error)}\n`);
+        this.events.print('stderr', `${describeError(error)}\n`);
         this.end(1);
       });
     });
@@ -219,48 +226,17 @@ export class Adapter extends ProtocolServer {
   }
 
   private forward(event: DebuggerEvent): void {
-    switch (event.kind) {
-      case 'stopped':
-        this.sendEvent(new Event(CustomEvent.focus, event.focus));
-        return this.sendEvent(new Event('stopped', toStopped(event.stop, event.focus.threadId)));
-      case 'hostPaused':
-        return this.sendEvent(new Event('stopped', toStopped({ reason: 'pause' }, HOST_THREAD.id)));
-      case 'compiled':
-        return this.sendEvent(new Event(CustomEvent.compiled, { messages: event.messages }));
-      case 'breakpoints':
-        return this.announce(event.changed.map((status) => toBreakpoint(status, this.origin)));
-      case 'running':
-        return this.sendEvent(new Event('continued', { threadId: event.threadId, allThreadsContinued: true }));
-      case 'output':
-        return this.print(event.category, event.text, event.place && toPosition(event.place, this.origin));
-      case 'draft':
-        return this.sendEvent(new Event(CustomEvent.draft, { configuration: event.configuration }));
-      case 'counts':
-        return this.sendEvent(new Event(CustomEvent.counts, { lines: event.lines }));
-      case 'edited':
-        if (event.focus) this.sendEvent(new Event(CustomEvent.focus, event.focus));
-        // Naming more than the variables would make VS Code move its focus.
-        if (this.acceptsInvalidation) this.sendEvent(new Event('invalidated', { areas: ['variables'] }));
-        return;
-      case 'exited':
-        return this.end(event.exitCode);
-    }
-  }
-
-  private announce(breakpoints: readonly DebugProtocol.Breakpoint[]): void {
-    for (const breakpoint of breakpoints) this.sendEvent(new Event('breakpoint', { reason: 'changed', breakpoint }));
-  }
-
-  private print(category: string, output: string, position?: object): void {
-    this.sendEvent(new Event('output', { category, output, ...position }));
+    if (event.kind === 'exited') this.end(event.exitCode);
+    else this.events.forward(event);
   }
 
   private end(exitCode?: number): void {
     if (this.hasEnded) return;
     this.hasEnded = true;
     void this.remote.close();
-    if (exitCode !== undefined) this.sendEvent(new Event('exited', { exitCode }));
-    this.sendEvent(new Event('terminated'));
+    this.events.endProgress();
+    if (exitCode !== undefined) this.events.send('exited', { exitCode });
+    this.events.send('terminated');
   }
 
   private disconnect(): void {

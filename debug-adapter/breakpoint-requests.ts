@@ -4,12 +4,12 @@ import * as v from 'valibot';
 import type { BreakpointRequest, BreakpointRules, BreakpointSite, BreakpointStatus } from '../core/debugger/model';
 import { UserError } from '../core/support/errors';
 import type { RemoteDebugger } from './channel';
-import { fromClientPath, type Origin, toBreakpoint } from './convert';
+import { fromClientPath, type Client, toBreakpoint } from './convert';
 import { EXCEPTION_FILTERS, toStopFilters } from './exception-filters';
 import { count, type Handlers, handler, integer, optional } from './handler';
 
 export interface BreakpointHost {
-  readonly origin: Origin;
+  readonly client: Client;
   /** The debugger, once it has a program to bind breakpoints to. */
   launched(): Promise<RemoteDebugger | undefined>;
 }
@@ -35,12 +35,12 @@ export class BreakpointRequests {
           lines: optional(v.array(count)),
         }),
         ({ source, lines = [], breakpoints = lines.map((line) => ({ line })) }) => {
-          const file = source.path === undefined ? source.name : fromClientPath(source.path, this.host.origin);
+          const file = source.path === undefined ? source.name : fromClientPath(source.path, this.host.client);
           if (file === undefined) throw new UserError('malformed request: source has neither a path nor a name');
-          const origin = this.host.origin.line;
+          const { firstLine } = this.host.client;
           return this.set(
             `file ${file}`,
-            breakpoints.map((wanted) => ({ ...wanted, kind: 'line', file, line: wanted.line - origin })),
+            breakpoints.map((wanted) => ({ ...wanted, kind: 'line', file, line: wanted.line - firstLine })),
           );
         },
       ),
@@ -68,7 +68,9 @@ export class BreakpointRequests {
           ),
       ),
       setDataBreakpoints: handler(
-        v.object({ breakpoints: v.array(v.object({ dataId: v.string(), ...rules })) }),
+        v.object({
+          breakpoints: v.array(v.object({ dataId: v.string(), accessType: optional(v.string()), ...rules })),
+        }),
         ({ breakpoints }) =>
           this.set(
             'data',
@@ -113,6 +115,6 @@ export class BreakpointRequests {
   }
 
   private convert(statuses: readonly BreakpointStatus[]): DebugProtocol.Breakpoint[] {
-    return statuses.map((status) => toBreakpoint(status, this.host.origin));
+    return statuses.map((status) => toBreakpoint(status, this.host.client));
   }
 }

@@ -29,7 +29,8 @@ export type Reply =
   | { readonly id: number; readonly error: string }
   | { readonly event: DebuggerEvent };
 
-const CLOSING_MILLISECONDS = 200;
+/** Long enough for a compilation or a saving of buffers that is under way, which would else leave files behind. */
+const CLOSING_MILLISECONDS = 2000;
 
 export function serve(port: Port<Reply, Call>, create: (emit: (event: DebuggerEvent) => void) => Debugger): void {
   const target = create((event) => port.postMessage({ event }));
@@ -46,6 +47,7 @@ export function serve(port: Port<Reply, Call>, create: (emit: (event: DebuggerEv
 export class RemoteDebugger {
   private readonly waiting = new Map<number, { resolve(result: unknown): void; reject(error: Error): void }>();
   private lastId = 0;
+  private readonly exited: Promise<void>;
   private closed: Promise<void> | undefined;
 
   constructor(
@@ -55,6 +57,7 @@ export class RemoteDebugger {
     thread.on('message', (reply) => this.receive(reply));
     thread.on('error', (error) => this.lose(describeError(error)));
     thread.on('exit', () => this.lose("the debugger's thread ended unexpectedly"));
+    this.exited = new Promise((resolve) => thread.on('exit', resolve));
   }
 
   call<Method extends keyof Debugger>(
@@ -86,6 +89,7 @@ export class RemoteDebugger {
     this.waiting.clear();
     await Promise.race([
       this.call('close').catch(() => {}),
+      this.exited,
       setTimeout(CLOSING_MILLISECONDS, undefined, { ref: false }),
     ]);
     this.thread.terminate();

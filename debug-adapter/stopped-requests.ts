@@ -5,12 +5,22 @@ import type { Style } from '../core/debugger/expression/format';
 import type { Motion, Subject } from '../core/debugger/model';
 import { UserError } from '../core/support/errors';
 import type { RemoteDebugger } from './channel';
-import { FAILURE_TITLES, type Origin, toInstruction, toStackFrame, toValueDetails, toVariable } from './convert';
+import {
+  type Client,
+  FAILURE_TITLES,
+  LISTING_REFERENCE,
+  toInstruction,
+  toStackFrame,
+  toValueDetails,
+  toVariable,
+} from './convert';
+import type { Events } from './events';
 import { count, type Handler, type Handlers, handler, integer, optional } from './handler';
 import { CustomRequest } from './protocol';
 
 export interface DebuggerHost {
-  readonly origin: Origin;
+  readonly client: Client;
+  readonly events: Events;
   readonly call: RemoteDebugger['call'];
 }
 
@@ -19,6 +29,10 @@ const LISTING_MIME_TYPE = 'text/x-amdgpu';
 const thread = v.object({ threadId: integer });
 const frameId = optional(integer);
 const format = optional(v.object({ hex: optional(v.boolean()) }));
+const sourceArguments = v.object({
+  source: optional(v.object({ path: optional(v.string()), sourceReference: optional(integer) })),
+  sourceReference: optional(integer),
+});
 const address = { memoryReference: v.string(), offset: optional(integer) };
 
 export function motionRequests({ call }: DebuggerHost): Handlers {
@@ -52,28 +66,35 @@ export function stackRequests(host: DebuggerHost): Handlers {
       async ({ threadId, startFrame = 0, levels }) => {
         const frames = await call('frames', threadId);
         const page = frames.slice(startFrame, levels ? startFrame + levels : undefined);
-        return { stackFrames: page.map((frame) => toStackFrame(frame, host.origin)), totalFrames: frames.length };
+        return { stackFrames: page.map((frame) => toStackFrame(frame, host.client)), totalFrames: frames.length };
       },
     ),
     exceptionInfo: handler(thread, async ({ threadId }) => {
       const { kind, message } = await call('failure', threadId);
       return { exceptionId: FAILURE_TITLES[kind], description: message, breakMode: 'always' };
     }),
-    source: async () => ({ content: await call('listing'), mimeType: LISTING_MIME_TYPE }),
+    source: handler(sourceArguments, async ({ source, sourceReference }) => {
+      // A client also asks for a file that it can't open.
+      if ((source?.sourceReference ?? sourceReference) !== LISTING_REFERENCE) {
+        throw new UserError(`${source?.path ?? 'the source'} cannot be read`);
+      }
+      return { content: await call('listing'), mimeType: LISTING_MIME_TYPE };
+    }),
     disassemble: handler(
       v.object({ ...address, instructionOffset: optional(integer), instructionCount: count }),
       async ({ memoryReference, offset = 0, instructionOffset = 0, instructionCount }) => {
         const rows = await call('instructions', memoryReference, offset, instructionOffset, instructionCount);
-        return { instructions: rows.map((row) => toInstruction(row, host.origin)) };
+        return { instructions: rows.map((row) => toInstruction(row, host.client)) };
       },
     ),
   };
 }
 
-export function valueRequests({ call }: DebuggerHost): Handlers {
+export function valueRequests(host: DebuggerHost): Handlers {
+  const { call } = host;
   const assign = async (subject: Subject, value: string, style: Style): Promise<object> => {
     const view = await call('assign', subject, value, style);
-    return { value: view.text, ...toValueDetails(view) };
+    return { value: view.text, ...toValueDetails(view, host.client) };
   };
   const filter = optional(v.picklist(['indexed', 'named']));
   return {
@@ -93,7 +114,8 @@ export function valueRequests({ call }: DebuggerHost): Handlers {
     variables: handler(
       v.object({ variablesReference: integer, filter, start: optional(count), count: optional(count), format }),
       async ({ variablesReference, format: wanted, ...page }) => {
-        return { variables: (await call('variables', variablesReference, page, styleOf(wanted))).map(toVariable) };
+        const views = await call('variables', variablesReference, page, styleOf(wanted));
+        return { variables: views.map((view) => toVariable(view, host.client)) };
       },
     ),
     evaluate: handler(
@@ -102,7 +124,7 @@ export function valueRequests({ call }: DebuggerHost): Handlers {
         const method = request.context === 'repl' ? 'execute' : 'evaluate';
         const style = request.context === 'clipboard' ? 'brief' : styleOf(request.format);
         const view = await call(method, request.expression, request.frameId, style);
-        return { result: view.text, ...toValueDetails(view) };
+        return { result: view.text, ...toValueDetails(view, host.client) };
       },
     ),
     [CustomRequest.inlineValues]: handler(
@@ -120,21 +142,27 @@ export function valueRequests({ call }: DebuggerHost): Handlers {
   };
 }
 
-export function memoryRequests({ call }: DebuggerHost): Handlers {
+export function memoryRequests({ call, events }: DebuggerHost): Handlers {
   return {
     readMemory: handler(v.object({ ...address, count }), async (request) => {
       const view = await call('readMemory', request.memoryReference, request.offset ?? 0, request.count);
+      events.noteMemoryRead(request.memoryReference, request.offset ?? 0, request.count);
       return {
         address: view.address,
         data: Buffer.from(view.bytes).toString('base64'),
         unreadableBytes: view.unreadable,
       };
     }),
-    writeMemory: handler(v.object({ ...address, data: v.pipe(v.string(), v.base64()) }), async (request) => {
-      const bytes = new Uint8Array(Buffer.from(request.data, 'base64'));
-      await call('writeMemory', request.memoryReference, request.offset ?? 0, bytes);
-      return { bytesWritten: bytes.length };
-    }),
+    writeMemory: handler(
+      v.object({ ...address, data: v.pipe(v.string(), v.base64()), allowPartial: optional(v.boolean()) }),
+      async ({ memoryReference, offset = 0, data, allowPartial }) => {
+        const given = new Uint8Array(Buffer.from(data, 'base64'));
+        const present = allowPartial ? await call('readMemory', memoryReference, offset, given.length) : undefined;
+        const bytes = given.subarray(0, given.length - (present?.unreadable ?? 0));
+        await call('writeMemory', memoryReference, offset, bytes);
+        return { offset, bytesWritten: bytes.length };
+      },
+    ),
     dataBreakpointInfo: handler(
       v.object({ variablesReference: optional(integer), name: v.string(), frameId }),
       async (request) => {
@@ -155,9 +183,9 @@ export function completionRequests(host: DebuggerHost): Handlers {
     completions: handler(
       v.object({ text: v.string(), line: optional(count), column: count, frameId }),
       async (request) => {
-        const { line, column } = host.origin;
-        const text = request.text.split('\n')[(request.line ?? line) - line] ?? '';
-        const completions = await host.call('complete', text.slice(0, request.column - column), request.frameId);
+        const { firstLine, firstColumn } = host.client;
+        const text = request.text.split('\n')[(request.line ?? firstLine) - firstLine] ?? '';
+        const completions = await host.call('complete', text.slice(0, request.column - firstColumn), request.frameId);
         return {
           targets: completions.map(({ label, kind, length }) => ({
             label,

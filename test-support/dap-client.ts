@@ -39,7 +39,11 @@ export class DapClient {
   }
 
   async initialize(client = {}) {
-    const capabilities = await this.request('initialize', { adapterID: 'lanewise', ...client });
+    const capabilities = await this.request('initialize', {
+      adapterID: 'lanewise',
+      supportsVariableType: true,
+      ...client,
+    });
     await this.until('initialized');
     return capabilities;
   }

@@ -55,7 +55,7 @@ export class Debugger {
   /** Runs a whole program, and gives its exit status. */
   private startProgram: (() => Promise<number>) | undefined;
   private readonly closing = new AbortController();
-  private processes: Promise<unknown> | undefined;
+  private unfinished: Promise<unknown> | undefined;
   private active: Active | undefined;
   private readonly hitCounts = new Map<number, number>();
   /** Kept to set them again for another kernel. */
@@ -89,7 +89,7 @@ export class Debugger {
   async close(): Promise<void> {
     this.closing.abort();
     this.active?.session.pause();
-    await this.processes;
+    await this.unfinished;
   }
 
   async start(): Promise<void> {
@@ -292,9 +292,9 @@ export class Debugger {
     return built.units;
   }
 
-  /** For work that has processes of its own. */
+  /** For work that must be over before the debugger is, since it has processes or files of its own. */
   private track<Result>(work: Promise<Result>): Promise<Result> {
-    this.processes = work.catch(() => {});
+    this.unfinished = work.catch(() => {});
     return work;
   }
 
@@ -308,8 +308,8 @@ export class Debugger {
     const debuggee = createDebuggee(this.single, loaded.program, loaded.request, output);
     this.enter(debuggee, {
       failed: () => output.emit({ kind: 'exited', exitCode: EXIT_FAULT }),
-      async finished() {
-        output.print('stdout', await debuggee.finish());
+      finished: async () => {
+        output.print('stdout', await this.track(debuggee.finish()));
         output.emit({ kind: 'exited', exitCode: EXIT_SUCCESS });
       },
     });
@@ -329,17 +329,18 @@ export class Debugger {
         stopped: (stop, focus) => {
           // The program has ended under its kernel.
           if (this.active?.session !== session) return;
-          inspector.variables.clear();
+          inspector.reset();
           output.emit({ kind: 'stopped', stop, focus });
         },
         counted: (lines) => {
           this.counts = sumByLine([...earlierCounts, ...lines]);
           output.emit({ kind: 'counts', lines: this.counts });
         },
+        progressed: (progress) => output.emit({ kind: 'progress', progress }),
         print: (category, text) => output.print(category, text),
       },
     );
-    const inspector = new Inspector(session, (focus) => output.emit({ kind: 'edited', focus }));
+    const inspector = new Inspector(session, (event) => output.emit(event));
     this.active = { session, inspector };
     for (const [group, requests] of this.wanted) breakpoints.set(group, requests);
     this.setFilters(this.filters);

@@ -17,7 +17,7 @@ import { type ScopeSource, Variables } from './inspection/variables';
 import { WaveScope } from './inspection/wave-scope';
 import type {
   Completion,
-  FocusDescription,
+  DebuggerEvent,
   FocusMove,
   FrameView,
   InlineValue,
@@ -44,13 +44,21 @@ export class Inspector {
   readonly views: Views;
   private readonly frameKeys: FrameKey[] = [];
   private readonly frameIds = new Map<string, number>();
+  /** The wave whose variables were asked for last. Addresses in LDS and scratch are its own. */
+  private viewedId: number | undefined;
   private cachedGroups: readonly ItemGroup[] | undefined;
 
   constructor(
     private readonly session: Session,
-    private readonly onEdit: (focus?: FocusDescription) => void,
+    private readonly emit: (event: DebuggerEvent) => void,
   ) {
-    this.views = new Views(session, onEdit);
+    this.views = new Views(session, (focus) => emit({ kind: 'edited', focus }));
+  }
+
+  /** For each new stop. */
+  reset(): void {
+    this.variables.clear();
+    this.viewedId = undefined;
   }
 
   threads(): ThreadView[] {
@@ -73,6 +81,9 @@ export class Inspector {
 
   scopes(frameId: number): ScopeView[] {
     const scope = this.scopeOf(frameId);
+    const { waveId } = scope();
+    if (waveId !== (this.viewedId ?? this.session.focusedId)) this.emit({ kind: 'viewpoint' });
+    this.viewedId = waveId;
     return [...variableGroups(scope()), ...this.groups].map(({ name, holdsRegisters, items }) => {
       return { name, holdsRegisters, reference: this.variables.referenceTo(scope, items) };
     });
@@ -101,7 +112,7 @@ export class Inspector {
     const assigned = evaluate(parseExpression(withoutReadings), scope);
     const { location, bytes } = bytesToAssign(evaluate(item.expression, scope), assigned);
     this.session.edit(scope, location, bytes);
-    this.onEdit();
+    this.emit({ kind: 'edited' });
     return this.variables.view(source, item, style);
   }
 
@@ -137,14 +148,20 @@ export class Inspector {
   }
 
   readMemory(reference: string, offset: number, count: number): MemoryView {
-    const scope = this.scopeOf(undefined)();
+    const scope = this.viewedScope();
     return readMemory(scope, locationOfReference(scope, reference, offset), count);
   }
 
   writeMemory(reference: string, offset: number, bytes: Uint8Array): void {
-    const scope = this.scopeOf(undefined)();
+    const scope = this.viewedScope();
     this.session.edit(scope, locationOfReference(scope, reference, offset), bytes);
-    this.onEdit();
+    this.emit({ kind: 'edited' });
+  }
+
+  private viewedScope(): WaveScope {
+    const { session } = this;
+    const { waveId, lane } = session.laneOf(this.viewedId ?? session.focus.waveId);
+    return new WaveScope(session.run, session.stoppedWave(waveId), lane);
   }
 
   private get groups(): readonly ItemGroup[] {

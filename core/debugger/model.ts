@@ -47,6 +47,10 @@ export type DebuggerEvent =
   | { readonly kind: 'stopped'; readonly stop: StopReport; readonly focus: FocusDescription }
   /** A request that usually answers at once is taking its time, and can be paused. */
   | { readonly kind: 'running'; readonly threadId: number }
+  /** Of a long run. Without `progress`, it is over. */
+  | { readonly kind: 'progress'; readonly progress?: Progress }
+  /** The addresses of LDS and scratch now mean those of another wave. */
+  | { readonly kind: 'viewpoint' }
   | { readonly kind: 'output'; readonly category: OutputCategory; readonly text: string; readonly place?: Place }
   | { readonly kind: 'draft'; readonly configuration: Readonly<Record<string, unknown>> }
   | { readonly kind: 'hostPaused' }
@@ -57,6 +61,13 @@ export type DebuggerEvent =
   /** Values are out of date, though no wave has moved. With `focus`, it is because another lane has it. */
   | { readonly kind: 'edited'; readonly focus?: FocusDescription }
   | { readonly kind: 'exited'; readonly exitCode: number };
+
+/** In workgroups. */
+export interface Progress {
+  readonly kernel: string;
+  readonly finished: number;
+  readonly total: number;
+}
 
 export type OutputCategory = 'stdout' | 'stderr' | 'console';
 
@@ -105,7 +116,7 @@ export type BreakpointSite =
   | { readonly kind: 'line'; readonly file: string; readonly line: number }
   | { readonly kind: 'function'; readonly name: string }
   | { readonly kind: 'instruction'; readonly reference: string; readonly offset: number }
-  | { readonly kind: 'data'; readonly dataId: string };
+  | { readonly kind: 'data'; readonly dataId: string; readonly accessType?: string };
 
 export type BreakpointRequest = BreakpointRules & BreakpointSite;
 

@@ -19,12 +19,23 @@ import type { Location } from './expression/value';
 import type { Lane } from './grid';
 import { checkWritable } from './inspection/memory';
 import type { WaveScope } from './inspection/wave-scope';
-import type { Failure, FocusDescription, Granularity, LineCount, Motion, OutputCategory, StopReport } from './model';
+import type {
+  Failure,
+  FocusDescription,
+  Granularity,
+  LineCount,
+  Motion,
+  OutputCategory,
+  Progress,
+  StopReport,
+} from './model';
 import { arrivalDepth } from './program/source-map';
 
 export interface SessionListener {
   stopped(stop: StopReport, focus: FocusDescription): void;
   counted(lines: readonly LineCount[]): void;
+  /** Every so often during a long motion, and without `progress` after it. */
+  progressed(progress?: Progress): void;
   print(category: OutputCategory, text: string): void;
   /** The run can't go on. */
   failed(): void;
@@ -42,6 +53,8 @@ interface Stop {
 
 /** VS Code takes quadratic time to merge lists of threads. */
 const MOST_LISTED_WAVES = 256;
+
+const PROGRESS_MILLISECONDS = 1000;
 
 export class Session {
   /** While waves run, the one that had the focus last. */
@@ -215,7 +228,7 @@ export class Session {
     await setImmediate();
     this.run.pacer.beginTurn();
     try {
-      const halt = await this.withCounts(await motion());
+      const halt = await this.withCounts(await this.withProgress(motion()));
       if (!halt) return await this.listener.finished();
       if (halt.note) this.listener.print('console', halt.note);
       if (halt.failure) this.listener.print('stderr', halt.failure.message);
@@ -225,6 +238,19 @@ export class Session {
       this.listener.print('stderr', describeError(error));
       this.listener.failed();
     }
+  }
+
+  private withProgress<Result>(work: Promise<Result>): Promise<Result> {
+    const { kernelName: kernel, timeline, grid } = this.run;
+    let isShown = false;
+    const timer = setInterval(() => {
+      isShown = true;
+      this.listener.progressed({ kernel, finished: timeline.scheduler.finishedCount, total: grid.workgroupCount });
+    }, PROGRESS_MILLISECONDS);
+    return work.finally(() => {
+      clearInterval(timer);
+      if (isShown) this.listener.progressed();
+    });
   }
 
   private async withCounts(halt: Halt | undefined): Promise<Halt | undefined> {

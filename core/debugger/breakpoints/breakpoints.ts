@@ -199,6 +199,7 @@ export class Breakpoints {
   private bind(request: BreakpointRequest): Breakpoint {
     const hits = this.earlierHits.get(request.id) ?? 0;
     if (request.kind !== 'data') return bindToCode(this.debuggee, request, hits);
+    if ((request.accessType ?? 'write') !== 'write') throw new UserError('only writes can be watched');
     const rules = new Rules(request, hits);
     return { id: request.id, rules, reason: 'data breakpoint', sites: [], watch: this.watchOf(request.dataId) };
   }

@@ -121,9 +121,18 @@ function describeLanes(mask: bigint): string {
 
 function formatArray(array: ArrayValue, presenter: Presenter, style: Style): string {
   const shown = isRegister(array.location) ? array.length : Math.min(array.length, PREVIEW_LENGTH);
-  const elements = Array.from({ length: shown }, (_, index) => {
-    const element = { ...elementOf(presenter, array, index), role: undefined };
-    return formatNumber(element, presenter, style);
-  });
+  const numbers = Array.from({ length: shown }, (_, index) => ({
+    ...elementOf(presenter, array, index),
+    role: undefined,
+  }));
+  // Memory without a type is shown as floats if it seems to hold nothing else.
+  const holdsFloats =
+    array.role === 'word' &&
+    array.type === 'u32' &&
+    style === 'full' &&
+    numbers.every((one) => !one.value || likelyFloat(one));
+  const elements = numbers.map((number) =>
+    formatNumber(holdsFloats ? numberFromBytes('f32', bytesOfNumber(number)) : number, presenter, style),
+  );
   return `{${elements.join(', ')}${shown < array.length ? ', …' : ''}}`;
 }

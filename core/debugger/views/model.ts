@@ -1,4 +1,5 @@
-/** What the graphical views ask of the debugger. It imports nothing, so that a web page can share it. */
+/** What the graphical views ask of the debugger. It imports only names, so that a web page can share it. */
+import { ELEMENT_TYPE_NAMES } from '../../launch/element-type-names';
 
 /** How bits are read. A name with `x` takes all the elements that are packed into the value, lowest first. */
 export const FORMATS = [
@@ -24,23 +25,7 @@ export const FORMATS = [
 
 export type Format = (typeof FORMATS)[number];
 
-export const MEMORY_TYPES = [
-  'f32',
-  'f64',
-  'f16',
-  'bf16',
-  'fp8',
-  'bf8',
-  'i8',
-  'i16',
-  'i32',
-  'i64',
-  'u8',
-  'u16',
-  'u32',
-  'u64',
-  'hex',
-] as const;
+export const MEMORY_TYPES = [...ELEMENT_TYPE_NAMES, 'fp8', 'bf8', 'hex'] as const;
 
 export type MemoryType = (typeof MEMORY_TYPES)[number];
 
@@ -84,7 +69,14 @@ export interface LanesQuery {
   readonly rows: Span;
 }
 
-export interface Lanes {
+/** Some of a view's rows. */
+interface Rows<Row> {
+  readonly rowCount: number;
+  readonly firstRow: number;
+  readonly rows: readonly Row[];
+}
+
+export interface Lanes extends Rows<LaneRow> {
   readonly waveId: number;
   /** `(2,1,3)/1` */
   readonly position: string;
@@ -93,9 +85,6 @@ export interface Lanes {
   readonly exec: readonly boolean[];
   readonly instruction: string;
   readonly hasMatrices: boolean;
-  readonly rowCount: number;
-  readonly firstRow: number;
-  readonly rows: readonly LaneRow[];
 }
 
 export interface LaneRow {
@@ -147,7 +136,8 @@ export interface MatrixCell extends Cell {
 
 export type WorkgroupState = 'pending' | 'running' | 'waiting' | 'finished';
 
-export interface Waves {
+/** Its rows are the waves of the workgroups that are under way. */
+export interface Waves extends Rows<WaveRow> {
   readonly grid: readonly [x: number, y: number, z: number];
   readonly waveSize: number;
   /** Workgroups before this index have finished and the others are pending, apart from the `exceptions`. */
@@ -155,10 +145,6 @@ export interface Waves {
   readonly exceptions: readonly (readonly [index: number, state: WorkgroupState])[];
   readonly counts: Readonly<Record<WorkgroupState, number>>;
   readonly focus: { readonly group: number; readonly row: number; readonly lane: number };
-  /** The waves of the workgroups that are under way. */
-  readonly rowCount: number;
-  readonly firstRow: number;
-  readonly rows: readonly WaveRow[];
 }
 
 export interface WaveRow {
