@@ -1,8 +1,8 @@
 /** Outside programs that some tests need. */
 import { execFileSync, spawnSync } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { beforeEach, describe, onTestFinished } from 'vitest';
 
 /** A suite that is skipped, with the reason, if something is `missing`. Under CI it fails instead. */
@@ -39,9 +39,13 @@ export function llvm(tool: string, args: string[], input?: string) {
   return execFileSync(`${tool}-22`, args, { input, encoding: 'utf8', maxBuffer: 1 << 28, stdio: 'pipe' });
 }
 
-/** An empty folder that is removed when the current test ends. */
-export function scratchFolder() {
+/** A folder that holds `files`, and is removed when the current test ends. */
+export function scratchFolder(files: Readonly<Record<string, string>> = {}) {
   const folder = mkdtempSync(join(tmpdir(), 'lanewise-'));
   onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  for (const [name, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), text);
+  }
   return folder;
 }

@@ -1,12 +1,9 @@
-import { fork, spawnSync } from 'node:child_process';
+import { fork } from 'node:child_process';
 import { once } from 'node:events';
-import { writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { CLI, runCommand } from '../test-support/command-line';
 import { kernel } from '../test-support/source-model';
 import { scratchFolder } from '../test-support/tools';
-
-const CLI = resolve('dist/cli.js');
 
 const BODY = 's_nop 0\nv_mov_b32 v53, v0\nds_write_b32 v0, v53\ns_endpgm';
 const LDS = '.amdhsa_group_segment_fixed_size 256';
@@ -18,9 +15,8 @@ const FILES = {
 
 /** Runs the command in a new folder that holds FILES. */
 function commandInFolder() {
-  const cwd = scratchFolder();
-  for (const [name, text] of Object.entries(FILES)) writeFileSync(join(cwd, name), text);
-  return (line: string) => spawnSync(process.execPath, [CLI, ...line.split(' ')], { cwd, encoding: 'utf8' });
+  const cwd = scratchFolder(FILES);
+  return (line: string) => runCommand(line.split(' '), { cwd });
 }
 
 describe('check', () => {

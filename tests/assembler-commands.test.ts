@@ -1,16 +1,14 @@
-import { spawnSync } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { runCommand } from '../test-support/command-line';
 import { scratchFolder } from '../test-support/tools';
 
 function folderWith(files: Record<string, string>) {
-  const cwd = scratchFolder();
-  for (const [name, text] of Object.entries(files)) writeFileSync(join(cwd, name), text);
+  const cwd = scratchFolder(files);
   return {
     read: (name: string) => readFileSync(join(cwd, name), 'utf8'),
-    lanewise: (line: string) =>
-      spawnSync(process.execPath, [resolve('dist/cli.js'), ...line.split(' ')], { cwd, encoding: 'utf8' }),
+    lanewise: (line: string) => runCommand(line.split(' '), { cwd }),
   };
 }
 

@@ -7,13 +7,14 @@
  */
 import { spawnSync } from 'node:child_process';
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { CLI } from '../test-support/command-line';
 import { describeWithHostClang, scratchFolder } from '../test-support/tools';
 
 const PAGES = ['command-line.md', 'hip.md', 'launch.md', 'opencl-and-ir.md'];
 
-const LANEWISE = `lanewise() { "${process.execPath}" "${resolve('dist/cli.js')}" "$@"; }`;
+const LANEWISE = `lanewise() { "${process.execPath}" "${CLI}" "$@"; }`;
 
 function blocksOf(page: string) {
   const fences = readFileSync(join('docs', page), 'utf8').matchAll(/^```(\w*) ?(\S*)\r?\n(.*?)^```/gms);

@@ -9,7 +9,7 @@ import { seededRandom } from '../test-support/random';
 import { printedLines, writtenLines } from '../test-support/random-instructions';
 import { describeWithLlvm } from '../test-support/tools';
 
-const SEED = Number(process.env.SEED ?? 1);
+const SEED = Number(process.env.LANEWISE_SEED ?? 1);
 
 const MACHINES: Machine[] = [
   ...MAIN_TARGETS.map(defaultMachine),

@@ -1,12 +1,11 @@
-import { spawn, spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { CLI, runCommand } from '../test-support/command-line';
 import { gridBarrier } from '../test-support/cooperating-kernels';
 import { scratchFolder } from '../test-support/tools';
-
-const CLI = resolve('dist/cli.js');
 
 /** Counts to s2, then stores the workgroup's number plus one, on line 6, in its word of the buffer. */
 const NUMBERING = `count: s_sub_u32 s2, s2, 1
@@ -27,17 +26,12 @@ function launchOf(words: number, s2: number, keys: object) {
 }
 
 function folderWith(files: Record<string, string>) {
-  const cwd = scratchFolder();
-  for (const [name, text] of Object.entries({ saved: 'earlier result', ...files })) {
-    mkdirSync(dirname(join(cwd, name)), { recursive: true });
-    writeFileSync(join(cwd, name), text);
-  }
-  return cwd;
+  return scratchFolder({ saved: 'earlier result', ...files });
 }
 
 function run(files: Record<string, string>, ...args: string[]) {
   const cwd = folderWith(files);
-  const { status, stdout, stderr } = spawnSync(process.execPath, [CLI, 'run', ...args], { cwd, encoding: 'utf8' });
+  const { status, stdout, stderr } = runCommand(['run', ...args], { cwd });
   return { status, stdout, stderr, saved: readFileSync(join(cwd, 'saved')) };
 }
 
@@ -46,11 +40,8 @@ function runKernel(source: string, words: number, s2: number, keys: object) {
 }
 
 function expectFailure({ status, stderr, saved }: ReturnType<typeof run>, expectedStatus: number, message: RegExp) {
-  expect([status, stderr, saved.toString()]).toEqual([
-    expectedStatus,
-    expect.stringMatching(message),
-    'earlier result',
-  ]);
+  expect([status, stderr]).toEqual([expectedStatus, expect.stringMatching(message)]);
+  expect(saved.toString()).toBe('earlier result');
 }
 
 test('a run prints what changed, and saves it', () => {
@@ -66,14 +57,8 @@ test('a launch file may have a byte-order mark and comments, and flags override 
 });
 
 test('flags alone make a launch', () => {
-  const flags = [
-    '--target',
-    'gfx1201',
-    '--buffers',
-    '{"x": {"type": "i32", "count": 1}}',
-    '--registers',
-    '{"s[0:1]": "&x"}',
-  ];
+  const buffers = ['--buffers', '{"x": {"type": "i32", "count": 1}}'];
+  const flags = ['--target', 'gfx1201', ...buffers, '--registers', '{"s[0:1]": "&x"}'];
   expect(run({ 'k.s': NUMBERING }, 'k.s', ...flags).stdout).toContain('x: i32[1] = 1');
 });
 
@@ -89,16 +74,8 @@ test("a configuration of VS Code's launch.json starts from the workspace", () =>
 });
 
 test('exports are shown', () => {
-  const { stdout } = run(
-    { 'k.s': 'exp mrt0 v0, off, off, off done\ns_endpgm' },
-    'k.s',
-    '--target',
-    'gfx1030',
-    '--grid',
-    '1',
-    '--block',
-    '2',
-  );
+  const files = { 'k.s': 'exp mrt0 v0, off, off, off done\ns_endpgm' };
+  const { stdout } = run(files, 'k.s', '--target', 'gfx1030', '--grid', '1', '--block', '2');
   expect(stdout).toContain('export mrt0 from wave (0,0,0)/0, exec 0x3; x = 0x0, 0x1\n');
 });
 
@@ -111,14 +88,8 @@ test.each([
   [['k.hip'], /cannot read k.hip/],
   [['absent.s'], /cannot read absent.s/],
 ])('%j is a wrong call', (args, message) => {
-  expectFailure(
-    run(
-      { 'k.s': NUMBERING, 'k.json': launchOf(1, 0, {}), 'bad.json': '{\n"program" 1}', 'wide.json': '{\0}\0' },
-      ...args,
-    ),
-    2,
-    message,
-  );
+  const broken = { 'bad.json': '{\n"program" 1}', 'wide.json': '{\0}\0' };
+  expectFailure(run({ 'k.s': NUMBERING, 'k.json': launchOf(1, 0, {}), ...broken }, ...args), 2, message);
 });
 
 test('a syntax error stops the launch with its place', () => {

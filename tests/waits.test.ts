@@ -5,6 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { type Rewrite, rewriteWaits } from '../core/analysis/waits/rewrite';
 import { MAIN_TARGETS } from '../core/isa/targets';
 import { savedFile } from '../test-support/assembler';
+import { CLI } from '../test-support/command-line';
 import { compileKernel } from '../test-support/compile-kernel';
 import { runSource } from '../test-support/run-assembly';
 import { cursorIn } from '../test-support/source-model';
@@ -42,7 +43,7 @@ describeWithLlvm('random kernels', () => {
 });
 
 describe('the command line', () => {
-  const lanewise = (...args: string[]) => spawnSync(process.execPath, ['dist/cli.js', ...args, '--target', 'gfx900']);
+  const lanewise = (...args: string[]) => spawnSync(process.execPath, [CLI, ...args, '--target', 'gfx900']);
   const program = (wait: string, head: string) =>
     Buffer.from(`${head}\r\n  ds_read_b32 v1, v0\r\n${wait}  v_mov_b32 v2, v1\r\n  s_endpgm`, 'latin1');
 

@@ -1,5 +1,5 @@
-import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
+import { runCommand } from '../../test-support/command-line';
 import { programOf } from '../../test-support/debug-transcript';
 import { runProgram, runSource } from '../../test-support/run-assembly';
 import { describeWithLlvm } from '../../test-support/tools';
@@ -31,9 +31,9 @@ describeWithLlvm('OpenCL C', () => {
       'count.cl',
     );
     const launch = ['--grid', '100', '--block', '1', '--args', '[{"i32": 50000}]', '--threads', '2'];
-    const output = execFileSync(process.execPath, ['dist/cli.js', 'run', program, ...launch], { encoding: 'utf8' });
+    const { stdout, status } = runCommand(['run', program, ...launch]);
     const expected = Array.from({ length: 100 }, (_, group) => `${group} 0.739`);
-    expect(output.match(/^\d.*/gm)?.sort()).toEqual(expected.sort());
+    expect([status, stdout.match(/^\d.*/gm)?.sort()]).toEqual([0, expected.sort()]);
   });
 
   test('names a function that it lacks', () => {

@@ -1,9 +1,10 @@
 /** Whole HIP programs on the command line. */
-import { spawn, spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
+import { CLI, runCommand } from '../../test-support/command-line';
 import { compileKernel } from '../../test-support/compile-kernel';
 import { expectGone, processesIn } from '../../test-support/processes';
 import { describeWithHostClang, llvm, scratchFolder } from '../../test-support/tools';
@@ -13,14 +14,8 @@ const BEHAVIOURS = resolve('test-fixtures/hip/behaviours.hip');
 const placeOf = (text) => `behaviours.hip:${readFileSync(BEHAVIOURS, 'utf8').split(text)[0].split('\n').length}`;
 const ALLOCATION = `the device memory allocated at ${placeOf('// the allocation')}`;
 
-const run = (args, options = {}) =>
-  spawnSync(process.execPath, [resolve('dist/cli.js'), 'run', ...args], { encoding: 'utf8', ...options });
-
-function runFiles(files, args) {
-  const cwd = scratchFolder();
-  for (const [name, text] of Object.entries(files)) writeFileSync(join(cwd, name), text);
-  return run(args, { cwd });
-}
+const run = (args, options = {}) => runCommand(['run', ...args], options);
+const runFiles = (files, args) => run(args, { cwd: scratchFolder(files) });
 
 describeWithHostClang('a whole HIP program', () => {
   // 20,000 bytes of LDS fit three times in a compute unit's 64 KiB, and six times in those of a pair.
@@ -157,7 +152,7 @@ describeWithHostClang('a whole HIP program', () => {
     ['sleep', 'simulator', 'SIGINT', 1],
     ['spin', 'program', 'SIGKILL', 137],
   ])('leaves no process if, during %s, the %s gets %s', async (mode, victim, signal, expected) => {
-    const child = spawn(process.execPath, ['dist/cli.js', 'run', BEHAVIOURS, '--', mode], {
+    const child = spawn(process.execPath, [CLI, 'run', BEHAVIOURS, '--', mode], {
       stdio: ['ignore', 'pipe', 'ignore'],
     });
     const pids = processesIn(String(await once(child.stdout, 'data')));
