@@ -36,9 +36,9 @@ export class Expressions {
   of(type: ValueType, depth: number): string {
     if (depth <= 0) return this.leaf(type);
     const choice = this.random.below(12);
-    if (choice === 0)
-      return `(${this.condition(depth - 1)} ? ${this.of(type, depth - 1)} : ${this.of(type, depth - 1)})`;
-    if (choice === 1) return this.uniform(() => this.of(type, depth - 1));
+    const inner = () => this.of(type, depth - 1);
+    if (choice === 0) return `(${this.condition(depth - 1)} ? ${inner()} : ${inner()})`;
+    if (choice === 1) return this.uniform(inner);
     return isFloat(type) ? this.float(type, depth - 1) : `(${type})(${this.integer(type, depth - 1)})`;
   }
 

@@ -2,10 +2,10 @@ import { getFloat16, f16round } from '@petamoriken/float16';
 import { describe, expect, it } from 'vitest';
 import { accessesOf } from '../../core/isa/semantics/accesses';
 import { pseudoCodeOf } from '../../core/isa/semantics/pseudo-code';
+import { singleBits as f32 } from '../../core/isa/semantics/values/float-format';
 import { instructionOf, machineOf } from '../../test-support/instructions';
 import { runBothWays } from '../../test-support/lanes';
 import { runAssembly } from '../../test-support/run-assembly';
-import { singleBits as f32 } from '../../core/isa/semantics/values/float-format';
 import { range } from './reference';
 
 type Registers = Record<string, number | number[]>;
@@ -60,10 +60,9 @@ describe('MFMA', () => {
   });
 
   it('passes on infinities and NaNs', () => {
-    expect(run('gfx942', `${F16}, 0`, { ...filled(4, 4, ONES), v4: 0xfc00_3c00 })[0]).toBe(f32(-Infinity));
-    expect(run('gfx942', `${F16}, 0`, { ...filled(4, 4, ONES), v4: 0x7e00_3c00 })[0]! & 0x7fff_ffff).toBeGreaterThan(
-      f32(Infinity),
-    );
+    const sumWith = (v4: number) => run('gfx942', `${F16}, 0`, { ...filled(4, 4, ONES), v4 })[0]!;
+    expect(sumWith(0xfc00_3c00)).toBe(f32(-Infinity));
+    expect(sumWith(0x7e00_3c00) & 0x7fff_ffff).toBeGreaterThan(f32(Infinity));
   });
 
   it.each([
@@ -101,6 +100,8 @@ describe('MFMA', () => {
 });
 
 describe('WMMA', () => {
+  const byHalves = (low: number, high: number) => range(32).map((lane) => (lane < 16 ? low : high));
+
   it('writes the half that op_sel names on gfx11, and keeps the other', () => {
     const registers = { ...filled(0, 8, 0x4000_1234), ...filled(8, 8, ONES) };
     const text = 'v_wmma_f16_16x16x16_f16 v[0:7], v[8:15], v[8:15], v[0:7] op_sel:[0,0,1]';
@@ -108,11 +109,7 @@ describe('WMMA', () => {
   });
 
   it('shows on gfx11 that the factors were not repeated in lanes 16 to 31', () => {
-    const registers = filled(
-      8,
-      8,
-      range(32).map((lane) => (lane < 16 ? ONES : 0)),
-    );
+    const registers = filled(8, 8, byHalves(ONES, 0));
     const result = run('gfx1100', 'v_wmma_f32_16x16x16_f16 v[0:7], v[8:15], v[8:15], 0', registers);
     expect([result[0], result[16]]).toEqual([f32(16), 0]);
   });
@@ -131,11 +128,7 @@ describe('WMMA', () => {
   it('clamps after each half of the terms on gfx12', () => {
     const registers = {
       ...filled(0, 8, 0x7fff_ffff),
-      ...filled(
-        8,
-        2,
-        range(32).map((lane) => (lane < 16 ? 0x0101_0101 : 0xffff_ffff)),
-      ),
+      ...filled(8, 2, byHalves(0x0101_0101, 0xffff_ffff)),
       ...filled(10, 2, 0x0101_0101),
     };
     const text = 'v_wmma_i32_16x16x16_iu8 v[0:7], v[8:9], v[10:11], v[0:7] neg_lo:[1,1,0]';

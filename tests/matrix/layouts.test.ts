@@ -58,28 +58,16 @@ function check(target: string, waveSize: WaveSize, mnemonic: string, variant: Va
   const a = factor(64, 1, types.a, terms, A);
   const b = factor(80, 2, types.b, depth, (block, j, k) => B(block, k, j));
   const result = (first: number, matrix: Matrix) => {
-    const element: Parameters<typeof layOut>[3] = (...at) => encode(types.result, matrix(...at), target);
-    const contents = layOut(
-      resultPlace(target, waveSize, problem),
-      [blocks, side, side],
-      bitsOf(types.result),
-      element,
-    );
+    const place = resultPlace(target, waveSize, problem);
+    const element = (block: number, i: number, j: number) => encode(types.result, matrix(block, i, j), target);
+    const contents = layOut(place, [blocks, side, side], bitsOf(types.result), element);
     return asRegisters(file, first, resultCount, contents, waveSize);
   };
-  const shifted = (name: number, contents: bigint[]) =>
-    asRegisters(
-      'v',
-      name,
-      1,
-      contents.map((lane) => lane << BigInt(variant.firstBit ?? 0)),
-      waveSize,
-    );
-  const scales = (name: number, matrix: Matrix) =>
-    shifted(
-      name,
-      range(64).map((lane) => BigInt(matrix(0, lane % side, Math.floor(lane / side)))),
-    );
+  const shifted = (register: number, contents: bigint[]) => {
+    const lanes = contents.map((lane) => lane << BigInt(variant.firstBit ?? 0));
+    return asRegisters('v', register, 1, lanes, waveSize);
+  };
+  const scales = (matrix: Matrix) => range(64).map((lane) => BigInt(matrix(0, lane % side, Math.floor(lane / side))));
   const indices = layOut(a.place, [1, side, isSparse ? terms : 0], 2, (...at) => BigInt(INDEX(...at)));
 
   const tuple = (first: number) => `${file}[${first}:${first + resultCount - 1}]`;
@@ -94,8 +82,8 @@ function check(target: string, waveSize: WaveSize, mnemonic: string, variant: Va
       ...a.words,
       ...b.words,
       ...shifted(100, indices),
-      ...scales(101, SCALE_OF_A),
-      ...scales(102, SCALE_OF_B),
+      ...shifted(101, scales(SCALE_OF_A)),
+      ...shifted(102, scales(SCALE_OF_B)),
     },
   });
 

@@ -40,7 +40,11 @@ function runTranslated(program, start: State, options): State {
 
   let free = FREE;
   const host = {
-    reserve: (bytes: number) => (free += Math.ceil(bytes / 64) * 64) - Math.ceil(bytes / 64) * 64,
+    reserve(bytes: number) {
+      const address = free;
+      free += Math.ceil(bytes / 64) * 64;
+      return address;
+    },
     locate(_wave, { address, bytes }) {
       new Uint8Array(memory.buffer, NOWHERE, 64).fill(0);
       return Number(address) + bytes <= LDS_BYTES ? LDS + Number(address) : NOWHERE;
