@@ -8,8 +8,9 @@ import { cachedDataVersionTag } from 'node:v8';
 import type { Script } from 'node:vm';
 import { cacheFolder, pruneFiles } from '../../core/support/cache-folder';
 
-/** V8 compiles a function on its first call, so later runs can add to a cache. Looking takes some milliseconds. */
+/** V8 compiles a function on its first call, so later runs can add to a cache. */
 const FRESH_MILLISECONDS = 60_000;
+const WORTHWHILE_GROWTH = 1.02;
 const MOST_FILES = 64;
 
 export class CodeCache {
@@ -33,9 +34,10 @@ export class CodeCache {
   offer(script: Script): void {
     try {
       const kept = script.cachedDataRejected ? undefined : statSync(this.path, { throwIfNoEntry: false });
-      if (kept && Date.now() - kept.mtimeMs < FRESH_MILLISECONDS) return;
+      // Finding out costs half of what the cache saves, so each look that finds nothing new doubles the wait.
+      if (kept && Date.now() - kept.mtimeMs < Math.max(FRESH_MILLISECONDS, kept.mtimeMs - kept.birthtimeMs)) return;
       const code = script.createCachedData();
-      if (kept && code.length <= kept.size) utimesSync(this.path, new Date(), new Date());
+      if (kept && code.length < kept.size * WORTHWHILE_GROWTH) utimesSync(this.path, new Date(), new Date());
       else this.write(code);
     } catch {
       // The next run compiles again.

@@ -8,6 +8,8 @@ import { courtesiesOf } from './courtesies';
 import type { Engine, EngineOptions } from './engine';
 import { TranslatingEngine } from './translating-engine';
 
+const INVALIDATES_CACHE = /^(buffer|global)_\w*inv/;
+
 export function createEngine(options: EngineOptions): Engine {
   const { target, waveSize } = options.machine;
   const givesWayAt = courtesiesOf(options);
@@ -24,7 +26,8 @@ export function createEngine(options: EngineOptions): Engine {
       : effectsOf(instruction, { target, waveSize, address: deviceAddress(pc), mode });
     const nextPc = pc + sizeInBytes(instruction);
     const givesWay = givesWayAt(nextPc) && effects.every(isPlain);
-    return { pc, nextPc, effects: givesWay ? [...effects, { kind: 'sleep' }] : effects };
+    const ordersLoads = INVALIDATES_CACHE.test(instruction.mnemonic);
+    return { pc, nextPc, ordersLoads, effects: givesWay ? [...effects, { kind: 'sleep' }] : effects };
   });
 }
 

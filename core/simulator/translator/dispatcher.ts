@@ -46,6 +46,11 @@ export class Dispatcher {
     return this.regions.grow(1, region);
   }
 
+  /** Its blocks must be numbered as before. A wave that is in the old code finishes its run there. */
+  replaceRegion(index: number, region: RegionFunction): void {
+    this.regions.set(index, region);
+  }
+
   setEntry(pc: number, mode: number, { region, block }: Entry): void {
     const record = this.recordAt(pc);
     this.memory.setWord(record + RecordField.mode, mode);

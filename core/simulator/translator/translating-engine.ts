@@ -10,6 +10,7 @@ import { type Engine, type EngineOptions, type Exit } from './engine';
 import type { Step } from './flow/block-builder';
 import { findRegion, type RegionBlock, type RegionShape } from './flow/region';
 import { MemoryView } from './memory/view';
+import { RegionProfile } from './profile';
 import { findStrides } from './strides';
 import { optimiseRegion } from './versions';
 import { hasFusedMultiplyAdd } from './wasm/features';
@@ -123,27 +124,46 @@ export class TranslatingEngine implements Engine {
   }
 
   private translate(pc: number, mode: number): Entry | undefined {
-    const { options, workspace } = this;
-    const region = findRegion(pc, (address) => this.readStep(address, mode), REGION_SHAPES[options.mode]);
+    const find = (): RegionBlock[] =>
+      findRegion(pc, (address) => this.readStep(address, mode), REGION_SHAPES[this.options.mode]);
+    const region = find();
     if (region.length === 0) return undefined;
-    const blocks = options.mode === 'fast' ? optimiseRegion(region, workspace.waveSize) : this.withStrides(region);
     this.fuelUntilStrides += FUEL_PER_TRANSLATION * region.length;
-
-    const module = new ModuleBuilder();
-    const isRelaxed = !options.portable && hasFusedMultiplyAdd();
-    const main = emitRegion(
-      { module, routines: this.routines, workspace, host: this.bridge, monitor: this.monitor, isRelaxed },
-      blocks,
-      options.mode === 'debug' ? (address) => this.dispatcher.breakpointFlag(address) : undefined,
-    );
-    const index = this.dispatcher.addRegion(module.instantiate<RegionFunction>(main, options.memory));
+    const index = this.options.mode === 'fast' ? this.addFastRegion(region, find) : this.addDebugRegion(region);
 
     const entries = this.entries.get(mode) ?? new Map<number, Entry>();
     this.entries.set(mode, entries);
-    for (const [block, placed] of blocks.entries()) {
+    for (const [block, placed] of region.entries()) {
       if (!entries.has(placed.pc)) entries.set(placed.pc, { region: index, block });
     }
     return entries.get(pc);
+  }
+
+  /** Keeping the graphs of all regions would cost more than finding the few busy ones again. */
+  private addFastRegion(region: readonly RegionBlock[], findAgain: () => RegionBlock[]): number {
+    const compile = (blocks: readonly RegionBlock[]): RegionFunction =>
+      this.compile(optimiseRegion(blocks, this.workspace.waveSize, profile), profile);
+    const profile: RegionProfile = new RegionProfile(this.bridge, this.memory, this.workspace, () =>
+      this.dispatcher.replaceRegion(index, compile(findAgain())),
+    );
+    const index = this.dispatcher.addRegion(compile(region));
+    return index;
+  }
+
+  private addDebugRegion(region: readonly RegionBlock[]): number {
+    return this.dispatcher.addRegion(this.compile(this.withStrides(region)));
+  }
+
+  private compile(blocks: readonly PlacedBlock[], profile?: RegionProfile): RegionFunction {
+    const { options, routines, workspace, monitor } = this;
+    const module = new ModuleBuilder();
+    const isRelaxed = !options.portable && hasFusedMultiplyAdd();
+    const main = emitRegion(
+      { module, routines, workspace, host: this.bridge, monitor, profile, isRelaxed },
+      blocks,
+      options.mode === 'debug' ? (address) => this.dispatcher.breakpointFlag(address) : undefined,
+    );
+    return module.instantiate(main, options.memory);
   }
 
   private readStep(pc: number, mode: number): Step | undefined {

@@ -2,18 +2,24 @@
 import { Scalar } from '../../isa/registers';
 import type { WaveSize } from '../../isa/target';
 import type { PlacedBlock } from './emit/region';
+import type { Block } from './flow/block';
 import { buildBlock, type Step } from './flow/block-builder';
 import { EVERY_REGISTER, liveAfterBlocks, successorsOf, withoutDeadWrites } from './flow/liveness';
 import { linearTarget, type RegionBlock } from './flow/region';
 import { type Node, walk } from './graph/node';
+import type { RegionProfile } from './profile';
 
 /** In a region up to this size, second versions of all blocks cost little to compile. */
 const SMALL_REGION = 200;
 const UNROLLED_INSTRUCTIONS = 100;
 const MOST_ROUNDS = 4;
 
-/** Drops dead writes, and gives the blocks that may run often a version without EXEC masking. */
-export function optimiseRegion(region: readonly RegionBlock[], waveSize: WaveSize): PlacedBlock[] {
+/** Drops dead writes, and gives the blocks that may run often versions with guesses and without EXEC masking. */
+export function optimiseRegion(
+  region: readonly RegionBlock[],
+  waveSize: WaveSize,
+  profile: RegionProfile,
+): PlacedBlock[] {
   const liveAfter = liveAfterBlocks(region);
   const isSmall = region.reduce((count, { steps }) => count + steps.length, 0) <= SMALL_REGION;
   const loops = region.flatMap(({ pc, block }) =>
@@ -22,19 +28,26 @@ export function optimiseRegion(region: readonly RegionBlock[], waveSize: WaveSiz
       .map((start) => ({ start, end: pc })),
   );
   const fullExec = fullExecOf(waveSize);
+  const withGuesses = (block: Block): Block => ({
+    ...block,
+    accesses: block.accesses.map((access) => ({ ...access, guess: profile.guessFor(access) })),
+  });
 
   return region.map((placed) => {
     const { pc, steps, block } = placed;
     const live = liveAfter.get(pc) ?? EVERY_REGISTER;
-    const isHot = isSmall || loops.some(({ start, end }) => start <= pc && pc <= end);
+    const plain = withoutDeadWrites(block, live);
+    const guesses = block.accesses.flatMap((access) => profile.guessFor(access) ?? []);
+    const isHot = isSmall || guesses.length > 0 || loops.some(({ start, end }) => start <= pc && pc <= end);
     const hasLaneWork = block.vectorWrites.length > 0 || block.accesses.some((access) => access.when);
     const paths = isHot && hasLaneWork ? [unrolled(placed), steps].filter((path) => path.length > 0) : [];
     const unmasked = paths.flatMap((path) => {
       const version = buildBlock(path, fullExec);
       const isUsable = version.instructionCount === path.length && areKnownAtStart(version.assumptions);
-      return isUsable ? [withoutDeadWrites(version, live)] : [];
+      return isUsable ? [withGuesses(withoutDeadWrites(version, live))] : [];
     });
-    return { pc, block: withoutDeadWrites(block, live), unmasked };
+    const guessing = guesses.some(({ isEverPartial }) => isEverPartial) ? withGuesses(plain) : undefined;
+    return { pc, block: plain, unmasked, guessing };
   });
 }
 

@@ -1,18 +1,19 @@
 import { WaveField } from '../../layout';
 import { type Block, endingInputs } from '../flow/block';
 import { emitAccess } from '../memory/access';
+import { emitPlacement } from '../memory/direct';
 import type { Code } from '../wasm/code';
 import { i32 } from '../wasm/instructions';
 import type { BlockContext } from './context';
 import { emitPass } from './pass';
 import { Scalars } from './scalars';
-import { NOTHING_SCHEDULED, scheduleBlock } from './schedule';
+import { emptySchedule, scheduleBlock } from './schedule';
 
 /** Whether a block's assumptions hold. They must depend only on the scalar registers at its start. */
-export function emitAssumptions(context: BlockContext, { assumptions }: Block): Code {
+export function emitAssumptions(context: BlockContext, block: Block): Code {
   context.blockLocals.reset();
-  const scalars = new Scalars(context, NOTHING_SCHEDULED);
-  return assumptions.map((assumption) => scalars.value(assumption)).reduce((all, one) => i32.and(all, one));
+  const scalars = new Scalars(context, emptySchedule(block, context.workspace.waveSize));
+  return block.assumptions.map((assumption) => scalars.value(assumption)).reduce((all, one) => i32.and(all, one));
 }
 
 /** Writes all of a block but its ending, whose inputs the result holds. */
@@ -22,6 +23,7 @@ export function emitBlockBody(context: BlockContext, block: Block): Scalars {
   const scalars = new Scalars(context, schedule);
   for (const stage of schedule.stages) {
     if (stage.kind === 'pass') emitPass(context, schedule, scalars, stage);
+    else if (stage.kind === 'placement') emitPlacement(context, scalars, stage);
     else emitAccess(context, schedule, scalars, stage);
   }
 

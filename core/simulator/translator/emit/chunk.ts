@@ -1,5 +1,6 @@
 import { argument, fixedRegister, isConstant, isRareSelect, isWide, isZero, type Node, walk } from '../graph/node';
-import type { Code } from '../wasm/code';
+import { loadChunk } from '../memory/direct';
+import type { Code, ValueType } from '../wasm/code';
 import { when } from '../wasm/control';
 import { i32, i64, i64x2, v128 } from '../wasm/instructions';
 import type { BlockContext } from './context';
@@ -12,7 +13,7 @@ import { CHUNK_LANES } from './workspace';
 const SHIFTS: ReadonlySet<Node['op']> = new Set(['shl', 'shrU', 'shrS']);
 const SIGN_BIT_64 = [0, 0x8000_0000, 0, 0x8000_0000];
 
-/** A node has up to four vectors: its halves, and for a bool its two wide masks. */
+/** A node has up to four parts: its halves, a bool's two wide masks, or the lanes' addresses for a load's start. */
 const WIDE_MASK = 2;
 const keyOf = (node: Node, part: number): number => node.id * 4 + part;
 
@@ -63,6 +64,11 @@ export class Chunk {
     }
   }
 
+  /** Computes a vector once, for several uses. */
+  held(vector: Code): Code {
+    return this.hold(vector, this.code);
+  }
+
   readBeforeOverwriting(register: number | undefined): void {
     const source = this.sources.get(register);
     if (source) this.vector(source);
@@ -76,18 +82,18 @@ export class Chunk {
     return this.context.workspace.temporary(this.schedule.temporaryOf(node) + half);
   }
 
-  private remember(key: number, compute: () => Code): Code {
+  private remember(key: number, compute: () => Code, type: ValueType = 'v128'): Code {
     let vector = this.vectors.get(key);
     if (!vector) {
-      vector = this.hold(compute(), this.code);
+      vector = this.hold(compute(), this.code, type);
       this.vectors.set(key, vector);
       this.remembered.push(key);
     }
     return vector;
   }
 
-  private hold(value: Code, statements: Code[]): Code {
-    const local = this.context.passLocals.take('v128');
+  private hold(value: Code, statements: Code[], type: ValueType = 'v128'): Code {
+    const local = this.context.passLocals.take(type);
     statements.push(local.set(value));
     return local.get;
   }
@@ -120,6 +126,8 @@ export class Chunk {
         const { base, offset } = this.scalars.vectorRegister(argument(node, 0));
         return v128.load(i32.add(base, this.offset), offset);
       }
+      case 'loaded':
+        return this.loadDirectly(node);
       case 'laneId':
         return v128.load(this.offset, this.context.workspace.laneIds);
       case 'laneBit':
@@ -131,6 +139,20 @@ export class Chunk {
     }
   }
 
+  private loadDirectly(node: Node): Code {
+    const run = this.schedule.directRunOf(node);
+    const { start, pattern, words } = run;
+    const base = this.scalars.value(start);
+    const offsetOf = (lane: number): Code =>
+      i32.load(this.offset, this.context.workspace.constant(pattern.offsets) + lane * 4);
+    const isOneRow = pattern.offsets.every((offset, lane) => offset === lane * 4);
+    const addressOf = (lane: number): Code =>
+      this.remember(keyOf(start, lane), () => i32.add(base, isOneRow ? this.offset : offsetOf(lane)), 'i32');
+    const vectors = loadChunk(run, pattern.spread === 0 ? () => base : addressOf, (vector) => this.held(vector));
+    for (const [index, word] of words.entries()) this.remember(keyOf(word.node, 0), () => vectors[index] ?? []);
+    return this.vector(node);
+  }
+
   private select(node: Node, half: Half): Code {
     const mask = isWide(node) ? this.wideMask(argument(node, 0), half) : this.vector(argument(node, 0));
     const whenFalse = this.vector(argument(node, 2), half);
@@ -138,10 +160,20 @@ export class Chunk {
     if (isZero(argument(node, 2)) && !isRareSelect(node)) return v128.and(this.vector(argument(node, 1), half), mask);
     const blended = (): Code => blend(this.context, mask, this.vector(argument(node, 1), half), whenFalse);
     if (!isRareSelect(node)) return blended();
+    this.loadAllUnder(argument(node, 1));
     const result = this.context.passLocals.take('v128');
     const rareWork = this.conditionally(() => result.set(blended()));
     this.code.push(result.set(whenFalse), when(v128.anyTrue(mask), rareWork));
     return result.get;
+  }
+
+  /** A word that was loaded twice might differ, since another thread may write it. */
+  private loadAllUnder(root: Node): void {
+    walk([root], (node) => {
+      if (node.uniform || this.isKeptEarlier(node) || this.vectors.has(keyOf(node, 0))) return false;
+      if (node.op === 'loaded') this.vector(node);
+      return true;
+    });
   }
 
   /** The statements that lead up to `last`, with it. What they compute is forgotten, since they may not run. */

@@ -1,4 +1,7 @@
+import type { RegionProfile } from '../profile';
 import type { Code, Label } from '../wasm/code';
+import { branchIf } from '../wasm/control';
+import { i32 } from '../wasm/instructions';
 import type { Local, LocalPool } from '../wasm/locals';
 import type { ModuleBuilder } from '../wasm/module';
 import type { Routines } from '../wasm/routines';
@@ -13,6 +16,8 @@ export interface ModuleContext {
   readonly workspace: Workspace;
   readonly host: HostBridge;
   readonly monitor: MonitorBridge | undefined;
+  /** Only in the fast mode. */
+  readonly profile: RegionProfile | undefined;
   /** Whether relaxed SIMD is there, with a fused multiply-add. */
   readonly isRelaxed: boolean;
 }
@@ -26,6 +31,13 @@ export interface BlockContext extends ModuleContext {
   readonly passLocals: LocalPool;
   /** Where to go, instead of to the host, if an access fails its quick check. */
   readonly abandon?: Label | undefined;
+  /** Where to go if a guess is wrong. That is always known before the block has any effect. */
+  readonly wrongGuess?: Label | undefined;
   /** The block's statements so far. */
   readonly code: Code[];
+}
+
+export function requireGuess({ wrongGuess }: BlockContext, condition: Code): Code {
+  if (!wrongGuess) throw new Error('a block with guesses has no other version');
+  return branchIf(i32.eqz(condition), wrongGuess);
 }

@@ -47,6 +47,19 @@ export class HostBridge {
     return site;
   }
 
+  /** By lane, with none for those outside the mask. */
+  laneAddresses(wave: number, siteNumber: number, addend: bigint, mask: bigint): (bigint | undefined)[] {
+    const { addressArrays } = this.site(siteNumber);
+    const addressOf = (lane: number): bigint =>
+      addressArrays.reduce(
+        (sum, array, word) => sum + (BigInt(this.memory.word(wordIn(array, wave >>> 0, lane))) << BigInt(32 * word)),
+        addend,
+      );
+    return Array.from({ length: this.workspace.waveSize }, (_, lane) =>
+      (mask >> BigInt(lane)) & 1n ? addressOf(lane) : undefined,
+    );
+  }
+
   addAction(pc: number, effect: HostAction | { readonly kind: 'fault'; readonly message: string }): number {
     const action = (wave: number): void => {
       this.memory.setWord(wave + WaveField.pc, pc);
@@ -81,18 +94,13 @@ export class HostBridge {
   private readonly runLaneAccess = (signedWave: number, siteNumber: number, addend: bigint, mask: bigint): void => {
     const wave = signedWave >>> 0;
     const site = this.site(siteNumber);
-    const lanes = Array.from({ length: this.workspace.waveSize }, (_, lane) => lane).filter(
-      (lane) => (mask >> BigInt(lane)) & 1n,
+    const lanes = this.laneAddresses(wave, siteNumber, addend, mask).flatMap((address, lane) =>
+      address === undefined ? [] : { lane, address },
     );
-    const addressOf = (lane: number): bigint =>
-      site.addressArrays.reduce(
-        (sum, array, word) => sum + (BigInt(this.memory.word(wordIn(array, wave, lane))) << BigInt(32 * word)),
-        addend,
-      );
     for (const part of site.parts) {
       // Every lane is checked before the first one stores.
-      if (site.kind === 'store') for (const lane of lanes) this.locate(wave, site, part, lane, addressOf(lane));
-      for (const lane of lanes) this.accessLane(wave, site, part, lane, addressOf(lane));
+      if (site.kind === 'store') for (const { lane, address } of lanes) this.locate(wave, site, part, lane, address);
+      for (const { lane, address } of lanes) this.accessLane(wave, site, part, lane, address);
     }
   };
 

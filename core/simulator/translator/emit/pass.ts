@@ -8,6 +8,7 @@ import { i32, i32x4, i64, v128 } from '../wasm/instructions';
 import type { Local } from '../wasm/locals';
 import { Chunk } from './chunk';
 import type { BlockContext } from './context';
+import { beginProbe } from './probe';
 import { valueTypeOf } from './scalar-operations';
 import type { Scalars } from './scalars';
 import type { Pass, Schedule } from './schedule';
@@ -27,18 +28,20 @@ export function emitPass(context: BlockContext, schedule: Schedule, scalars: Sca
     chunk.code.push(collectBits(bits, ballot, chunk.vector(argument(ballot, 0)), chunk.firstLane));
     return { ballot, bits };
   });
+  const probeEndings = pass.probes.map((probe) => beginProbe(context, scalars, chunk, probe));
   storeWrites(chunk, scalars, pass);
 
   const mask = chunk.code.length >= WORTH_SKIPPING ? commonMask(pass) : undefined;
   const body = mask ? when(chunk.fourBits(mask), chunk.code) : chunk.code;
   context.code.push(loopOverChunks(context, offset, body));
   for (const { ballot, bits } of ballots) scalars.define(ballot, bits.get);
+  for (const endProbe of probeEndings) endProbe();
 }
 
 /** A lane mask outside of which the pass changes nothing, so that chunks with none of its lanes can be skipped. */
-function commonMask({ kept, ballots, writes }: Pass): Node | undefined {
+function commonMask({ kept, ballots, probes, writes }: Pass): Node | undefined {
   const masked = writes.map(splitMaskedWrite);
-  if (kept.length > 0 || masked.some(({ rest }) => rest !== undefined)) return undefined;
+  if (kept.length + probes.length > 0 || masked.some(({ rest }) => rest !== undefined)) return undefined;
   const conditions = [...ballots.map((ballot) => argument(ballot, 0)), ...masked.flatMap((write) => write.conditions)];
   const conjuncts = (node: Node): Node[] => (node.op === 'and' ? node.args.flatMap(conjuncts) : [node]);
   const bit = conditions

@@ -6,13 +6,13 @@
 import { Scalar } from '../../../isa/registers';
 import { WaveField } from '../../layout';
 import { Exit } from '../engine';
-import type { Block } from '../flow/block';
+import { type Block, hasGuesses } from '../flow/block';
 import { linearTarget } from '../flow/region';
 import { isAllOnes, isZero, type Node } from '../graph/node';
 import { emitMatrixProduct } from '../matrix/product';
 import { allLanes } from '../memory/lane-loops';
 import { type Callee, type Code, flatten, Label } from '../wasm/code';
-import { block, branch, branchIf, branchTable, call, loop, returns, UNREACHABLE, when } from '../wasm/control';
+import { block, branch, branchIf, branchTable, call, either, loop, returns, UNREACHABLE, when } from '../wasm/control';
 import { i32, i64 } from '../wasm/instructions';
 import { type Local, LocalPool, type Locals } from '../wasm/locals';
 import { emitAssumptions, emitBlockBody } from './block';
@@ -35,6 +35,8 @@ interface Versions {
   readonly block: Block;
   /** Quicker ones for a wave whose lanes are all active. The first whose assumptions hold is taken. */
   readonly unmasked?: readonly Block[];
+  /** The block with guesses, to try before the one without. */
+  readonly guessing?: Block | undefined;
 }
 
 export interface PlacedBlock extends Versions {
@@ -64,6 +66,8 @@ interface Place extends PlacedBlock {
   /** Encloses the block's code. */
   readonly repeat: Label;
 }
+
+type Escapes = Pick<BlockContext, 'abandon' | 'wrongGuess'>;
 
 function jumpsToItself({ pc, block: { ending } }: Place): boolean {
   return ending.kind === 'jump' && linearTarget(ending.target) === pc;
@@ -126,14 +130,18 @@ class RegionEmitter {
     return block(abandon, branchIf(isHindered, abandon), this.emitVersions(place, stride, abandon));
   }
 
-  private emitVersions(place: Place, { block, unmasked = [] }: Versions, abandon?: Label): Code {
+  private emitVersions(place: Place, { block, unmasked = [], guessing }: Versions, abandon?: Label): Code {
     const versions = unmasked.map((version) => {
       if (version.assumptions.length === 0) return this.emitBlock(place, version, abandon);
       const context = { ...this.context, code: [] };
       const holds = emitAssumptions(context, version);
       return [context.code, when(holds, this.emitBlock(place, version, abandon))];
     });
-    return [versions.length > 0 ? when(this.allLanesActive(), versions) : [], this.emitBlock(place, block, abandon)];
+    const masked = guessing ? this.emitBlock(place, guessing, abandon) : [];
+    return [
+      versions.length > 0 ? either(this.allLanesActive(), versions, masked) : masked,
+      this.emitBlock(place, block, abandon),
+    ];
   }
 
   private allLanesActive(): Code {
@@ -152,9 +160,19 @@ class RegionEmitter {
     ];
   }
 
-  private emitBlock(place: Place, block: Block, abandon: Label | undefined): Code {
+  /** It goes on to the code that follows only if a guess is wrong. */
+  private emitBlock(place: Place, version: Block, abandon: Label | undefined): Code {
+    const { profile, module } = this.context;
+    if (!profile || !hasGuesses(version)) return this.emitWork(place, version, { abandon });
+    const wrongGuess = new Label();
+    const { hit, miss } = profile.scoring(module, version.accesses);
+    return [block(wrongGuess, this.emitWork(place, version, { wrongGuess }, hit)), miss];
+  }
+
+  private emitWork(place: Place, block: Block, escapes: Escapes, afterBody: Code = []): Code {
     // Nobody watches the accesses of a stride.
-    const context = { ...this.context, ...(abandon && { abandon, monitor: undefined }), code: [] };
+    const monitor = escapes.abandon ? undefined : this.context.monitor;
+    const context = { ...this.context, ...escapes, monitor, code: [] };
     const scalars = emitBlockBody(context, block);
     const { ending, lastPc, instructionCount } = block;
     const action =
@@ -162,10 +180,10 @@ class RegionEmitter {
         ? call(context.host.act(context.module), this.wave, i32.const(context.host.addAction(lastPc, ending)))
         : [];
     const spendFuel = i32.store(this.wave, WaveField.fuel, i32.sub(this.fuel, i32.const(instructionCount)));
-    const end = [spendFuel, this.emitEnding(place, block, scalars)];
-    if (abandon) return [context.code, end];
+    const end = [afterBody, spendFuel, this.emitEnding(place, block, scalars)];
+    if (escapes.abandon || escapes.wrongGuess) return [context.code, action, end];
     const work = [flatten(context.code), action];
-    return [context.monitor?.around(context.module, this.wave, lastPc, work) ?? work, end];
+    return [monitor?.around(context.module, this.wave, lastPc, work) ?? work, end];
   }
 
   private emitEnding(place: Place, { ending, lastPc, nextPc }: Block, scalars: Scalars): Code {

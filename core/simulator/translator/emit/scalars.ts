@@ -1,7 +1,7 @@
 import { WaveField } from '../../layout';
-import { argument, fixedRegister, isConstant, type Node } from '../graph/node';
+import { argument, fixedRegister, isConstant, isWide, type Node } from '../graph/node';
 import type { Code } from '../wasm/code';
-import { i32 } from '../wasm/instructions';
+import { i32, i64 } from '../wasm/instructions';
 import type { BlockContext } from './context';
 import { fromBits, scalarConstant, scalarOperation, valueTypeOf } from './scalar-operations';
 import type { Schedule } from './schedule';
@@ -33,6 +33,11 @@ export class Scalars {
   value(node: Node): Code {
     if (node.op === 'constant') return scalarConstant(node);
     return this.values.get(node) ?? this.define(node, this.compute(node));
+  }
+
+  /** An integer as an i64. */
+  wide(node: Node): Code {
+    return isWide(node) ? this.value(node) : i64.extendU(this.value(node));
   }
 
   /** Gives a value that comes from elsewhere: a ballot, a loaded word. */

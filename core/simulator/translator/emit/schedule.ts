@@ -1,10 +1,14 @@
 /** Divides a block's per-lane work into passes over the lanes, around its memory accesses. */
 import type { WaveSize } from '../../../isa/target';
+import { varyingWordsOf } from '../flow/address';
 import { type Access, type Block, endingInputs, type Write } from '../flow/block';
-import type { Graph } from '../graph/graph';
-import { argument, fixedRegister, isWide, isZero, type Node, walk } from '../graph/node';
+import { type Graph, maskOf, wordsOf } from '../graph/graph';
+import { argument, fixedRegister, isWide, type Node, walk } from '../graph/node';
+import { type DirectRun, directRunsOf, type PatternedAccess, type Placement } from '../memory/direct';
 import { SURVEY_ARRAYS } from '../memory/survey';
 import { chainCuts } from './fission';
+import { GuessChecks } from './guess-checks';
+import type { Probe } from './probe';
 
 /** One loop over the lanes, four at a time. */
 export interface Pass {
@@ -14,15 +18,27 @@ export interface Pass {
   /** Values to put in their temporaries. */
   readonly kept: Node[];
   readonly ballots: readonly Node[];
+  readonly probes: readonly Probe[];
   readonly writes: readonly Write[];
+}
+
+/** What a pass must get done. */
+interface Goals {
+  /** Values that must lie in lane arrays. */
+  readonly arrays?: readonly Node[];
+  readonly ballots?: readonly Node[];
+  readonly probes?: readonly Probe[];
+  readonly writes?: readonly Write[];
 }
 
 /** An access with its per-lane inputs as 32-bit words, each of which lies in a lane array. */
 export interface PlannedAccess {
   readonly kind: 'access';
   readonly access: Access;
+  /** The same, if its guess has been checked. */
+  readonly patterned: PatternedAccess | undefined;
   readonly mask: Node | undefined;
-  /** The varying part's low word, then its high word unless that is zero. None if nothing varies. */
+  /** As `varyingWordsOf` gives them. */
   readonly addressWords: readonly Node[];
   /** Their survey, which accesses under the same mask share. */
   readonly survey: { readonly temporary: number; readonly isNew: boolean } | undefined;
@@ -30,38 +46,37 @@ export interface PlannedAccess {
   readonly operandWords: readonly (readonly Node[])[];
 }
 
+export type Stage = Pass | PlannedAccess | Placement;
+
 export interface Schedule {
-  readonly stages: readonly (Pass | PlannedAccess)[];
+  readonly stages: readonly Stage[];
   hasTemporary(node: Node): boolean;
   /** The temporary that holds a value between stages. A 64-bit value has the next one too. */
   temporaryOf(node: Node): number;
   /** Whether an earlier stage has left the value in its temporary. */
   isReadyBefore(node: Node, pass: Pass): boolean;
+  /** Where a pass finds a loaded word that is not in a temporary. */
+  directRunOf(node: Node): DirectRun;
 }
-
-/** For values that need no pass. */
-export const NOTHING_SCHEDULED: Schedule = {
-  stages: [],
-  hasTemporary: () => false,
-  temporaryOf(node) {
-    throw new Error(`a ${node.op} needs a pass`);
-  },
-  isReadyBefore: () => false,
-};
 
 export function scheduleBlock(block: Block, waveSize: WaveSize): Schedule {
   const scheduler = new BlockScheduler(block, waveSize);
   for (const access of block.accesses) scheduler.addAccess(access);
   const scalars = block.scalarWrites.flatMap(({ index, value }) => [index, value]);
-  scheduler.addPass([], [...scalars, ...endingInputs(block.ending)], block.vectorWrites);
+  scheduler.addPass([...scalars, ...endingInputs(block.ending)], { writes: block.vectorWrites });
   return scheduler;
+}
+
+/** For a block's assumptions, which need no pass. */
+export function emptySchedule(block: Block, waveSize: WaveSize): Schedule {
+  return new BlockScheduler(block, waveSize);
 }
 
 /** Values that cost no more to make again than to keep. */
 const FREE: ReadonlySet<Node['op']> = new Set(['vector', 'loaded', 'laneId', 'laneBit', 'bitcast']);
 
 class BlockScheduler implements Schedule {
-  readonly stages: (Pass | PlannedAccess)[] = [];
+  readonly stages: Stage[] = [];
   /** Each kept value's temporary, and the position of the stage that fills it. */
   private readonly temporaries = new Map<Node, { index: number; filledAt: number }>();
   private temporaryCount = 0;
@@ -69,12 +84,15 @@ class BlockScheduler implements Schedule {
   /** The pass in which each value or ballot is computed. */
   private readonly passes = new Map<Node, Pass>();
   private readonly graph: Graph;
+  private readonly guesses: GuessChecks;
+  private readonly directWords = new Map<Node, DirectRun>();
 
   constructor(
     private readonly block: Block,
     private readonly waveSize: WaveSize,
   ) {
     this.graph = block.graph;
+    this.guesses = new GuessChecks(block, waveSize);
   }
 
   hasTemporary(node: Node): boolean {
@@ -91,21 +109,51 @@ class BlockScheduler implements Schedule {
     return (this.temporaries.get(node)?.filledAt ?? Infinity) < pass.position;
   }
 
+  directRunOf(node: Node): DirectRun {
+    const run = this.directWords.get(node);
+    if (!run) throw new Error('a word is used before its load');
+    return run;
+  }
+
   addAccess(access: Access): void {
+    this.checkGuesses(access);
+    const placement = this.guesses.placementOf(access);
+    if (placement) this.addDirectLoad(placement);
+    else this.addStagedAccess(access, this.guesses.patternedOf(access));
+  }
+
+  private checkGuesses(next: Access): void {
+    const { probes, placements } = this.guesses.dueBefore(next);
+    if (probes.length + placements.length === 0) return;
+    this.addPass(
+      placements.flatMap(({ mask, access }) => [mask, access.address.uniform]),
+      { probes },
+    );
+    this.stages.push(...placements);
+  }
+
+  private addDirectLoad(placement: Placement): void {
+    for (const run of directRunsOf(placement, this.waveSize)) {
+      for (const { node } of run.words) this.directWords.set(node, run);
+    }
+  }
+
+  private addStagedAccess(given: Access, patterned: PatternedAccess | undefined): void {
+    const access = patterned ?? given;
     const { when, address } = access;
-    const mask = when && this.graph.operation('ballot', this.waveSize === 32 ? 'i32' : 'i64', when);
-    const addressWords = isZero(address.varying)
-      ? []
-      : this.wordsOf(address.varying).filter((word, position) => position === 0 || !isZero(word));
-    const operandWords = access.kind === 'atomic' ? access.operands.map((operand) => this.wordsOf(operand)) : [];
+    const mask = when && maskOf(this.graph, when, this.waveSize);
+    const addressWords = varyingWordsOf(this.graph, address);
+    const operandWords = access.kind === 'atomic' ? access.operands.map((operand) => wordsOf(this.graph, operand)) : [];
     const data = access.kind === 'store' ? access.parts[0].words : operandWords.flat();
-    if (mask) this.addPass([...addressWords, ...data], [mask, address.uniform], []);
-    else this.addPass([], [address.uniform, ...data], []);
+    if (mask) this.addPass([mask, address.uniform], { arrays: [...addressWords, ...data] });
+    else this.addPass([address.uniform, ...data], {});
+    // It might overwrite what direct loads have yet to read.
+    if (access.kind !== 'load') this.addLoop({ arrays: [...this.directWords.keys()].filter(this.isPending) });
     if (mask && access.kind !== 'store') {
       for (const word of access.parts.flatMap((part) => part.words)) this.allocate(word, this.stages.length);
     }
     const survey = mask && addressWords.length > 0 ? this.surveyOf(address.varying, mask) : undefined;
-    this.stages.push({ kind: 'access', access, mask, addressWords, survey, operandWords });
+    this.stages.push({ kind: 'access', access, patterned, mask, addressWords, survey, operandWords });
   }
 
   private surveyOf(varying: Node, mask: Node): PlannedAccess['survey'] {
@@ -118,37 +166,42 @@ class BlockScheduler implements Schedule {
     return { temporary, isNew: true };
   }
 
-  /** Sees to it that `arrays` lie in lane arrays, that `uniforms` can be computed, and that `writes` are done. */
-  addPass(arrays: readonly Node[], uniforms: readonly Node[], writes: readonly Write[]): void {
+  /** Sees to it that `uniforms` can be computed, and that the goals are met. */
+  addPass(uniforms: readonly Node[], { arrays = [], probes, writes }: Omit<Goals, 'ballots'>): void {
     const needs = this.crossLaneNeeds(uniforms);
     const computed = arrays.filter((node) => node.op !== 'vector' || fixedRegister(argument(node, 0)) === undefined);
-    this.addLoop([...computed, ...needs.arrays], needs.ballots, writes);
+    this.addLoop({ arrays: [...computed, ...needs.arrays], ballots: needs.ballots, probes, writes });
   }
 
-  private addLoop(arrays: readonly Node[], ballots: readonly Node[], writes: readonly Write[]): void {
+  private addLoop({ arrays = [], ballots = [], probes = [], writes = [] }: Goals): void {
+    if (arrays.length + ballots.length + probes.length + writes.length === 0) return;
     const rootsOf = (masks: readonly Node[]): Node[] => [
       ...arrays,
       ...masks.map((ballot) => argument(ballot, 0)),
+      ...probes.flatMap(({ word, when }) => [word, when]),
       ...writes.flatMap(({ index, value }) => [index, value]),
     ];
-    const earlier = this.crossLaneNeeds(rootsOf(ballots));
-    if (earlier.arrays.length + earlier.ballots.length > 0) this.addLoop(earlier.arrays, earlier.ballots, []);
-    const isPending = (node: Node): boolean => !node.uniform && !this.passes.has(node) && !this.temporaries.has(node);
-    const cuts = (): Node[] => chainCuts(rootsOf(ballots), isPending);
-    for (let next = cuts(); next.length > 0; next = cuts()) this.addLoop(next, [], []);
+    const roots = rootsOf(ballots);
+    this.addLoop(this.crossLaneNeeds(roots));
+    const cuts = (): Node[] => chainCuts(roots, this.isPending);
+    for (let next = cuts(); next.length > 0; next = cuts()) this.addLoop({ arrays: next });
 
     const pass: Pass = {
       kind: 'pass',
       position: this.stages.length,
       kept: [],
       ballots: ballots.filter((node) => !this.passes.has(node)),
+      probes,
       writes,
     };
     for (const ballot of pass.ballots) this.passes.set(ballot, pass);
     this.assign(rootsOf(pass.ballots), pass);
     for (const node of arrays) this.keep(node, pass);
-    if (pass.kept.length + pass.ballots.length + writes.length > 0) this.stages.push(pass);
+    if (pass.kept.length + pass.ballots.length + probes.length + writes.length > 0) this.stages.push(pass);
   }
+
+  private readonly isPending = (node: Node): boolean =>
+    !node.uniform && !this.passes.has(node) && !this.temporaries.has(node);
 
   /** The ballots and the sources of lane reads that must be finished before `roots` can be computed. */
   private crossLaneNeeds(roots: readonly Node[]): { arrays: Node[]; ballots: Node[] } {
@@ -180,7 +233,7 @@ class BlockScheduler implements Schedule {
   private assign(roots: readonly Node[], pass: Pass): void {
     walk(roots, (node) => {
       if (node.uniform) return false;
-      if (FREE.has(node.op)) return node.op === 'bitcast' && !this.temporaries.has(node);
+      if (FREE.has(node.op) && !this.directWords.has(node)) return node.op === 'bitcast' && !this.temporaries.has(node);
       const owner = this.passes.get(node);
       if (owner) {
         if (owner !== pass) this.keep(node, owner);
@@ -188,6 +241,7 @@ class BlockScheduler implements Schedule {
       }
       this.passes.set(node, pass);
       if (node.op === 'fromLane') this.assign([argument(node, 1)], pass);
+      for (const word of this.directWords.get(node)?.words ?? []) this.passes.set(word.node, pass);
       return node.op !== 'fromLane';
     });
   }
@@ -202,13 +256,5 @@ class BlockScheduler implements Schedule {
   private allocate(node: Node, position: number): void {
     this.temporaries.set(node, { index: this.temporaryCount, filledAt: position });
     this.temporaryCount += isWide(node) ? 2 : 1;
-  }
-
-  private wordsOf(value: Node): Node[] {
-    const type = isWide(value) ? 'i64' : 'i32';
-    const bits = value.type === type ? value : this.graph.operation('bitcast', type, value);
-    return type === 'i32'
-      ? [bits]
-      : [this.graph.operation('low', 'i32', bits), this.graph.operation('high', 'i32', bits)];
   }
 }

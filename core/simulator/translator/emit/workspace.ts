@@ -1,5 +1,7 @@
 import type { WaveSize } from '../../../isa/target';
+import { alignUp } from '../../../object/bytes';
 import { LOAD_SPAN_LIMIT } from '../flow/block';
+import { evenPattern, type Pattern } from '../memory/pattern';
 
 /** Lanes per SIMD vector. */
 export const CHUNK_LANES = 4;
@@ -7,7 +9,7 @@ export const CHUNK_BYTES = 16;
 
 /** How many lane arrays one block may use for values in transit. */
 const TEMPORARY_COUNT = 8192;
-const CONSTANT_PAGE_BYTES = 4096;
+const PAGE_BYTES = 4096;
 
 /** The linear memory that an engine's compiled code has for itself. A *lane array* holds a word for each lane. */
 export class Workspace {
@@ -16,6 +18,8 @@ export class Workspace {
   readonly laneIds: number;
   /** A lane array of 0, 4, 8… */
   readonly rowOffsets: number;
+  /** That of an address with no varying part. */
+  readonly equalLanes: Pattern;
   /** For each four bits of a lane mask, the vector with those lanes set. */
   readonly maskVectors: number;
   /** A lane array of the linear addresses of the access at work. */
@@ -26,8 +30,8 @@ export class Workspace {
   readonly jumpTarget: number;
   private readonly temporaries: number;
   private readonly constants = new Map<string, number>();
-  private nextConstant = 0;
-  private constantsEnd = 0;
+  private nextFree = 0;
+  private pageEnd = 0;
 
   constructor(
     readonly waveSize: WaveSize,
@@ -38,6 +42,7 @@ export class Workspace {
     const lanes = Array.from({ length: waveSize }, (_, lane) => lane);
     this.laneIds = this.constant(lanes);
     this.rowOffsets = this.constant(lanes.map((lane) => lane * 4));
+    this.equalLanes = evenPattern(waveSize, 0);
     this.maskVectors = this.constant(Array.from({ length: 64 }, (_, word) => -(((word >> 2) >> (word & 3)) & 1)));
     this.linearAddresses = reserve(this.arrayBytes * (1 + TEMPORARY_COUNT) + 64);
     this.jumpTarget = this.linearAddresses + this.arrayBytes;
@@ -55,14 +60,20 @@ export class Workspace {
     const key = words.join();
     const known = this.constants.get(key);
     if (known !== undefined) return known;
-    if (this.nextConstant + words.length * 4 > this.constantsEnd) {
-      this.nextConstant = this.reserve(CONSTANT_PAGE_BYTES);
-      this.constantsEnd = this.nextConstant + CONSTANT_PAGE_BYTES;
-    }
-    const address = this.nextConstant;
+    const address = this.allocate(words.length * 4);
     new Uint32Array(this.memory.buffer, address, words.length).set(words);
-    this.nextConstant += words.length * 4;
     this.constants.set(key, address);
+    return address;
+  }
+
+  /** A few bytes, aligned for vectors. */
+  allocate(bytes: number): number {
+    if (this.nextFree + bytes > this.pageEnd) {
+      this.nextFree = this.reserve(PAGE_BYTES);
+      this.pageEnd = this.nextFree + PAGE_BYTES;
+    }
+    const address = this.nextFree;
+    this.nextFree += alignUp(bytes, CHUNK_BYTES);
     return address;
   }
 }

@@ -1,5 +1,5 @@
-import type { Graph } from '../graph/graph';
-import { argument, isConstant, type Node, widthOf } from '../graph/node';
+import { type Graph, wordsOf } from '../graph/graph';
+import { argument, isConstant, isZero, type Node, widthOf } from '../graph/node';
 import type { Address } from './block';
 
 /** Larger constants stay in the uniform part, so that offsets are exact as numbers. */
@@ -31,6 +31,11 @@ export function splitAddress(graph: Graph, address: Node): Address {
   };
   addTerm(address);
   return { varying, uniform, offset };
+}
+
+/** The varying part's low word, then its high word unless that is zero. None if nothing varies. */
+export function varyingWordsOf(graph: Graph, { varying }: Address): Node[] {
+  return isZero(varying) ? [] : wordsOf(graph, varying).filter((word, position) => position === 0 || !isZero(word));
 }
 
 /** The varying and the uniform term of a 64-bit sum that was made with an add and an add with carry, if it is one. */

@@ -23,6 +23,8 @@ export interface Step {
   readonly effects: readonly Effect[];
   /** It is a jump that is taken to be taken, and the block goes on at its target. */
   readonly isFollowed?: boolean;
+  /** Later loads must see memory no earlier than the loads before it did. */
+  readonly ordersLoads?: boolean;
 }
 
 /** A block ends once its graph is this large, which bounds its temporaries and the depth of recursion. */
@@ -63,6 +65,8 @@ class BlockBuilder {
       this.count++;
       this.last = step;
       if (lowering.usesIndexing || this.ending.kind !== 'next' || this.graph.size > NODE_LIMIT) break;
+      // Within a block, loads are made in any order.
+      if (step.ordersLoads && this.accesses.some(({ kind, space }) => kind === 'load' && space !== 'lds')) break;
     }
     return this.count;
   }
@@ -111,7 +115,7 @@ class BlockBuilder {
         case 'load':
         case 'store':
         case 'atomic':
-          lowering.loaded[position] = this.appendAccess(effect, pc, lowering);
+          lowering.loaded[position] = this.appendAccess(effect, pc, position, lowering);
           break;
         case 'signalBarrier':
           this.barrierSignals++;
@@ -143,8 +147,9 @@ class BlockBuilder {
     if (file === 'scalar' && register === Scalar.mode) this.ending = { kind: 'leave' };
   }
 
-  private appendAccess(effect: MemoryAccess, pc: number, lowering: Lowering): readonly Node[] {
+  private appendAccess(effect: MemoryAccess, pc: number, position: number, lowering: Lowering): readonly Node[] {
     const { space, bytes } = effect;
+    const key = `${pc} ${position}`;
     const when = effect.when && lowering.lower(effect.when);
     const address = splitAddress(this.graph, lowering.lower(effect.address, when));
     const words =
@@ -153,13 +158,13 @@ class BlockBuilder {
         : Array.from({ length: Math.ceil(bytes / 4) }, () => this.graph.loaded(when === undefined));
     const part: AccessPart = { pc, offset: 0, bytes, words };
     if (effect.kind === 'load') {
-      this.appendLoad({ kind: 'load', space, address, when, parts: [part] }, part);
+      this.appendLoad({ kind: 'load', key, space, address, when, parts: [part] }, part);
     } else if (effect.kind === 'store') {
-      this.accesses.push({ kind: 'store', space, address, when, parts: [part] });
+      this.accesses.push({ kind: 'store', key, space, address, when, parts: [part] });
     } else {
       const operands = effect.operands.map((operand) => lowering.lower(operand, when));
       const update = lowering.lower(effect.update);
-      this.accesses.push({ kind: 'atomic', space, address, when, parts: [part], operands, update });
+      this.accesses.push({ kind: 'atomic', key, space, address, when, parts: [part], operands, update });
     }
     return words;
   }

@@ -3,6 +3,8 @@ import type { MatrixProduct } from '../../../isa/semantics/matrix/product';
 import type { Exit } from '../engine';
 import type { Graph } from '../graph/graph';
 import { argument, type Node } from '../graph/node';
+import type { Pattern } from '../memory/pattern';
+import type { Window } from '../memory/windows';
 
 /**
  * A run of instructions as one computation: its memory accesses in order, then all its register
@@ -38,10 +40,21 @@ export interface Address {
 export type Access = Load | Store | Atomic;
 
 interface AccessBase {
+  /** The same in every version and translation of the code. */
+  readonly key: string;
   readonly space: AddressSpace;
   readonly address: Address;
   /** The lanes that take part, or undefined for a scalar access. */
   readonly when: Node | undefined;
+  readonly guess?: Guess | undefined;
+}
+
+/** What earlier runs of an access suggest about the next. */
+export interface Guess {
+  readonly pattern: Pattern;
+  readonly window: Window;
+  /** Whether it has run with some lanes off. */
+  readonly isEverPartial: boolean;
 }
 
 /** One instruction's share of an access. */
@@ -102,6 +115,10 @@ export function splitMaskedWrite({ index, value }: Write): {
     values.push(argument(rest, 1));
   }
   return { conditions, values, rest: rest.op === 'vector' && argument(rest, 0) === index ? undefined : rest };
+}
+
+export function hasGuesses({ accesses }: Block): boolean {
+  return accesses.some(({ guess }) => guess !== undefined);
 }
 
 /** The values that an access needs. */

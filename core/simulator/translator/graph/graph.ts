@@ -1,6 +1,7 @@
 import type { HostFunction, Operator, PrimitiveType } from '../../../isa/semantics/primitive';
+import type { WaveSize } from '../../../isa/target';
 import { fold } from './fold';
-import { allOnes, isConstant, isFloat, type Node } from './node';
+import { allOnes, isConstant, isFloat, isWide, type Node } from './node';
 import { simplify } from './simplify';
 
 const COMMUTATIVE: ReadonlySet<Operator> = new Set([
@@ -95,6 +96,18 @@ export class Graph {
     this.users.push([]);
     return { id: this.size++, op, type, args, bits, compute, uniform, awaitsLanes };
   }
+}
+
+/** A value's bits as one or two i32, the low one first. */
+export function wordsOf(graph: Graph, value: Node): Node[] {
+  const type = isWide(value) ? 'i64' : 'i32';
+  const bits = value.type === type ? value : graph.operation('bitcast', type, value);
+  return type === 'i32' ? [bits] : [graph.operation('low', 'i32', bits), graph.operation('high', 'i32', bits)];
+}
+
+/** The lanes that meet a condition, as bits. */
+export function maskOf(graph: Graph, condition: Node, waveSize: WaveSize): Node {
+  return graph.operation('ballot', waveSize === 32 ? 'i32' : 'i64', condition);
 }
 
 /** Orders the arguments of commutative operations: varying, then uniform, then constant. */

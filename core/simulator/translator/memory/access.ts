@@ -7,13 +7,15 @@ import type { PlannedAccess, Schedule } from '../emit/schedule';
 import { type Access, type AccessPart, type Atomic, extentOf } from '../flow/block';
 import { isAllOnes, isWide, type Node } from '../graph/node';
 import { type Callee, type Code, Label } from '../wasm/code';
-import { branch, branchIf, call, loop, when } from '../wasm/control';
+import { branch, branchIf, call, either, loop, when } from '../wasm/control';
 import { i32, i64 } from '../wasm/instructions';
 import type { Local } from '../wasm/locals';
+import { storeRows } from './direct';
 import { loopOverLanes } from './lane-loops';
-import { loadRoutine, locateRoutine, scalarLoad, scalarStore, storeRoutine, wordsOf } from './move';
-import { surveyLanes, uniformSurvey } from './survey';
-import { resolveScalar } from './windows';
+import { loadRoutine, locateRoutine, storeRoutine } from './move';
+import { surveyLanes, surveyOfPattern } from './survey';
+import { placeInWindow } from './windows';
+import { scalarLoad, scalarStore, wordsOf } from './words';
 
 export function emitAccess(context: BlockContext, schedule: Schedule, scalars: Scalars, planned: PlannedAccess): void {
   context.passLocals.reset();
@@ -28,7 +30,8 @@ class AccessEmitter {
   private readonly parts: readonly AccessPart[];
   /** The uniform part of that byte's address, as an i64. */
   private readonly addend: Code;
-  private readonly span: Code;
+  private readonly span: number;
+  private readonly siteNumber: number;
   private readonly site: Code;
 
   constructor(
@@ -41,8 +44,8 @@ class AccessEmitter {
     const { address, kind, space, parts } = planned.access;
     const { start, end } = extentOf(parts);
     this.parts = parts.map((part) => ({ ...part, offset: part.offset - start }));
-    this.addend = i64.add(this.wide(address.uniform), i64.const(BigInt(address.offset + start)));
-    this.span = i32.const(end - start);
+    this.addend = i64.add(scalars.wide(address.uniform), i64.const(BigInt(address.offset + start)));
+    this.span = end - start;
     const arraysOf = (words: readonly Node[]): ArrayPlace[] =>
       planned.mask ? words.map((word) => scalars.placeOf(word)) : [];
     const siteParts = this.parts.map(({ pc, offset, bytes, words }) => ({
@@ -51,30 +54,38 @@ class AccessEmitter {
       bytes,
       arrays: arraysOf(words),
     }));
-    const site = { kind, space, addressArrays: arraysOf(planned.addressWords), parts: siteParts };
-    this.site = i32.const(context.host.addSite(site));
+    const addressArrays = planned.patterned
+      ? [{ isInWave: false, offset: context.workspace.constant(planned.patterned.guess.pattern.offsets) }]
+      : arraysOf(planned.addressWords);
+    this.siteNumber = context.host.addSite({ kind, space, addressArrays, parts: siteParts });
+    this.site = i32.const(this.siteNumber);
   }
 
   emitForLanes(maskNode: Node): void {
     const { context, access, addend } = this;
     const wave = context.wave.get;
-    const mask = this.wide(maskNode);
+    const mask = this.scalars.wide(maskNode);
+    const { patterned } = this.planned;
+    const siteArguments = [wave, this.site, addend, mask];
     const words = this.parts.flatMap(wordsOf);
     const arrays = this.parts.flatMap((part) => part.words).map((word) => this.scalars.array(word));
     const { survey, surveyed } = this.survey(maskNode);
     const attempt = (routine: Callee, ...args: Code[]): Code => [
       context.monitor?.announce(context.module, wave, this.site, addend, mask) ?? [],
+      patterned ? [] : (context.profile?.sampling(context.module, access, this.siteNumber, siteArguments) ?? []),
       surveyed,
       when(
         i32.eqz(call(routine, wave, i32.const(survey), addend, mask, args)),
-        this.unlessAbandoning(call(context.host.accessLanes(context.module), wave, this.site, addend, mask)),
+        this.unlessAbandoning(call(context.host.accessLanes(context.module), siteArguments)),
       ),
     ];
 
     let code: Code;
     if (access.kind === 'load') code = attempt(loadRoutine(context, access.space, words), arrays.slice(0, 1));
-    else if (access.kind === 'store') code = attempt(storeRoutine(context, access.space, words), arrays);
-    else {
+    else if (access.kind === 'store') {
+      code = attempt(storeRoutine(context, access.space, words), arrays);
+      if (patterned) code = storeRows(context, this.scalars, { access: patterned, mask: maskNode }, arrays, code);
+    } else {
       const routine = locateRoutine(context, access.space, access.parts[0].bytes);
       code = [attempt(routine), this.atomicForLanes(access, mask, arrays)];
     }
@@ -87,11 +98,12 @@ class AccessEmitter {
       context.code.push(context.monitor.announce(context.module, context.wave.get, this.site, this.addend));
     const linear = context.passLocals.take('i32');
     const askHost = call(context.host.accessScalar(context.module), context.wave.get, this.site, this.addend);
+    const address = context.passLocals.take('i64');
+    const range = { space: access.space, window: 'global', lowest: address.get, bytes: this.span } as const;
+    const placed = placeInWindow(context, context.wave.get, range);
     context.code.push(
-      when(
-        i32.eqz(linear.tee(call(resolveScalar(context), this.addend, this.span))),
-        this.unlessAbandoning(linear.set(askHost)),
-      ),
+      address.set(this.addend),
+      either(placed.fits, linear.set(placed.linear), this.unlessAbandoning(linear.set(askHost))),
     );
     if (access.kind === 'atomic') {
       const operands = this.planned.operandWords.map((words) => joined(words.map((word) => scalars.value(word))));
@@ -113,7 +125,10 @@ class AccessEmitter {
   /** Where the address's survey is, and the code that makes it unless an earlier access has. */
   private survey(mask: Node): { survey: number; surveyed: Code } {
     const { context, planned } = this;
-    if (!planned.survey) return { survey: uniformSurvey(context.workspace), surveyed: [] };
+    if (!planned.survey) {
+      const pattern = planned.patterned?.guess.pattern ?? context.workspace.equalLanes;
+      return { survey: surveyOfPattern(context.workspace, pattern), surveyed: [] };
+    }
     const survey = context.workspace.temporary(planned.survey.temporary);
     if (!planned.survey.isNew) return { survey, surveyed: [] };
     const arrays = planned.addressWords.map((word) => this.scalars.array(word));
@@ -122,15 +137,11 @@ class AccessEmitter {
       hasHighWords: arrays.length > 1,
       isMasked: !isAllOnes(mask),
     });
-    return { survey, surveyed: call(routine, i32.const(survey), this.wide(mask), arrays) };
+    return { survey, surveyed: call(routine, i32.const(survey), this.scalars.wide(mask), arrays) };
   }
 
   private unlessAbandoning(askHost: Code): Code {
     return this.context.abandon ? branch(this.context.abandon) : askHost;
-  }
-
-  private wide(node: Node): Code {
-    return isWide(node) ? this.scalars.value(node) : i64.extendU(this.scalars.value(node));
   }
 
   private isOutsideLds(linear: Local): Code {

@@ -6,34 +6,12 @@ import { blend } from '../emit/vector-operations';
 import { extentOf } from '../flow/block';
 import type { Callee, Code } from '../wasm/code';
 import { either, returns } from '../wasm/control';
-import { i32, i32x4, i64, type Load, type Store, v128 } from '../wasm/instructions';
-import type { Local, Locals } from '../wasm/locals';
+import { i32, i32x4, i64, type Load, v128 } from '../wasm/instructions';
+import type { Locals } from '../wasm/locals';
 import { allLanes, eachChunk, loopOverChunks, loopOverLanes, maskVector } from './lane-loops';
 import { Shape } from './survey';
 import { checkedAccess, type Places } from './windows';
-
-/** One register's worth of an access: up to four bytes, at an offset from the lane's address. */
-export interface Word {
-  readonly offset: number;
-  readonly bytes: number;
-}
-
-export function wordsOf({ offset, bytes }: Word): Word[] {
-  return Array.from({ length: Math.ceil(bytes / 4) }, (_, index) => ({
-    offset: offset + index * 4,
-    bytes: Math.min(bytes, 4),
-  }));
-}
-
-export function scalarLoad({ bytes }: Word): Load {
-  if (bytes === 4) return i32.load;
-  return bytes === 2 ? i32.load16U : i32.load8U;
-}
-
-export function scalarStore({ bytes }: Word): Store {
-  if (bytes === 4) return i32.store;
-  return bytes === 2 ? i32.store16 : i32.store8;
-}
+import { cutTo, type Hold, loadRun, runsOf, scalarStore, storeRun, type Word } from './words';
 
 /** A checked access that loads the words of every lane into consecutive lane arrays, from the one given. */
 export function loadRoutine(context: ModuleContext, space: AddressSpace, words: readonly Word[]): Callee {
@@ -126,17 +104,21 @@ function gather(
     if (laneCount > 1 || words.length > UNROLLED_WORDS) return loopOverChunks(context, offset, chunk(offset.get, 0));
     return eachChunk(context, (start) => chunk(i32.const(0), start));
   };
-  const cutTo = ({ bytes }: Word, vector: Code): Code =>
-    bytes === 4 ? vector : v128.and(vector, i32x4.splat(i32.const(2 ** (8 * bytes) - 1)));
   const fromFirstLane = (load: Load): Code =>
     forChunks(1, (address) => ({ setup: [], vectors: words.map((word) => cutTo(word, load(address, word.offset))) }));
-  const scattered = forChunks(4, (addresses) => loadScattered(locals, addresses, words));
+  const scattered = forChunks(4, (addresses) => {
+    const setup: Code[] = [];
+    return { setup, vectors: runsOf(words).flatMap((run) => loadRun(run, addresses, holdingIn(locals, setup))) };
+  });
   return either(
     hasShape(places, Shape.adjacent),
     fromFirstLane(v128.load),
     either(hasShape(places, Shape.equal), fromFirstLane(v128.load32Splat), scattered),
   );
 }
+
+/** Where the words of a chunk's lanes start in a lane array. */
+const LANE_STARTS = [0, 4, 8, 12];
 
 interface Source {
   readonly word: Word;
@@ -174,7 +156,15 @@ function scatter(
   const canStoreRows = sources.every(({ word }) => word.bytes === 4) && (isPrivate || sources.length === 1);
   const ifRows = (rows: () => Code, otherwise: Code): Code =>
     canStoreRows ? either(hasShape(places, Shape.adjacent), rows(), otherwise) : otherwise;
-  const everyLane = loopOverChunks(context, offset, [0, 4, 8, 12].map(storeLane));
+  const storeWholeLanes = (): Code => {
+    const setup: Code[] = [];
+    const hold = holdingIn(locals, setup);
+    const vectors = sources.map(({ array }) => hold(v128.load(i32.add(array, offset.get))));
+    const addresses = LANE_STARTS.map((start) => addressAt(places, offset.get, start));
+    return [setup, storeRun(0, vectors, addresses, hold)];
+  };
+  const isOneRun = sources.length > 1 && runsOf(sources.map(({ word }) => word)).length === 1;
+  const everyLane = loopOverChunks(context, offset, isOneRun ? storeWholeLanes() : LANE_STARTS.map(storeLane));
   const activeLanes = loopOverLanes(places.mask, offset, storeLane(0));
   const blendRows = (): Code =>
     storeRows((value, old, start) => blend(context, maskVector(context, places.mask.get, start), value, old));
@@ -186,39 +176,10 @@ function scatter(
   );
 }
 
-/** Loads each lane's neighbouring words at once, and transposes them. */
-function loadScattered(locals: Locals, addresses: Code[], words: readonly Word[]): { setup: Code; vectors: Code[] } {
-  const setup: Code[] = [];
-  const vectors: Code[] = [];
-  const hold = (vector: Code): Code => {
-    const local: Local = locals.local('v128');
-    setup.push(local.set(vector));
+function holdingIn(locals: Locals, statements: Code[]): Hold {
+  return (vector) => {
+    const local = locals.local('v128');
+    statements.push(local.set(vector));
     return local.get;
   };
-  const [a = [], b = [], c = [], d = []] = addresses;
-  const evenAndOdd = (first: Code, second: Code): Code[] => [
-    i32x4.shuffle(first, second, [0, 2, 4, 6]),
-    i32x4.shuffle(first, second, [1, 3, 5, 7]),
-  ];
-  for (const [index, word] of words.entries()) {
-    if (index < vectors.length) continue;
-    const next = words[index + 1];
-    if (word.bytes === 4 && next?.bytes === 4 && next.offset === word.offset + 4) {
-      const twoLanes = (first: Code, second: Code): Code =>
-        hold(v128.load64Lane(second, word.offset, v128.load64Zero(first, word.offset), 1));
-      vectors.push(...evenAndOdd(twoLanes(a, b), twoLanes(c, d)));
-    } else {
-      vectors.push(loadEachLane(addresses, word));
-    }
-  }
-  return { setup, vectors };
-}
-
-function loadEachLane(addresses: readonly Code[], { offset, bytes }: Word): Code {
-  const narrowLoad = bytes === 2 ? v128.load16Lane : v128.load8Lane;
-  const loadLane = bytes === 4 ? v128.load32Lane : narrowLoad;
-  return addresses.reduce<Code>(
-    (vector, address, lane) => loadLane(address, offset, vector, (lane * 4) / bytes),
-    v128.zero,
-  );
 }

@@ -11,6 +11,7 @@ import { select, when } from '../wasm/control';
 import { i32, i32x4, i64, v128 } from '../wasm/instructions';
 import type { Local, Locals } from '../wasm/locals';
 import { eachChunk, maskVector } from './lane-loops';
+import type { Pattern } from './pattern';
 
 /** Byte offsets in a survey. */
 export const SurveyField = {
@@ -26,6 +27,11 @@ export const SurveyField = {
 /** How the addresses of each four lanes lie. */
 export const Shape = { scattered: 0, equal: 1, adjacent: 2 } as const;
 
+const SHAPES_BY_STEP = new Map<number | undefined, number>([
+  [0, Shape.equal],
+  [4, Shape.adjacent],
+]);
+
 /** How many lane arrays a survey takes up: one for its fields, and one for a copy of the addresses. */
 export const SURVEY_ARRAYS = 2;
 
@@ -36,10 +42,10 @@ export interface SurveyKind {
   readonly isMasked: boolean;
 }
 
-/** The survey of an address that has no varying part. */
-export function uniformSurvey(workspace: Workspace): number {
-  const zeros = workspace.constant(Array.from({ length: workspace.waveSize }, () => 0));
-  return workspace.constant([0, 0, 0, Shape.equal, zeros, 0, 0, 0]);
+/** The survey of an address whose varying part is known. */
+export function surveyOfPattern(workspace: Workspace, { offsets, spread, step }: Pattern): number {
+  const shape = SHAPES_BY_STEP.get(step) ?? Shape.scattered;
+  return workspace.constant([0, 0, spread, shape, workspace.constant(offsets)]);
 }
 
 /** `(survey, mask: i64, lowWords, highWords?)` fills in the survey at that address. The mask is not zero. */

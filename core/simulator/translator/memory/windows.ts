@@ -9,7 +9,7 @@ import { GLOBAL_APERTURE, PAGE_BITS, PAGE_TABLE, SWIZZLED_SCRATCH_APERTURE, Wave
 import type { ModuleContext } from '../emit/context';
 import { highWord } from '../emit/scalar-operations';
 import { type Callee, type Code, Label } from '../wasm/code';
-import { block, branch, either, returns, select, when } from '../wasm/control';
+import { block, branch, either, returns, when } from '../wasm/control';
 import { i32, i32x4, i64, v128 } from '../wasm/instructions';
 import type { Local, Locals } from '../wasm/locals';
 import { loopOverChunks } from './lane-loops';
@@ -41,24 +41,70 @@ export function checkedAccess(context: ModuleContext, routine: LaneRoutine): Cal
   );
 }
 
-/** `(address: i64, span) → linear address`, or 0 if the bytes are not all in one allocation. */
-export function resolveScalar({ module, routines }: ModuleContext): Callee {
-  return routines.callee(module, 'resolve scalar', ['i32'], (locals) => {
-    const address = locals.parameter('i64');
-    const span = locals.parameter('i32');
-    const linear = i32.wrap(address.get);
-    const fits = i64.leU(i64.add(i64.extendU(linear), i64.extendU(span.get)), i64.extendU(allocationEnd(linear)));
-    return select(i32.and(fits, i32.eq(highWord(address.get), i32.const(GLOBAL_APERTURE))), linear, i32.const(0));
-  });
+export type Window = 'global' | 'lds' | 'private' | 'swizzled';
+
+export function windowAt(space: AddressSpace, address: bigint): Window | undefined {
+  const windows = WINDOWS[space];
+  return windows.find((window) => windows.length === 1 || APERTURES[window] === Number(address >> 32n));
 }
 
-const allocationEnd = (linear: Code): Code =>
-  i32.load(i32.shl(i32.shrU(linear, i32.const(PAGE_BITS)), i32.const(3)), PAGE_TABLE + 4);
+/** Bytes that are expected in a window. In private memory, they are the same for all lanes. */
+export interface ExpectedRange {
+  readonly space: AddressSpace;
+  readonly window: Window;
+  /** An i64, which may be evaluated more than once. */
+  readonly lowest: Code;
+  readonly bytes: number;
+}
+
+/** The check in line: whether the bytes are all there, and if so their linear address. */
+export function placeInWindow(context: ModuleContext, wave: Code, range: ExpectedRange): { fits: Code; linear: Code } {
+  const { space, window, lowest, bytes } = range;
+  const position = i32.wrap(lowest);
+  const { base, limit } = boundsOf(context, wave, window, position);
+  const conditions = [i64.leU(i64.add(i64.extendU(position), i64.const(BigInt(bytes))), i64.extendU(limit))];
+  if (WINDOWS[space].length > 1) conditions.push(isInAperture(window, lowest));
+  if (window === 'private') conditions.push(i32.leU(i32.and(position, i32.const(3)), i32.const(slackOf(bytes))));
+  return {
+    fits: conditions.reduce((all, one) => i32.and(all, one)),
+    linear: i32.add(base, window === 'private' ? interleaved(context, position) : position),
+  };
+}
+
+/** The linear address of the window's position 0, and the position at which what holds `position` ends. */
+function boundsOf(context: ModuleContext, wave: Code, window: Window, position: Code): { base: Code; limit: Code } {
+  const field = (offset: number): Code => i32.load(wave, offset);
+  switch (window) {
+    case 'global': {
+      const entry = i32.shl(i32.shrU(position, i32.const(PAGE_BITS)), i32.const(3));
+      return { base: i32.const(0), limit: i32.load(entry, PAGE_TABLE + 4) };
+    }
+    case 'lds':
+      return { base: field(WaveField.ldsBase), limit: field(WaveField.ldsBytes) };
+    case 'private':
+      return { base: field(WaveField.scratchBase), limit: field(WaveField.scratchBytes) };
+    case 'swizzled':
+      return {
+        base: field(WaveField.scratchBase),
+        limit: i32.shl(field(WaveField.scratchBytes), waveSizeBits(context)),
+      };
+  }
+}
+
+const isInAperture = (window: Window, address: Code): Code => i32.eq(highWord(address), i32.const(APERTURES[window]));
+
+const waveSizeBits = ({ workspace }: ModuleContext): Code => i32.const(Math.log2(workspace.waveSize));
+
+/** How far into a dword a private access may start, if none of its words is to cross into the next. */
+const slackOf = (span: number): number => Math.max(0, 4 - span);
+
+/** `interleavedOffset`, at run time. */
+function interleaved(context: ModuleContext, position: Code): Code {
+  return i32.or(i32.shl(i32.and(position, i32.const(~3)), waveSizeBits(context)), i32.and(position, i32.const(3)));
+}
 
 const GIVE_UP = returns(i32.const(0));
 const DONE = returns(i32.const(1));
-
-type Window = 'global' | 'lds' | 'private' | 'swizzled';
 
 const APERTURES: Record<Window, number> = {
   global: GLOBAL_APERTURE,
@@ -105,7 +151,7 @@ class WindowChecker {
     const found = new Label();
     const check = (window: Window): Code => {
       const code = window === 'private' ? [this.accessPrivate(), DONE] : [this.open(window), branch(found)];
-      return windows.length > 1 ? when(i32.eq(highWord(this.lowest.get), i32.const(APERTURES[window])), code) : code;
+      return windows.length > 1 ? when(isInAperture(window, this.lowest.get), code) : code;
     };
     const surveyed = (offset: number): Code => i32.load(this.survey.get, offset);
     const lowestVarying = i64.or(
@@ -123,10 +169,6 @@ class WindowChecker {
     ];
   }
 
-  private field(offset: number): Code {
-    return i32.load(this.wave.get, offset);
-  }
-
   private get spread(): Code {
     return i32.load(this.survey.get, SurveyField.spread);
   }
@@ -141,50 +183,31 @@ class WindowChecker {
 
   private open(window: Exclude<Window, 'private'>): Code {
     const { delta } = this.places;
-    const from = (base: number): Code => delta.set(i32.add(delta.get, this.field(base)));
-    switch (window) {
-      case 'global':
-        return this.requireEndBy(allocationEnd(this.position));
-      case 'lds':
-        return [this.requireEndBy(this.field(WaveField.ldsBytes)), from(WaveField.ldsBase)];
-      case 'swizzled': {
-        const bytes = i32.mul(this.field(WaveField.scratchBytes), i32.const(this.context.workspace.waveSize));
-        return [this.requireEndBy(bytes), from(WaveField.scratchBase)];
-      }
-    }
+    const { base, limit } = boundsOf(this.context, this.wave.get, window, this.position);
+    return [this.requireEndBy(limit), delta.set(i32.add(delta.get, base))];
   }
 
   private accessPrivate(): Code {
+    const { base, limit } = boundsOf(this.context, this.wave.get, 'private', this.position);
     return [
-      this.requireEndBy(this.field(WaveField.scratchBytes)),
-      either(this.spread, this.placeEachLane(), this.placeRow()),
+      this.requireEndBy(limit),
+      either(this.spread, this.placeEachLane(base), this.placeRow(base)),
       this.routine.move(this.locals, this.places, this.arrays, true),
     ];
   }
 
-  /** How far into a dword the access may start, if none of its words is to cross into the next. */
-  private get slack(): number {
-    return Math.max(0, 4 - this.routine.span);
-  }
-
-  private get waveSizeBits(): Code {
-    return i32.const(Math.log2(this.context.workspace.waveSize));
-  }
-
   /** Where all lanes name the same offset, as in a spill, their words lie side by side. */
-  private placeRow(): Code {
+  private placeRow(base: Code): Code {
     const { addresses, delta, shape } = this.places;
-    const byte = i32.and(this.position, i32.const(3));
-    const row = i32.shl(i32.and(this.position, i32.const(~3)), this.waveSizeBits);
     return [
-      when(i32.ltU(i32.const(this.slack), byte), GIVE_UP),
+      when(i32.ltU(i32.const(slackOf(this.routine.span)), i32.and(this.position, i32.const(3))), GIVE_UP),
       addresses.set(i32.const(this.context.workspace.rowOffsets)),
-      delta.set(i32.add(this.field(WaveField.scratchBase), i32.or(row, byte))),
+      delta.set(i32.add(base, interleaved(this.context, this.position))),
       shape.set(i32.const(Shape.adjacent)),
     ];
   }
 
-  private placeEachLane(): Code {
+  private placeEachLane(base: Code): Code {
     const { addresses, delta, shape } = this.places;
     const { linearAddresses, rowOffsets } = this.context.workspace;
     const offset = this.locals.local('i32');
@@ -192,7 +215,7 @@ class WindowChecker {
     const furthestByte = this.locals.local('v128');
     const splat = (value: number): Code => i32x4.splat(i32.const(value));
     const byte = v128.and(position.get, splat(3));
-    const row = i32x4.shl(v128.and(position.get, splat(~3)), this.waveSizeBits);
+    const row = i32x4.shl(v128.and(position.get, splat(~3)), waveSizeBits(this.context));
     const given = i32x4.add(v128.load(i32.add(addresses.get, offset.get)), i32x4.splat(delta.get));
     return [
       loopOverChunks(this.context, offset, [
@@ -201,9 +224,9 @@ class WindowChecker {
         furthestByte.set(i32x4.maxU(furthestByte.get, byte)),
         v128.store(offset.get, linearAddresses, v128.or(v128.or(row, byte), v128.load(offset.get, rowOffsets))),
       ]),
-      when(v128.anyTrue(i32x4.ltU(splat(this.slack), furthestByte.get)), GIVE_UP),
+      when(v128.anyTrue(i32x4.ltU(splat(slackOf(this.routine.span)), furthestByte.get)), GIVE_UP),
       addresses.set(i32.const(linearAddresses)),
-      delta.set(this.field(WaveField.scratchBase)),
+      delta.set(base),
       shape.set(i32.const(Shape.scattered)),
     ];
   }

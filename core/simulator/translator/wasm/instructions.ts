@@ -32,7 +32,7 @@ const replaceLane =
   (number: number) =>
   (vector: Code, lane: number, value: Code): Code => [vector, value, simdOpcode(number), lane];
 
-const loadLane =
+const laneAccess =
   (number: number) =>
   (address: Code, offset: number, vector: Code, lane: number): Code => [
     address,
@@ -159,15 +159,18 @@ export const f64 = {
 
 export const v128 = {
   load: load(simdOpcode(0x00)),
+  load8x8U: load(simdOpcode(0x02)),
+  load16x4U: load(simdOpcode(0x04)),
   load32Splat: load(simdOpcode(0x09)),
   load64Splat: load(simdOpcode(0x0a)),
   load32Zero: load(simdOpcode(0x5c)),
   load64Zero: load(simdOpcode(0x5d)),
-  load8Lane: loadLane(0x54),
-  load16Lane: loadLane(0x55),
-  load32Lane: loadLane(0x56),
-  load64Lane: loadLane(0x57),
+  load8Lane: laneAccess(0x54),
+  load16Lane: laneAccess(0x55),
+  load32Lane: laneAccess(0x56),
+  load64Lane: laneAccess(0x57),
   store: store(simdOpcode(0x0b)),
+  store64Lane: laneAccess(0x5b),
   zero: [simdOpcode(0x0c), Array.from({ length: 16 }, () => 0)] as Code,
   not: simd(0x4d),
   and: simd(0x4e),
@@ -197,6 +200,8 @@ export const i32x4 = {
   leS: simd(0x3d),
   leU: simd(0x3e),
   bitmask: simd(0xa4),
+  /** From the low four of eight 16-bit lanes. */
+  extendLowU: simd(0xa9),
   shl: simd(0xab),
   shrS: simd(0xac),
   shrU: simd(0xad),
