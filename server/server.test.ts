@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import type {
@@ -22,7 +22,7 @@ import { kernelSource } from '../test-support/kernel-source';
 import { at, startEditor, WHOLE_FILE } from '../test-support/language-client';
 import { kernel } from '../test-support/source-model';
 import { scratchFolder } from '../test-support/tools';
-import { type Disassembly, Method, type PressurePlot, WaitAction } from './protocol';
+import { DEFAULT_SETTINGS, type Disassembly, Method, type PressurePlot, WaitAction } from './protocol';
 import { TOKEN_LEGEND } from './structure';
 
 const UNTITLED = 'untitled:Untitled-1';
@@ -154,6 +154,11 @@ describe('the target', () => {
       [],
     );
   });
+});
+
+test('docs/editing.md has each setting with its default', () => {
+  const rows = readFileSync('docs/editing.md', 'utf8').matchAll(/^\| `lanewise\.(\w+)` \| `(.*?)`/gm);
+  expect(Object.fromEntries([...rows].map(([, name, value]) => [name, JSON.parse(value)]))).toEqual(DEFAULT_SETTINGS);
 });
 
 describe('hovers', () => {

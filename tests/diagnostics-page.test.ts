@@ -46,14 +46,15 @@ function kernelOf(diff: string, side: '-' | '+', target: string) {
   const pairs = (pattern: RegExp) =>
     lines.flatMap((line) => [...line.matchAll(pattern)].map(([, name, value]) => [name, Number(value)]));
   const [fields, metadata] = [pairs(/^\.amdhsa_(\w+) (\d+)/g), pairs(/^(\.\w+): (\d+)/g)];
-  const body = lines.filter((line) => !line.startsWith('.')).join('\n');
+  const body = lines.filter((line) => !/^\.(amdhsa_|\w+:)/.test(line)).join('\n');
   const text = kernelSource(
     body,
     target,
     Object.fromEntries(fields),
     metadata.length > 0 ? Object.fromEntries(metadata) : undefined,
   );
-  return diff.includes('s_endpgm') ? text.replace('\ns_endpgm\n.rodata', '\n.rodata') : text;
+  const labelled = /^k:/m.test(body) ? text.replace('k: ', '') : text;
+  return diff.includes('s_endpgm') ? labelled.replace('\ns_endpgm\n.rodata', '\n.rodata') : labelled;
 }
 
 test.each(diffs)('%s on %s', (code, target, diff) => {

@@ -1,5 +1,6 @@
 /** The `descriptor/*` diagnostics: a kernel's code, descriptor and metadata against one another. */
 import type { SourceKernel } from '../../assembler/assembly';
+import { DESCRIPTOR_ALIGNMENT, ENTRY_ALIGNMENT } from '../../assembler/builder/descriptor';
 import type { Diagnostic, SourceRange } from '../../support/diagnostic';
 import { countOf } from '../../support/wording';
 import { kernargOffsetOf } from '../kernel-arguments';
@@ -20,8 +21,23 @@ export function checkDescriptor(routine: Routine, program: Program): Diagnostic[
   const counts = checkRegisterCounts(routine, kernel, registersUsedBy(program, routine));
   // An SP3 shader states nothing about memory.
   if (dialect === 'sp3') return counts;
-  const others = [checkWaveSize, checkLds, checkScratch, checkKernarg, checkAgreement];
+  const others = [checkAlignment, checkWaveSize, checkLds, checkScratch, checkKernarg, checkAgreement];
   return [...counts, ...others.flatMap((check) => check(routine, kernel))];
+}
+
+function checkAlignment({ source }: Routine, { entry, descriptorAddress = 0, range }: SourceKernel): Diagnostic[] {
+  const parts = [
+    { what: "a kernel's code", address: entry, alignment: ENTRY_ALIGNMENT, range: source.range },
+    { what: 'a descriptor', address: descriptorAddress, alignment: DESCRIPTOR_ALIGNMENT, range },
+  ];
+  return parts
+    .filter(({ address, alignment }) => address % alignment !== 0)
+    .map(({ what, address, alignment, range: place }) => ({
+      range: place,
+      severity: 'warning',
+      code: 'descriptor/alignment',
+      message: `${what} must start at a multiple of ${alignment} bytes, but this is ${address % alignment} past one: put .p2align ${Math.log2(alignment)} before it`,
+    }));
 }
 
 /** The assembler reports the instructions that don't exist in the descriptor's wave size, and this adds the fix. */

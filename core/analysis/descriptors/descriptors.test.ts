@@ -66,3 +66,10 @@ test('an SP3 shader is held to the counts that it states', () => {
   const withAgprs = shader(4).replace('v_mov_b32', 'v_accvgpr_read_b32').replace(', 0', ', acc0');
   expect(findingsIn(withAgprs, 'descriptor/accum', { target: 'gfx90a' })).toMatchObject([{ fix: undefined }]);
 });
+
+test('a descriptor needs its alignment', () => {
+  const text = kernelSource('s_nop 0').replace('.p2align 6', '.long 0');
+  expect(findingsIn(text, 'descriptor')).toMatchObject([
+    { code: 'descriptor/alignment', message: expect.stringMatching(/64 bytes, but this is 4 past/) },
+  ]);
+});

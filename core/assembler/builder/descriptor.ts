@@ -23,6 +23,10 @@ export interface DescriptorInput {
   readonly complain: (field: string, message: string) => void;
 }
 
+/** In bytes, as hardware needs them. */
+export const ENTRY_ALIGNMENT = 256;
+export const DESCRIPTOR_ALIGNMENT = 64;
+
 const MAX_USER_SGPRS = 16;
 const MAX_ACCUM_OFFSET = 256;
 
@@ -72,7 +76,9 @@ export function writeDescriptor(bytes: Uint8Array, input: DescriptorInput): void
     );
   }
   writeVectorRegisters(bytes, input);
-  writeScalarRegisters(bytes, input);
+  // Preloaded arguments need their registers even if the code names none of them.
+  const isPreloading = (numberOf('user_sgpr_kernarg_preload_length') ?? 0) > 0;
+  writeScalarRegisters(bytes, input, isPreloading ? (numberOf('user_sgpr_count') ?? userSgprs) : 0);
 }
 
 function countUserSgprs({ numberOf, complain }: DescriptorInput): number {
@@ -122,7 +128,11 @@ function writeVectorRegisters(bytes: Uint8Array, { machine, numberOf, complain }
   writeBits(bytes, ACCUM_BLOCKS, blocksFor(accumOffset, ACCUM_GRANULE));
 }
 
-function writeScalarRegisters(bytes: Uint8Array, { targetId, numberOf, complain }: DescriptorInput): void {
+function writeScalarRegisters(
+  bytes: Uint8Array,
+  { targetId, numberOf, complain }: DescriptorInput,
+  fewest: number,
+): void {
   const { target } = targetId;
   for (const name of ['reserve_vcc', 'reserve_flat_scratch', 'reserve_xnack_mask']) {
     if (![0, 1].includes(numberOf(name) ?? 0)) complain(name, `.amdhsa_${name} must be 0 or 1`);
@@ -147,7 +157,7 @@ function writeScalarRegisters(bytes: Uint8Array, { targetId, numberOf, complain 
     flatScratch: numberOf('reserve_flat_scratch') !== 0,
     xnack,
   };
-  writeBits(bytes, SGPR_BLOCKS, blocksFor(count + extraSgprs(target, uses), SGPR_GRANULE));
+  writeBits(bytes, SGPR_BLOCKS, blocksFor(Math.max(count, fewest) + extraSgprs(target, uses), SGPR_GRANULE));
 }
 
 function blocksFor(count: number, granule: number): number {

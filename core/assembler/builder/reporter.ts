@@ -3,6 +3,7 @@ import type { EncodeError, Span } from '../../isa/statement';
 import type { Diagnostic, DiagnosticCode, Fix, Severity, SourceRange } from '../../support/diagnostic';
 import type { MacroCall } from '../assembly';
 import { Limit } from '../limits';
+import { nameUnprintable } from '../odd-characters';
 
 /** Where something is written, and the calls that led there. */
 export interface Place extends SourceRange {
@@ -65,7 +66,7 @@ export class Reporter {
       range: site,
       severity,
       code,
-      message,
+      message: nameUnprintable(message),
       ...(related.length > 0 && { related }),
       ...(fix && { fix }),
     });

@@ -10,6 +10,8 @@ import { decodeStatement, type Encoding, encodeStatement, encodeText, parseRefer
 import type { Pass } from './pass';
 import { parseStatement, type Statement } from './source/statement';
 
+const UPPER_CASE_REGISTER = /^(?:(?:[VSA]|TTMP)\d+|(?:VCC|EXEC)(?:_LO|_HI)?|M0)$/;
+
 export function runInstruction(pass: Pass, statement: Statement): void {
   const { builder, scope } = pass;
   const place = pass.place();
@@ -87,7 +89,19 @@ function placeIn(pass: Pass, { start }: Statement, span: { start: number; end: n
 function faultFrom(pass: Pass, statement: Statement, error: EncodeError): SourceFault {
   const span = { start: statement.start + error.start, end: statement.start + error.end };
   const { statements, written, index } = pass.frame;
-  return encodingFault(error, span, statements[index] === written[index] ? rangeOf(pass.place(span)) : undefined);
+  return encodingFault(
+    withCaseBlamed(pass, statement, error),
+    span,
+    statements[index] === written[index] ? rangeOf(pass.place(span)) : undefined,
+  );
+}
+
+/** `V1` reads as a symbol, and the encoder's complaint about a number would hide the cause. */
+function withCaseBlamed({ scope }: Pass, { text, start }: Statement, error: EncodeError): EncodeError {
+  const written = text.slice(start + error.start, start + error.end);
+  if (!UPPER_CASE_REGISTER.test(written) || scope.isDefined(written)) return error;
+  const replacement = written.toLowerCase();
+  return { ...error, message: `registers are written in lower case: ${replacement}, not ${written}`, replacement };
 }
 
 /** In a literal, LLVM takes a bare label as its distance from the literal, unless something is subtracted from it. */

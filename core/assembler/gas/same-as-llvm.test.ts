@@ -1,6 +1,12 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { assembleSource, compiledProgram, objectFromLlvm, sectionOf } from '../../../test-support/assembler';
+import {
+  assembleSource,
+  compiledProgram,
+  kernelWith,
+  objectFromLlvm,
+  sectionOf,
+} from '../../../test-support/assembler';
 import { describeWithLlvm } from '../../../test-support/tools';
 import { MAIN_TARGETS } from '../../isa/targets';
 import { readCodeObject } from '../../object/read';
@@ -149,6 +155,12 @@ describeWithLlvm('the same bytes as llvm-mc', () => {
     }
     expect(sectionOf(assembly.elf(), '.note')).toBe(sectionOf(object, '.note'));
     expect(assembly.elf().subarray(48, 52)).toEqual(new Uint8Array(object.subarray(48, 52)));
+  });
+
+  test('preloaded arguments count among the SGPRs', () => {
+    const text = kernelWith('.amdhsa_accum_offset 4\n.amdhsa_user_sgpr_kernarg_preload_length 14');
+    const { segments } = assembleSource(text, { target: 'gfx942' }).codeObject();
+    expect(segments).toEqual(readCodeObject(objectFromLlvm(text, 'gfx942')).segments);
   });
 
   test('a version 2 header', () => {

@@ -62,9 +62,11 @@ function keyName(key: string): string {
 
 function typedValue(text: string, { kind }: ScalarSchema): MetadataValue | undefined {
   if (kind === 'string') return text;
-  // Some keys have been integers in one version of LLVM and booleans in another.
+  if (kind === 'integer') return integerIn(text);
   if (/^(?:true|yes|y|on)$/i.test(text)) return true;
-  return /^(?:false|no|n|off)$/i.test(text) ? false : integerIn(text);
+  if (/^(?:false|no|n|off)$/i.test(text)) return false;
+  // Some keys have been integers in one version of LLVM and booleans in another.
+  return /^[01]$/.test(text) ? Number(text) : undefined;
 }
 
 function untypedValue({ text, isString }: ScalarNode): MetadataValue {

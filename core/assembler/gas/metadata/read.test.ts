@@ -78,6 +78,7 @@ test('lost indentation costs a hint, whose fix brings it back', () => {
 
 test.each([
   ['.size: 8', '.size: eight', '7: .size must be an integer'],
+  ['.size: 8', '.size: true', '7: .size must be an integer'],
   ['global_buffer', 'global_bufer', "8: 'global_bufer' is not a value for .value_kind; did you mean global_buffer?"],
   ['    .sgpr_count: 8\n', '', '4: an item of amdhsa.kernels needs .sgpr_count'],
   ['[1, 2]', '[1]', '38: amdhsa.version must have 2 items'],

@@ -68,17 +68,16 @@ const KERNEL = map(
     ...all(INTEGER, '.wavefront_size .sgpr_count .vgpr_count .max_flat_workgroup_size'),
   },
   {
-    ...all(
-      INTEGER,
-      '.agpr_count .sgpr_spill_count .vgpr_spill_count .uniform_work_group_size .workgroup_processor_mode',
-    ),
+    ...all(INTEGER, '.agpr_count .sgpr_spill_count .vgpr_spill_count'),
+    // LLVM writes the first spelling, and documents the second.
     ...all(INTEGER, '.max_num_workgroups_x .max_num_workgroups_y .max_num_workgroups_z'),
+    ...all(INTEGER, '.max_num_work_groups_x .max_num_work_groups_y .max_num_work_groups_z'),
     ...all(STRING, '.vec_type_hint .device_enqueue_symbol .kind'),
-    ...all(list(INTEGER, 3), '.reqd_workgroup_size .workgroup_size_hint'),
+    ...all(list(INTEGER, 3), '.reqd_workgroup_size .workgroup_size_hint .cluster_dims'),
     '.args': list(ARGUMENT),
     '.language': oneOf(['OpenCL C', 'OpenCL C++', 'HCC', 'HIP', 'OpenMP', 'Assembler']),
     '.language_version': list(INTEGER, 2),
-    '.uses_dynamic_stack': BOOLEAN,
+    ...all(BOOLEAN, '.uses_dynamic_stack .uniform_work_group_size .workgroup_processor_mode'),
   },
 );
 

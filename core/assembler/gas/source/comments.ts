@@ -1,4 +1,5 @@
 /** Takes the comments out of a line, and leaves every other character in its column. */
+import { ZERO_WIDTH } from '../../odd-characters';
 import { endOfString } from './characters';
 
 export interface StrippedLine {
@@ -8,7 +9,7 @@ export interface StrippedLine {
 }
 
 /** Where a comment, a string or a space other than a blank or a tab may start. */
-const SPECIAL = /[;"']|\/[/*]|[^\S \t]|\u200b/g;
+const SPECIAL = new RegExp(`[;"'${ZERO_WIDTH}]|/[/*]|[^\\S \\t]`, 'g');
 
 const HASH_COMMENT = /^\s*#/;
 const NO_CODE: StrippedLine = { code: '', endsInComment: false };

@@ -1,6 +1,7 @@
 /** Reads the arguments of a statement from left to right. */
 import type { Span } from '../../../isa/statement';
 import { SourceFault } from '../../builder/reporter';
+import { lookAlikeRemark } from '../../odd-characters';
 import { endOfName, endOfString, isNameStart, skipBlanks } from './characters';
 
 const ESCAPES: Readonly<Partial<Record<string, string>>> = {
@@ -125,7 +126,8 @@ export class Scanner {
     const start = this.position;
     if (this.atEnd) return new SourceFault('syntax/expected', `expected ${what} at the end of the line`);
     const end = Math.min(start + 40, Math.max(endOfName(this.text, start), start + 1));
-    return new SourceFault('syntax/expected', `expected ${what}, but found '${this.text.slice(start, end)}'`, {
+    const found = this.text.slice(start, end);
+    return new SourceFault('syntax/expected', `expected ${what}, but found '${found}'${lookAlikeRemark(found)}`, {
       start,
       end,
     });

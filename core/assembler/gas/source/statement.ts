@@ -1,4 +1,5 @@
 /** One line, split just far enough to know what it is. Equal lines share one object, wherever they stand. */
+import { ENTRY_ALIGNMENT } from '../../builder/descriptor';
 import type { DecodingMemo, EncodingMemo } from '../instruction-memo';
 import { endOfName, endOfString, isDigit, isNameStart, skipBlanks } from './characters';
 
@@ -33,7 +34,6 @@ export const EMPTY_STATEMENT = new Statement('', 'empty', '', 0, 0);
 const LISTING_LABEL = /^(\s*)(?:([\da-f]{8,16}) )?<(.+)>:$/i;
 const LISTING_HEADING =
   /^(?:.+:\s+file format elf64-amdgpu|Disassembly of section .+:|\s*\.\.\.|\s*[\da-f]+:\s+R_AMDGPU_.*)$/i;
-const KERNEL_ALIGNMENT = 256;
 
 export function parseStatement(text: string): Statement {
   // Labels are collected first, since a line may have any number of them.
@@ -75,7 +75,7 @@ function parseListingLine(text: string): Statement | undefined {
   if (name === undefined) return undefined;
   const isEntry =
     address !== undefined &&
-    Number.parseInt(address, 16) % KERNEL_ALIGNMENT === 0 &&
+    Number.parseInt(address, 16) % ENTRY_ALIGNMENT === 0 &&
     !/^(?:\.L|L\d+$|label_)/.test(name);
   const start = text.indexOf('<') + 1;
   return new Statement(text, isEntry ? 'entryLabel' : 'label', name, start, start + name.length);

@@ -4,6 +4,7 @@ import type { Target } from '../../../isa/target';
 import { alignUp } from '../../../object/bytes';
 import { ACCUM_GRANULE } from '../../../object/descriptor-fields';
 import { SectionFlag, SectionType } from '../../../object/elf/format';
+import { DESCRIPTOR_ALIGNMENT, ENTRY_ALIGNMENT } from '../../builder/descriptor';
 import type { PendingField } from '../../builder/program-builder';
 import { type Place, SourceFault } from '../../builder/reporter';
 import { locate } from '../../preprocessor/lines';
@@ -49,8 +50,7 @@ const AXES = ['x', 'y', 'z'];
 export const WORKGROUP_IDS = AXES.map((axis) => `s_tgid_${axis}`);
 
 const ARCHITECTED_WORKGROUP_X = Scalar.ttmp0 + 9;
-const ENTRY_ALIGNMENT = 256;
-const DESCRIPTOR_ALIGNMENT = 64;
+
 const KEEP_DENORMALS = 3;
 
 export function beginShader(pass: Pass, routine: Routine, predefined: Scope): Shader {

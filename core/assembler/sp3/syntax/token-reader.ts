@@ -1,6 +1,7 @@
 /** The tokens of one line. */
 import type { Span } from '../../../isa/statement';
 import { SourceFault } from '../../builder/reporter';
+import { lookAlikeRemark, ZERO_WIDTH } from '../../odd-characters';
 import type { Name } from './tree';
 
 export interface Token extends Span {
@@ -13,7 +14,8 @@ const TOKEN_FORMS = [
   /([A-Za-z_][\w.]*)/,
   /(0[xX]\w*|\.?\d(?:[eE][+-]\d|[\w.])*)/,
   /("(?:\\.|[^"\\])*"?)/,
-  /(?:<<|>>|[-+*/%&|^<>=!])=|<<|>>|&&|\|\||\+\+|--|::|[^\s\u200b]/,
+  /(?:<<|>>|[-+*/%&|^<>=!])=|<<|>>|&&|\|\||\+\+|--|::/,
+  new RegExp(`[^\\s${ZERO_WIDTH}]`),
 ];
 const TOKEN = new RegExp(TOKEN_FORMS.map(({ source }) => source).join('|'), 'g');
 
@@ -86,7 +88,7 @@ export class TokenReader {
 
   expected(what: string): SourceFault {
     const found = this.peek();
-    const place = found.kind === 'end' ? 'but the line ends' : `not ${found.text}`;
+    const place = found.kind === 'end' ? 'but the line ends' : `not ${found.text}${lookAlikeRemark(found.text)}`;
     return new SourceFault('syntax/parse', `expected ${what}, ${place}`, found);
   }
 }
