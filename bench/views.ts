@@ -2,7 +2,7 @@
 import { EventEmitter, once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { pressureSeries, registerLives } from '../core/analysis/pressure-plot';
+import { pressureSeries, registerLives } from '../core/analysis/resources/pressure-plot';
 import { SourceModel } from '../core/analysis/source/source-model';
 import { Debugger } from '../core/debugger/debugger';
 import type { ViewName, ViewQuery } from '../core/debugger/views/model';

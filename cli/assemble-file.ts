@@ -1,7 +1,7 @@
 /** Reading and assembling a file for a command, and printing what went wrong. */
 import type { Assembly } from '../core/assembler/assembly';
 import { syntaxErrors } from '../core/assembler/diagnostics';
-import { assembleContent } from '../core/assembler/source-file';
+import { assembleContent } from '../core/assembler/assemble-content';
 import { startsLikeCodeObject } from '../core/object/read';
 import { type Diagnostic, formatDiagnostic } from '../core/support/diagnostic';
 import { UsageError, UserError } from '../core/support/errors';

@@ -1,7 +1,7 @@
 /** `lanewise info`: the resources, peak register pressure and occupancy of each kernel. */
-import { describeCounts, describeOccupancy } from '../core/analysis/describe-resources';
+import { describeCounts, describeOccupancy } from '../core/analysis/resources/describe';
 import { Program } from '../core/analysis/program';
-import { type Resources, resourcesOf } from '../core/analysis/resources';
+import { type Resources, resourcesOf } from '../core/analysis/resources/resources';
 import type { Routine } from '../core/analysis/routine';
 import { describePlace } from '../core/support/diagnostic';
 import { stopOnSyntaxErrors } from './assemble-file';

@@ -3,8 +3,8 @@ import {
   type ClientCapabilities,
   type CodeAction,
   CodeActionKind,
-  CompletionItemKind,
   type CompletionItem,
+  CompletionItemKind,
   type CompletionList,
   type Diagnostic,
   type DocumentSymbol,
@@ -15,8 +15,8 @@ import {
   SymbolKind,
   TextDocumentSyncKind,
 } from 'vscode-languageserver';
-import { TOKEN_LEGEND } from './structure';
-import { WAIT_ACTION_KINDS } from './wait-actions';
+import { TOKEN_LEGEND } from './features/structure';
+import { WAIT_ACTION_KINDS } from './features/wait-actions';
 
 export function serverCapabilities({ textDocument }: ClientCapabilities): ServerCapabilities {
   const takesEdits = textDocument?.codeAction?.codeActionLiteralSupport !== undefined;

@@ -14,12 +14,12 @@ import type { Assembly } from '../core/assembler/assembly';
 import { UserError } from '../core/support/errors';
 import { fitDiagnostic } from './capabilities';
 import { isInside, pathOf } from './convert';
-import { aboutWholeFile, diagnosticsOf } from './diagnostics';
-import type { OpenDocument } from './open-document';
+import type { OpenDocument } from './documents/open-document';
+import type { View } from './documents/view';
+import type { WorkspaceHost } from './documents/workspace';
+import { aboutWholeFile, diagnosticsOf } from './features/diagnostics';
 import { type DocumentStatus, Method, type Settings, type TargetOrigin } from './protocol';
 import { readSettings } from './settings';
-import type { View } from './view';
-import type { WorkspaceHost } from './workspace';
 
 const SECTION = 'lanewise';
 

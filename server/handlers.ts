@@ -3,11 +3,11 @@ import type { GenericSchema } from 'valibot';
 import { type CancellationToken, LSPErrorCodes, ResponseError } from 'vscode-languageserver';
 import { UserError } from '../core/support/errors';
 import type { ClientLink } from './client-link';
-import type { OpenDocument } from './open-document';
+import type { OpenDocument } from './documents/open-document';
+import type { View } from './documents/view';
+import type { Workspace } from './documents/workspace';
 import { requireShape } from './params';
 import type { DocumentParams } from './protocol';
-import type { View } from './view';
-import type { Workspace } from './workspace';
 
 /** A request about a document: the protocol's own name it in `textDocument`, and ours in `uri`. */
 type AboutDocument = { readonly textDocument: DocumentParams } | DocumentParams;

@@ -5,7 +5,7 @@ import { runInNewContext } from 'node:vm';
 import { describe, expect, test, vi } from 'vitest';
 import { CancellationTokenSource, ErrorCodes, LSPErrorCodes } from 'vscode-languageserver';
 import { at, startEditor, WHOLE_FILE } from '../test-support/language-client';
-import { answerAnalyses } from './analyse';
+import { answerAnalyses } from './thread/analyse';
 
 const FEATURES = `hover definition references documentHighlight prepareRename rename completion signatureHelp
     inlayHint codeAction semanticTokens/range`.split(/\s+/);

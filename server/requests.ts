@@ -6,18 +6,18 @@ import { readCodeObject } from '../core/object/read';
 import { readBytes } from '../core/support/files';
 import { fitCodeActions, fitCompletions, fitSignatures, fitSymbols } from './capabilities';
 import type { ClientLink } from './client-link';
-import { completions, signatureHelp } from './completion';
 import { pathOf } from './convert';
-import { quickFixes } from './diagnostics';
+import type { Workspace } from './documents/workspace';
+import { completions, signatureHelp } from './features/completion';
+import { quickFixes } from './features/diagnostics';
+import { hoverAt, hoverInTest } from './features/hover';
+import { definition, highlights, prepareRename, references, rename } from './features/navigation';
+import { pressureHints, pressureLenses, pressurePlot } from './features/pressure';
+import { documentSymbols, foldingRanges, semanticTokens } from './features/structure';
+import { waitActions } from './features/wait-actions';
 import type { Handlers } from './handlers';
-import { hoverAt, hoverInTest } from './hover';
-import { definition, highlights, prepareRename, references, rename } from './navigation';
 import { Shape } from './params';
-import { pressureHints, pressureLenses, pressurePlot } from './pressure';
 import { type Disassembly, type DocumentParams, Method, type PlotParams } from './protocol';
-import { documentSymbols, foldingRanges, semanticTokens } from './structure';
-import { waitActions } from './wait-actions';
-import type { Workspace } from './workspace';
 
 export function answerRequests(
   connection: Connection,

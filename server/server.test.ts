@@ -22,8 +22,8 @@ import { kernelSource } from '../test-support/kernel-source';
 import { at, startEditor, WHOLE_FILE } from '../test-support/language-client';
 import { kernel } from '../test-support/source-model';
 import { scratchFolder } from '../test-support/tools';
+import { TOKEN_LEGEND } from './features/structure';
 import { DEFAULT_SETTINGS, type Disassembly, Method, type PressurePlot, WaitAction } from './protocol';
-import { TOKEN_LEGEND } from './structure';
 
 const UNTITLED = 'untitled:Untitled-1';
 const TARGET = '.amdgcn_target "amdgcn-amd-amdhsa--gfx1201"';

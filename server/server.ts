@@ -1,14 +1,14 @@
 /** The language server. It routes the protocol's messages; what they mean for GPU code is core's business. */
 import type { Connection } from 'vscode-languageserver';
 import { name, version } from '../package.json';
-import { AnalysisThread, type Port } from './analysis-thread';
 import { serverCapabilities } from './capabilities';
 import { ClientLink } from './client-link';
+import { Workspace } from './documents/workspace';
 import { Handlers } from './handlers';
 import { requireShape, Shape } from './params';
 import { Method, type TargetChoice } from './protocol';
 import { answerRequests } from './requests';
-import { Workspace } from './workspace';
+import { AnalysisThread, type Port } from './thread/analysis-thread';
 
 export function serve(connection: Connection, startThread: () => Port): void {
   const client = new ClientLink(connection);

@@ -13,8 +13,8 @@ import {
   StreamMessageReader,
   StreamMessageWriter,
 } from 'vscode-languageserver/node';
-import { answerAnalyses } from '../server/analyse';
-import type { Port } from '../server/analysis-thread';
+import { answerAnalyses } from '../server/thread/analyse';
+import type { Port } from '../server/thread/analysis-thread';
 import { type DocumentStatus, Method, type Settings } from '../server/protocol';
 import { serve } from '../server/server';
 

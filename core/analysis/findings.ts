@@ -1,5 +1,5 @@
 import type { Diagnostic } from '../support/diagnostic';
-import { checkStyle } from './data-flow/hints';
+import { checkStyle } from './data-flow/style';
 import { checkUninitialized } from './data-flow/uninitialized';
 import { checkDescriptor } from './descriptors/check';
 import { checkHazards } from './hazards/check';

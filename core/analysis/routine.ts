@@ -3,7 +3,7 @@ import type { SourceRange } from '../support/diagnostic';
 import { extractCode } from './flow/extract-code';
 import { buildFlowGraph, type FlowGraph, isSameCode } from './flow/flow-graph';
 import { type EntryValue, entryValuesOf } from './registers/entry-state';
-import { computePressure, type Curves, type Pressure, pressureFrom } from './registers/pressure';
+import { type Curves, computePressure, type Pressure, pressureFrom } from './registers/pressure';
 import { ALL_REGISTERS, RegisterSet, SLOT_COUNT, sgprSlots, slotsOf } from './registers/register-set';
 
 /** What is kept of a routine from one version of a file to the next. */

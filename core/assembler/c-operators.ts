@@ -1,5 +1,5 @@
 /** C's binary operators on integers, which `#if` and SP3 share. Callers cut the results to their own width. */
-import { SourceFault } from './builder/reporter';
+import { SourceFault } from './builder/fault';
 
 export interface COperator {
   readonly symbol: string;

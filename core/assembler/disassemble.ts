@@ -7,13 +7,14 @@ import { DESCRIPTOR_SIZE } from '../object/descriptor-fields';
 import { KERNEL_CODE_SIZE } from '../object/kernel-code';
 import { CONFIG_SECTION } from '../object/program-registers';
 import { relocationRule } from '../object/relocations';
+import { hexDigits } from '../support/wording';
 import { between, segmentAt } from './disassembler/addresses';
 import { type DecodedLine, decodeCode, InstructionPrinter, type Range } from './disassembler/code';
 import { printData, repeatedWord } from './disassembler/data';
 import { printDescriptor, printKernelCode, printMetadata } from './disassembler/descriptors';
-import { hex, Labels, quoted } from './disassembler/labels';
+import { Labels, quoted } from './disassembler/labels';
 import { findReferences } from './disassembler/references';
-import { includeRegisters } from './register-counts';
+import { includeRegisters } from './register-extents';
 
 /** Something with a form of its own. What lies between pieces is printed as data. */
 interface Piece extends Range {
@@ -124,7 +125,11 @@ function paddingPieces(object: CodeObject, segment: Segment): Piece[] {
         : undefined;
     if (word === undefined) return [];
     // After an alignment, the assembler takes a fill for padding rather than for code.
-    return { start, end: stop, print: () => ['\t.p2align 2', `\t.fill ${(stop - start) / 4}, 4, 0x${hex(word, 8)}`] };
+    return {
+      start,
+      end: stop,
+      print: () => ['\t.p2align 2', `\t.fill ${(stop - start) / 4}, 4, 0x${hexDigits(word, 8)}`],
+    };
   });
 }
 

@@ -4,7 +4,7 @@ import { dirname, isAbsolute, join } from 'node:path';
 import type { Span } from '../isa/statement';
 import { decodeText } from '../support/files';
 import type { SourceOptions } from './assembly';
-import { SourceFault } from './builder/reporter';
+import { SourceFault } from './builder/fault';
 
 export interface IncludedFile<Content> {
   /** If there is no such file, the first place where it was sought. */

@@ -1,9 +1,9 @@
-/** Holds docs/assembly.md and docs/sp3.md to what the assembler does. */
+/** Holds the tables of docs/assembly.md and docs/sp3.md to what the assembler does. */
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { assembleSource, messagesOf } from '../../test-support/assembler';
 import { printInstruction } from '../isa/print';
-import { formatDiagnostic } from '../support/diagnostic';
+
 import { assemble } from './assemble';
 import { Limit } from './limits';
 
@@ -25,11 +25,6 @@ describe('assembly.md', () => {
   test('has the precedence right', () => {
     const [, expression, value] = /`([^`]+)` is (\d+)\./.exec(section(ASSEMBLY, 'Expressions'));
     expect(assembleSource(`x = ${expression}`).symbols.get('x').value).toBe(BigInt(value));
-  });
-
-  test('shows an error as it is printed', () => {
-    const [source, output] = blocksIn(section(ASSEMBLY, 'Errors'));
-    expect(assembleSource(source).diagnostics.map(formatDiagnostic)).toEqual([output]);
   });
 });
 

@@ -1,4 +1,5 @@
 /** What pasted text brings along from web pages, chats and word processors. */
+import { hexDigits } from '../support/wording';
 
 /** Marks of no width, which count as blanks as all kinds of space do. For use inside a character class. */
 export const ZERO_WIDTH = '\\u200b-\\u200f\\u2060';
@@ -13,10 +14,10 @@ const LOOK_ALIKES: readonly (readonly [RegExp, string])[] = [
 
 /** A message quotes the source, so it may hold what nobody can see, or what a terminal would obey. */
 export function nameUnprintable(message: string): string {
-  return message.replace(UNPRINTABLE, (character) => {
-    const code = (character.codePointAt(0) ?? 0).toString(16).toUpperCase();
-    return `<U+${code.padStart(4, '0')}>`;
-  });
+  return message.replace(
+    UNPRINTABLE,
+    (character) => `<U+${hexDigits(character.codePointAt(0) ?? 0, 4).toUpperCase()}>`,
+  );
 }
 
 /** To append to a message that says `found` was not expected. */

@@ -4,7 +4,7 @@ import { mistakes } from '../analysis/findings';
 import { Program as AnalysedProgram } from '../analysis/program';
 import type { Assembly } from '../assembler/assembly';
 import { syntaxErrors } from '../assembler/diagnostics';
-import { assembleContent } from '../assembler/source-file';
+import { assembleContent } from '../assembler/assemble-content';
 import type { CodeObject } from '../object/code-object';
 import { readCodeObject, startsLikeCodeObject } from '../object/read';
 import { type Diagnostic, formatDiagnostic } from '../support/diagnostic';

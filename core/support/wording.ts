@@ -27,3 +27,8 @@ export function formatBytes(bytes: number): string {
   if (power < 1) return countOf(bytes, 'byte');
   return `${Number((bytes / 1024 ** power).toFixed(1))} ${units[power - 1]}`;
 }
+
+/** `001f`, with no prefix. */
+export function hexDigits(value: number | bigint, fewest = 1): string {
+  return value.toString(16).padStart(fewest, '0');
+}

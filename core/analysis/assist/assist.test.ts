@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { cursorIn, kernel, type Setup } from '../../../test-support/source-model';
 import { explainAt } from '../explain/explain';
-import { pressureByLine } from '../line-pressure';
+import { pressureByLine } from '../resources/line-pressure';
 import { classifyLines } from '../source/classify';
 import { definitionAt } from '../source/definition';
 import { highlightsAt } from '../source/highlights';

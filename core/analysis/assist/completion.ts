@@ -1,13 +1,12 @@
 /** What can be written at the cursor. The editor filters by what has been typed. */
 import { descriptorFieldNames } from '../../assembler/builder/descriptor';
-import { memoize } from '../../support/memoize';
 import type { Opcode } from '../../isa/opcode';
 import { mnemonicsOf, opcodesNamed } from '../../isa/opcodes';
 import { namedRegister } from '../../isa/register-names';
 import { summaryOf } from '../../isa/summaries/summary';
 import type { Target } from '../../isa/target';
-
 import type { SourceRange } from '../../support/diagnostic';
+import { memoize } from '../../support/memoize';
 import { DESCRIPTOR_DIRECTIVES, DIRECTIVES, SP3_KEYWORDS } from '../explain/glossary/keywords';
 import { describeModifier } from '../explain/glossary/modifiers';
 import { describeSpecialRegister, SPECIAL_REGISTERS } from '../explain/glossary/registers';

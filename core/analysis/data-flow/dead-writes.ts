@@ -1,18 +1,19 @@
 /** Arithmetic whose results nothing reads, and conditions that are lost before their use. */
 import { Scalar } from '../../isa/registers';
-import { nameOfRegisters } from '../register-names';
 import {
   type Block,
   type FlowGraph,
   iterateUntilStable,
   leavesRoutine,
-  runsOffEnd,
   oncePerGraph,
+  runsOffEnd,
 } from '../flow/flow-graph';
+import type { Footprint } from '../flow/footprint';
 import { type BlockRegisters, registersByBlock } from '../registers/block-registers';
-import type { Footprint } from '../registers/footprint';
+import { nameOfRegisters } from '../registers/names';
 import {
   ALL_REGISTERS,
+  EXEC_SLOTS,
   FIRST_SCALAR_SLOT,
   NO_REGISTERS,
   type RegisterSet,
@@ -22,8 +23,7 @@ import {
 import type { Finding } from '../report';
 
 const SCC = FIRST_SCALAR_SLOT + Scalar.scc;
-const EXEC_LOW = FIRST_SCALAR_SLOT + Scalar.execLo;
-const EXEC_HIGH = FIRST_SCALAR_SLOT + Scalar.execHi;
+
 const LAST_SGPR = FIRST_SCALAR_SLOT + Scalar.flatScratchLo - 1;
 const VCC_LOW = FIRST_SCALAR_SLOT + Scalar.vccLo;
 
@@ -138,7 +138,7 @@ function isCompletedAfter({ footprints, instructions }: FlowGraph, low: number, 
 }
 
 function changesExec({ writes }: Footprint): boolean {
-  return writes.includes(EXEC_LOW) || writes.includes(EXEC_HIGH);
+  return EXEC_SLOTS.some((slot) => writes.includes(slot));
 }
 
 /** Hardware itself may read the others: EXEC, M0, MODE, the trap registers. */

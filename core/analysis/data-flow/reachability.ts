@@ -1,6 +1,6 @@
 /** Code that no path reaches, and paths that leave the code. */
 import type { Assembly } from '../../assembler/assembly';
-import { type Block, type FlowGraph, leavesRoutine, runsOffEnd, oncePerGraph } from '../flow/flow-graph';
+import { type Block, type FlowGraph, leavesRoutine, oncePerGraph, runsOffEnd } from '../flow/flow-graph';
 import type { Finding } from '../report';
 import type { Routine } from '../routine';
 

@@ -2,21 +2,21 @@
 import { Scalar } from '../../isa/registers';
 import type { Accesses, RegisterAccess } from '../../isa/semantics/accesses';
 import type { Diagnostic } from '../../support/diagnostic';
-import { nameOfRegisters } from '../register-names';
 import { accumulate } from '../flow/accumulate';
 import { type Block, blockAt, type FlowGraph, leavesRoutine, oncePerGraph } from '../flow/flow-graph';
 import { registersByBlock } from '../registers/block-registers';
 import { entryValuesOf } from '../registers/entry-state';
+import { nameOfRegisters } from '../registers/names';
 import {
   ALL_REGISTERS,
   FIRST_SCALAR_SLOT,
   NO_REGISTERS,
   type RegisterRange,
   RegisterSet,
+  SLOT_COUNT,
   sgprSlots,
   slotsOf,
   slotsOfAll,
-  SLOT_COUNT,
 } from '../registers/register-set';
 import { type Finding, report } from '../report';
 import type { Routine } from '../routine';

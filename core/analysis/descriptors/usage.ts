@@ -1,11 +1,11 @@
 /** The most that a routine's code asks of each resource, and the first instruction that does. */
 import { Scalar } from '../../isa/registers';
-import { AGPR_SLOTS, FIRST_SCALAR_SLOT, type SlotSpan, sgprSlots, VGPR_SLOTS } from '../registers/register-set';
 import { oncePerGraph } from '../flow/flow-graph';
+import type { Footprint } from '../flow/footprint';
 import type { Program } from '../program';
 import { registersOfRoutine } from '../registers/block-registers';
-import type { Footprint } from '../registers/footprint';
-import { withCallees } from '../resources';
+import { AGPR_SLOTS, FIRST_SCALAR_SLOT, type SlotSpan, sgprSlots, VGPR_SLOTS } from '../registers/register-set';
+import { withCallees } from '../resources/resources';
 import type { Routine } from '../routine';
 
 export interface Extent {

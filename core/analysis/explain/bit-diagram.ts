@@ -1,7 +1,7 @@
 import { encodingFields } from '../../isa/encoding-fields';
 import type { Instruction } from '../../isa/instruction';
 import type { Machine } from '../../isa/target';
-import { hex } from './explanation';
+import { hexDigits } from '../../support/wording';
 
 interface Column {
   readonly name: string;
@@ -18,7 +18,7 @@ export function bitDiagram(instruction: Instruction, machine: Machine): string[]
     const columns = columnsOf(word, (bit) => names[position * WORD_BITS + bit] ?? '');
     const row = (cell: (column: Column) => string): string =>
       columns.map((column) => cell(column).padEnd(Math.max(labelOf(column).length, column.bits.length))).join(' ');
-    return [`${MARGIN}  ${row(labelOf)}`.trimEnd(), `${hex(word, 8)}  ${row(({ bits }) => bits)}`.trimEnd()];
+    return [`${MARGIN}  ${row(labelOf)}`.trimEnd(), `${hexDigits(word, 8)}  ${row(({ bits }) => bits)}`.trimEnd()];
   });
 }
 
@@ -54,5 +54,5 @@ function columnsOf(word: number, nameOfBit: (bit: number) => string): Column[] {
 function labelOf({ name, bits }: Column): string {
   const value = Number.parseInt(bits, 2);
   if (name === '' || name === 'encoding' || name.endsWith('…') || bits.length <= 4) return name;
-  return `${name}=${bits.length >= 16 && value > 9 ? `0x${hex(value)}` : value}`;
+  return `${name}=${bits.length >= 16 && value > 9 ? `0x${hexDigits(value)}` : value}`;
 }

@@ -2,13 +2,12 @@
 import { type Instruction, operandWithRole } from '../../isa/instruction';
 import { countOf } from '../../support/wording';
 import { blockAt } from '../flow/flow-graph';
+import { TRANSCENDENTAL } from '../hazards/step';
 import type { Routine } from '../routine';
 import { type Explanation, link, type Span, type Text } from './explanation';
 
 /** The first `instid` of each kind of dependency. */
 const InstructionId = { vector: 1, transcendental: 5, accumulator: 8, scalar: 9, end: 12 } as const;
-
-const TRANSCENDENTAL = /^v_(s_)?(exp|log|rcp|rsq|sqrt|sin|cos)_/;
 
 export function explainDelay(routine: Routine, index: number, file: string): Explanation {
   const instruction = routine.graph.instructions[index];

@@ -40,10 +40,6 @@ export function link(place: SourceRange, currentFile: string): Span {
   return { kind: 'link', text: `${name}${place.line + 1}`, place };
 }
 
-export function hex(value: number | bigint, digits = 1): string {
-  return value.toString(16).padStart(digits, '0');
-}
-
 export function toPlainText(explanation: Explanation): string {
   return explanation.flatMap((passage) => plainPassage(passage) ?? []).join('\n\n');
 }

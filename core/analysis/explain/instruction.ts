@@ -4,11 +4,11 @@ import { accessesOf, type RegisterAccess } from '../../isa/semantics/accesses';
 import { pseudoCodeOf } from '../../isa/semantics/pseudo-code';
 import { summaryOf } from '../../isa/summaries/summary';
 import type { Machine } from '../../isa/target';
-import { countOf } from '../../support/wording';
+import { countOf, hexDigits } from '../../support/wording';
+import { nameOfRegisters } from '../registers/names';
 import type { SourceModel } from '../source/source-model';
 import { bitDiagram } from './bit-diagram';
-import { code, type Explanation, heading, hex, joined, type Passage, paragraph, type Text } from './explanation';
-import { nameOfRegisters } from '../register-names';
+import { code, type Explanation, heading, joined, type Passage, paragraph, type Text } from './explanation';
 
 const LONGEST_PSEUDO_CODE = 24;
 const LONGEST_EXPANSION = 40;
@@ -49,7 +49,7 @@ export function explainExpansion({ assembly }: SourceModel, indexes: readonly nu
 }
 
 function wordsOf({ words }: Instruction): string {
-  return words.map((word) => hex(word, 8)).join(' ');
+  return words.map((word) => hexDigits(word, 8)).join(' ');
 }
 
 function pseudoCode(instruction: Instruction, machine: Machine): Passage[] {

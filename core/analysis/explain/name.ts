@@ -1,12 +1,13 @@
 import type { MacroDefinition, SourceSymbol } from '../../assembler/assembly';
 import type { SourceRange } from '../../support/diagnostic';
-import { describeCounts, describeOccupancy } from '../describe-resources';
-import { resourcesOf } from '../resources';
+import { hexDigits } from '../../support/wording';
+import { describeCounts, describeOccupancy } from '../resources/describe';
+import { resourcesOf } from '../resources/resources';
 import type { Routine } from '../routine';
 import { demangle } from '../source/demangle';
 import type { Entity } from '../source/names';
 import type { Cursor } from '../source/source-model';
-import { type Explanation, heading, hex, link, type Passage, paragraph } from './explanation';
+import { type Explanation, heading, link, type Passage, paragraph } from './explanation';
 import { describeKeyword } from './glossary/keywords';
 import { describeInteger } from './number';
 
@@ -43,7 +44,7 @@ function explainSymbol(cursor: Cursor, symbol: SourceSymbol): Explanation {
 
   const offset =
     symbol.value === undefined || routine === undefined ? undefined : symbol.value - BigInt(routine.source.address);
-  const place = offset === undefined ? [] : [`${routine?.source.name || 'start'} + 0x${hex(offset)}`];
+  const place = offset === undefined ? [] : [`${routine?.source.name || 'start'} + 0x${hexDigits(offset)}`];
   return [heading(symbol.name, 'label', ...place), ...definition];
 }
 

@@ -1,6 +1,7 @@
 /** A constant in its other readings. */
 import { getFloat16, setFloat16 } from '@petamoriken/float16';
-import { code, type Explanation, hex } from './explanation';
+import { hexDigits } from '../../support/wording';
+import { code, type Explanation } from './explanation';
 
 type Reading = readonly [name: string, value: string];
 
@@ -15,7 +16,9 @@ export function explainNumber(text: string, isNegated: boolean): Explanation | u
 
 /** `4096 (0x1000)` */
 export function describeInteger(value: bigint): string {
-  return value >= -9n && value <= 9n ? String(value) : `${value} (0x${hex(BigInt.asUintN(widthOf(value), value))})`;
+  return value >= -9n && value <= 9n
+    ? String(value)
+    : `${value} (0x${hexDigits(BigInt.asUintN(widthOf(value), value))})`;
 }
 
 function tableOf(readings: readonly Reading[]): Explanation {
@@ -31,7 +34,7 @@ function integerReadings(value: bigint): Reading[] {
   const [bits, signed] = [BigInt.asUintN(width, value), BigInt.asIntN(width, value)];
   const binary = bits.toString(2).replace(/\B(?=(?:\d{4})+$)/g, ' ');
   const readings: Reading[] = [
-    ['hex', `0x${hex(bits)}`],
+    ['hex', `0x${hexDigits(bits)}`],
     [`u${width}`, String(bits)],
     ...(signed < 0n ? [[`i${width}`, String(signed)] as const] : []),
     ['binary', binary],
@@ -69,9 +72,9 @@ function floatReadings(value: number): Reading[] {
   view.setFloat32(8, value);
   setFloat16(view, 12, value);
   return [
-    ['f16 bits', `0x${hex(view.getUint16(12), 4)}`],
-    ['f32 bits', `0x${hex(view.getUint32(8), 8)}`],
-    ['f64 bits', `0x${hex(view.getBigUint64(0), 16)}`],
+    ['f16 bits', `0x${hexDigits(view.getUint16(12), 4)}`],
+    ['f32 bits', `0x${hexDigits(view.getUint32(8), 8)}`],
+    ['f64 bits', `0x${hexDigits(view.getBigUint64(0), 16)}`],
   ];
 }
 

@@ -3,6 +3,7 @@ import { printInstruction } from '../../isa/print';
 import { accessesOf } from '../../isa/semantics/accesses';
 import { countOf } from '../../support/wording';
 import { argumentsIn, argumentsLoadedBy, type LoadedArgument } from '../kernel-arguments';
+import { nameOfRegisters } from '../registers/names';
 import { overlap, type RegisterRange } from '../registers/register-set';
 import { originsOf, readersOf } from '../registers/value-flow';
 import type { Routine } from '../routine';
@@ -19,7 +20,6 @@ import {
   type Text,
 } from './explanation';
 import { describeSpecialRegister } from './glossary/registers';
-import { nameOfRegisters } from '../register-names';
 
 const MOST_PLACES = 8;
 const ENTRY = -1;

@@ -2,7 +2,7 @@
 import type { Instruction } from '../../isa/instruction';
 import type { Machine } from '../../isa/target';
 import { partitionPoint } from '../../support/partition-point';
-import { type Footprint, footprintOf } from '../registers/footprint';
+import { type Footprint, footprintOf } from './footprint';
 
 /** A function apart from its place in the file, so that edits elsewhere leave it the same. */
 export interface Code {

@@ -1,8 +1,8 @@
 /** Puts hazards into words, with the instructions that mend them. */
 import type { Diagnostic } from '../../support/diagnostic';
 import { countOf } from '../../support/wording';
-import { nameOfRegisters } from '../register-names';
 import type { FlowGraph } from '../flow/flow-graph';
+import { nameOfRegisters } from '../registers/names';
 import { type Finding, report } from '../report';
 import type { Routine } from '../routine';
 import { LONGEST_NOP } from './rule';

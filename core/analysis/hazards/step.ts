@@ -25,7 +25,7 @@ export interface Kind {
   readonly writesScalars: boolean;
 }
 
-const TRANSCENDENTAL = /^v_(s_)?(exp|log|rcp|rsq|sqrt|sin|cos)_/;
+export const TRANSCENDENTAL = /^v_(s_)?(exp|log|rcp|rsq|sqrt|sin|cos)_/;
 
 const UNITS_BY_FORMAT: readonly (readonly [RegExp, Unit])[] = [
   [/^SOPP/, 'control'],

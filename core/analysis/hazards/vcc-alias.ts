@@ -5,8 +5,8 @@
 import { Scalar } from '../../isa/registers';
 import type { RegisterAccess } from '../../isa/semantics/accesses';
 import { vccSgprOf } from '../descriptors/registers';
-import { nameOfRegisters } from '../register-names';
 import { registersOfRoutine } from '../registers/block-registers';
+import { nameOfRegisters } from '../registers/names';
 import { overlap, type RegisterRange, slotsOf } from '../registers/register-set';
 import type { Finding } from '../report';
 import type { Routine } from '../routine';

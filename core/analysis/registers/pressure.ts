@@ -8,8 +8,8 @@ import {
   NO_REGISTERS,
   type RegisterCounts,
   type RegisterSet,
-  type Slot,
   SLOT_COUNT,
+  type Slot,
   sgprSlots,
 } from './register-set';
 import { findSurvivors } from './survivors';

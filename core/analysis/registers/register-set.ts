@@ -1,5 +1,5 @@
 import type { Operand } from '../../isa/instruction';
-import { FIRST_AGPR, SCALAR_REGISTER_COUNT, VECTOR_REGISTER_COUNT } from '../../isa/registers';
+import { FIRST_AGPR, SCALAR_REGISTER_COUNT, Scalar, VECTOR_REGISTER_COUNT } from '../../isa/registers';
 import type { Target } from '../../isa/target';
 
 /** One number for any 32-bit register: the vector registers come first, then the scalar ones. */
@@ -28,7 +28,8 @@ export interface SlotSpan {
 }
 
 export const NO_SLOTS: readonly Slot[] = [];
-export const VECTOR_SLOTS: SlotSpan = { first: 0, end: FIRST_SCALAR_SLOT };
+export const EXEC_SLOTS: readonly Slot[] = [FIRST_SCALAR_SLOT + Scalar.execLo, FIRST_SCALAR_SLOT + Scalar.execHi];
+
 export const VGPR_SLOTS: SlotSpan = { first: 0, end: FIRST_AGPR };
 export const AGPR_SLOTS: SlotSpan = { first: FIRST_AGPR, end: FIRST_SCALAR_SLOT };
 
@@ -146,4 +147,4 @@ export class RegisterSet {
 /** Shared by everyone: copy them before changing them. */
 export const NO_REGISTERS = RegisterSet.of();
 export const ALL_REGISTERS = RegisterSet.spanning({ first: 0, end: SLOT_COUNT });
-export const VECTOR_REGISTERS = RegisterSet.spanning(VECTOR_SLOTS);
+export const VECTOR_REGISTERS = RegisterSet.spanning({ first: 0, end: FIRST_SCALAR_SLOT });

@@ -6,8 +6,8 @@
  * written. Such a value is kept back to its write and no further, so a guess here never spreads through the graph.
  */
 import type { FlowGraph } from '../flow/flow-graph';
-import type { ExecChange, Footprint } from './footprint';
-import { FIRST_SCALAR_SLOT, NO_REGISTERS, type Slot, SLOT_COUNT } from './register-set';
+import type { ExecChange, Footprint } from '../flow/footprint';
+import { FIRST_SCALAR_SLOT, NO_REGISTERS, SLOT_COUNT, type Slot } from './register-set';
 
 /** For some instructions, the registers whose last written value is still needed there. */
 export type Survivors = ReadonlyMap<number, readonly Slot[]>;

@@ -1,6 +1,6 @@
 /** Follows the value in a few registers through the graph, back to its writes or on to its reads. */
 import { blockAt, type FlowGraph } from '../flow/flow-graph';
-import type { Footprint } from './footprint';
+import type { Footprint } from '../flow/footprint';
 import { type RegisterRange, type Slot, slotsOf } from './register-set';
 
 export interface Origins {

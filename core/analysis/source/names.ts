@@ -1,5 +1,6 @@
 /** What the names in a program stand for, and where else they are written. */
 import type { MacroDefinition, SourceSymbol } from '../../assembler/assembly';
+import { DESCRIPTOR_SUFFIX } from '../../object/describe';
 import type { SourceRange } from '../../support/diagnostic';
 import { type Region, regionsAround } from './regions';
 import type { SourceFile } from './source-file';
@@ -27,7 +28,6 @@ export interface Word {
 
 const NAME_KINDS: ReadonlySet<Token['kind']> = new Set(['label', 'head', 'name', 'parameter']);
 const METADATA_ENTRY = /^\s*(?:-\s*)?(\.?[A-Za-z_]+):\s+\S/;
-const DESCRIPTOR_SUFFIX = '.kd';
 
 export function nameAt({ model, file, line, column }: Cursor): NameUse | undefined {
   const tokens = file.tokens(line);

@@ -49,7 +49,7 @@ export function headOf({ assembly }: SourceModel, source: AssembledFunction, pat
   return head?.file === path ? head : undefined;
 }
 
-export function lastLineOf({ assembly }: SourceModel, source: AssembledFunction, head: SourceRange): number {
+function lastLineOf({ assembly }: SourceModel, source: AssembledFunction, head: SourceRange): number {
   const last = assembly.instructions[source.end - 1]?.site;
   return last?.file === head.file ? Math.max(head.line, last.line) : head.line;
 }

@@ -1,5 +1,5 @@
-import type { SourceRange } from '../../support/diagnostic';
 import { type SplitLines, splitChangedLines, splitLines } from '../../assembler/lines';
+import type { SourceRange } from '../../support/diagnostic';
 import { type Region, regionsAround, regionsOf } from './regions';
 import { type Dialect, type Token, tokenize } from './tokens';
 

@@ -1,7 +1,7 @@
 /** The `wait/*` diagnostics. */
 import type { Diagnostic, DiagnosticCode } from '../../support/diagnostic';
-import { nameOfRegisters } from '../register-names';
 import type { Program } from '../program';
+import { nameOfRegisters } from '../registers/names';
 import { registerIn } from '../registers/register-set';
 import type { Routine } from '../routine';
 import type { Conflict } from './conflicts';

@@ -2,7 +2,7 @@
 import { writesInOrder } from '../../isa/counters';
 import type { Instruction } from '../../isa/instruction';
 import type { Target } from '../../isa/target';
-import type { Footprint } from '../registers/footprint';
+import type { Footprint } from '../flow/footprint';
 import { FIRST_SCALAR_SLOT, type Slot } from '../registers/register-set';
 import { usesOtherHalf } from './halves';
 import type { Operation } from './operation';

@@ -4,8 +4,8 @@
  */
 import { maximumCount } from '../../isa/counters';
 import { type Block, blockAt, type FlowGraph, oncePerGraph } from '../flow/flow-graph';
-import type { Slot } from '../registers/register-set';
-import { EXEC_SLOTS, operationAt } from './operation';
+import { EXEC_SLOTS, type Slot } from '../registers/register-set';
+import { operationAt } from './operation';
 import type { Pending } from './scoreboard';
 
 /** Instructions that one search may look at. If that isn't enough, nothing is claimed. */

@@ -10,12 +10,11 @@ import {
   waitLimitsOf,
 } from '../../isa/counters';
 import type { Instruction } from '../../isa/instruction';
-import { Scalar } from '../../isa/registers';
 
 import type { Machine, Target } from '../../isa/target';
 import type { FlowGraph } from '../flow/flow-graph';
-import type { Footprint } from '../registers/footprint';
-import { FIRST_SCALAR_SLOT, type Slot } from '../registers/register-set';
+import type { Footprint } from '../flow/footprint';
+import { EXEC_SLOTS, FIRST_SCALAR_SLOT, type Slot } from '../registers/register-set';
 
 export interface Operation {
   readonly instruction: Instruction;
@@ -48,8 +47,6 @@ export interface Part {
   /** Equal for parts that do the same to the same registers. */
   readonly likeness: number;
 }
-
-export const EXEC_SLOTS = [FIRST_SCALAR_SLOT + Scalar.execLo, FIRST_SCALAR_SLOT + Scalar.execHi];
 
 const BARRIER = /^s_barrier(_signal(_isfirst)?)?$/;
 /** These go through the LDS hardware, but leave its memory alone. */

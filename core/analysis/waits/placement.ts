@@ -1,7 +1,8 @@
 /** Where in the source a wait goes. A line of a macro or a repetition stands for many instructions. */
+
+import type { MacroCall } from '../../assembler/assembly';
 import type { WaitLimits } from '../../isa/counters';
 import { operandWithRole } from '../../isa/instruction';
-import type { MacroCall } from '../../assembler/assembly';
 import type { SourceRange } from '../../support/diagnostic';
 import { blockAt } from '../flow/flow-graph';
 import type { Routine } from '../routine';

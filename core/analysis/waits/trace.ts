@@ -4,11 +4,11 @@ import { keepsFlatInOrder, type WaitLimits } from '../../isa/counters';
 import type { Instruction } from '../../isa/instruction';
 import { type Block, blockAt, type FlowGraph } from '../flow/flow-graph';
 import type { Routine } from '../routine';
+import { type Circumstances, circumstancesOf } from './circumstances';
 import { type Conflict, conflictsOf, type Surroundings, type User } from './conflicts';
 import { type LinkedBranches, linkedBranchesOf } from './linked-branches';
 import { type Operation, operationAt, stricter } from './operation';
 import { copyOfSnapshot, NEVER, type Pending, Scoreboard, type Snapshot } from './scoreboard';
-import { type Setting, settingOf } from './setting';
 
 export interface Trace {
   /** Both are in address order. */
@@ -69,7 +69,7 @@ export function traceOf(routine: Routine): Trace {
 }
 
 export function traceWith({ graph, source }: Routine, policy: Policy): Trace {
-  return new Tracer(graph, settingOf(graph, source.kind), policy).run();
+  return new Tracer(graph, circumstancesOf(graph, source.kind), policy).run();
 }
 
 /** Looks only at the code that leads to the wait, so that a hover is quick in a kernel of any length. */
@@ -82,7 +82,7 @@ export function traceWait({ graph, source }: Routine, index: number): Wait | und
     length += block.end - block.first;
     if (length < HOVER_REACH) for (const earlier of block.predecessors) scope.add(earlier);
   }
-  const { waits } = new Tracer(graph, settingOf(graph, source.kind), LISTING, scope).run();
+  const { waits } = new Tracer(graph, circumstancesOf(graph, source.kind), LISTING, scope).run();
   return waits.find((wait) => wait.index === index);
 }
 
@@ -106,14 +106,14 @@ class Tracer {
 
   constructor(
     private readonly graph: FlowGraph,
-    private readonly setting: Setting,
+    private readonly circumstances: Circumstances,
     private readonly policy: Policy,
     /** The blocks to follow, if not all. */
     private readonly scope?: ReadonlySet<Block>,
   ) {
     const { target } = graph.machine;
     this.board = new Scoreboard(target, scope !== undefined);
-    this.surroundings = { target, flatMayReachLds: setting.flatMayReachLds };
+    this.surroundings = { target, flatMayReachLds: circumstances.flatMayReachLds };
     this.branches = linkedBranchesOf(graph);
     this.loopEnds = loopEndsOf(graph, this.branches);
     this.budget = BUDGET.base + BUDGET.perInstruction * graph.instructions.length;
@@ -122,13 +122,13 @@ class Tracer {
   }
 
   run(): Trace {
-    const { graph, board, setting, scope } = this;
-    board.isLdsEmpty = setting.startsWithEmptyLds;
-    if (!setting.startsIdle) board.forget();
+    const { graph, board, circumstances, scope } = this;
+    board.isLdsEmpty = circumstances.startsWithEmptyLds;
+    if (!circumstances.startsIdle) board.forget();
     this.flowTo(graph.blocks[0]);
     board.forget();
     for (const block of graph.blocks) {
-      const isJumpedTo = block.id > 0 && (setting.hasUnknownJumps || block.predecessors.length === 0);
+      const isJumpedTo = block.id > 0 && (circumstances.hasUnknownJumps || block.predecessors.length === 0);
       const isAtEdge = scope !== undefined && block.predecessors.some((earlier) => !scope.has(earlier));
       if (isJumpedTo || isAtEdge) this.flowTo(block);
     }
@@ -200,7 +200,7 @@ class Tracer {
     if (board.pending.length > 0 && this.policy !== LISTING) {
       const leaves = footprint.flow === 'call' || footprint.flow === 'indirectJump';
       const isOpaque = leaves || footprint.isOpaque || (board.isIndexing && instruction.format.startsWith('VOP'));
-      const meetsLds = operation?.isBarrier || (this.setting.fillsLds && operation?.lds !== undefined);
+      const meetsLds = operation?.isBarrier || (this.circumstances.fillsLds && operation?.lds !== undefined);
       if (isOpaque || meetsLds || board.isClaimed(footprint.reads) || board.isClaimed(footprint.writes)) {
         this.check(index, { instruction, footprint, operation, isOpaque });
       }

@@ -5,7 +5,7 @@
 import type { Instruction } from '../../isa/instruction';
 import { partitionPoint } from '../../support/partition-point';
 import type { HighLevelPlace, MacroCall } from '../assembly';
-import type { Place } from './reporter';
+import type { Place } from './place';
 import type { ProgramSymbol } from './symbol';
 
 /** What long runs of instructions have in common. */

@@ -4,7 +4,9 @@ import { isLoaded } from '../../object/layout';
 import { applyRelocation, RelocationType, relocationRule } from '../../object/relocations';
 import { didYouMean } from '../../support/suggest';
 import { Column } from './code-table';
-import { type Place, type Reporter, SourceFault } from './reporter';
+import { SourceFault } from './fault';
+import type { Place } from './place';
+import type { Reporter } from './reporter';
 import type { SectionBuffer } from './section';
 import { type ProgramSymbol, type Resolved, resolveValue, type Value } from './symbol';
 

@@ -1,7 +1,7 @@
 /** Divides the instructions of a section among kernels, functions and bare code. */
 import type { AssembledFunction, SourceKernel } from '../assembly';
+import { siteOf } from './place';
 import { CodeEntry } from './placed-instruction';
-import { siteOf } from './reporter';
 import type { SectionBuffer } from './section';
 import type { ProgramSymbol } from './symbol';
 

@@ -9,9 +9,9 @@ import { interpretMetadata, mergeDocuments } from '../../object/metadata';
 import { CONFIG_SECTION, descriptorsFromRegisters } from '../../object/program-registers';
 import type { SourceKernel, StatedFields, StatedValue } from '../assembly';
 import { type FieldValues, requiredFields, writeDescriptor } from './descriptor';
+import { type Place, siteOf } from './place';
 import type { PendingField, PendingKernel, ProgramBuilder } from './program-builder';
-import { type Place, SourceFault, siteOf } from './reporter';
-import { type ProgramSymbol, resolveValue, type Value } from './symbol';
+import { constantOf, type ProgramSymbol } from './symbol';
 
 type KernelDraft = Omit<SourceKernel, 'plainName' | 'metadata' | 'metadataFields'>;
 
@@ -51,17 +51,6 @@ export function completeKernels(builder: ProgramBuilder): Map<string, SourceKern
 
 export function statedValue(value: number, place: Place): StatedValue {
   return { value, range: siteOf(place), inMacro: place.call !== undefined };
-}
-
-/** The value of an expression that must come out as a plain number. */
-export function constantOf(value: Value): bigint {
-  const { symbol, base, addend } = resolveValue(value);
-  const unknown = [symbol, base].find((candidate) => candidate !== undefined && !candidate.isDefined);
-  if (unknown !== undefined)
-    throw new SourceFault('syntax/undefined-symbol', `the symbol ${unknown.name} is not defined`);
-  if (symbol !== undefined || base !== undefined)
-    throw new SourceFault('syntax/expression', 'a number is needed here, not an address');
-  return addend;
 }
 
 function isFunctionLabel(symbol: ProgramSymbol): boolean {

@@ -1,6 +1,7 @@
 /** Makes the `.debug_line` section from the high-level places that instructions carry. */
-import { SectionType } from '../../object/elf/format';
+
 import { type LineRow, type LineSequence, writeLineTable } from '../../object/dwarf/write-lines';
+import { SectionType } from '../../object/elf/format';
 import type { HighLevelPlace } from '../assembly';
 import { Column } from './code-table';
 import type { ProgramBuilder } from './program-builder';

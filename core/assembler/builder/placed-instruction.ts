@@ -3,7 +3,7 @@ import type { Instruction } from '../../isa/instruction';
 import type { SourceRange } from '../../support/diagnostic';
 import type { HighLevelPlace, MacroCall, PlacedInstruction } from '../assembly';
 import { Column } from './code-table';
-import { outermostCall } from './reporter';
+import { outermostCall } from './place';
 import type { SectionBuffer } from './section';
 
 /** A view of one row of a section's code table. */

@@ -12,8 +12,10 @@ import type { HighLevelPlace, Include, LineSpan, MacroDefinition, StatedValue } 
 import type { AssemblyCache } from '../cache';
 import { Limit } from '../limits';
 import { Column } from './code-table';
+import { LimitFault, redefinition, SourceFault } from './fault';
 import type { PendingFixup } from './fixups';
-import { LimitFault, type Place, Reporter, rangeOf, SourceFault } from './reporter';
+import type { Place } from './place';
+import { Reporter } from './reporter';
 import { CODE_FLAGS, SectionBuffer } from './section';
 import { ProgramSymbol, type Value } from './symbol';
 
@@ -273,11 +275,6 @@ export class ProgramBuilder {
     if (this.outputBytes > Limit.outputBytes) throw new LimitFault('the size of the data in bytes', Limit.outputBytes);
     return this.current.grow(size);
   }
-}
-
-export function redefinition({ name, place }: Pick<ProgramSymbol, 'name' | 'place'>): SourceFault {
-  const related = place && [{ range: rangeOf(place), message: 'the first definition' }];
-  return new SourceFault('syntax/redefinition', `${name} is already defined`, undefined, { related });
 }
 
 function onlyZeros(section: SectionBuffer): SourceFault {

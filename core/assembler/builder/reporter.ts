@@ -1,49 +1,9 @@
-/** Places in the source, and the diagnostics that point at them. */
-import type { EncodeError, Span } from '../../isa/statement';
-import type { Diagnostic, DiagnosticCode, Fix, Severity, SourceRange } from '../../support/diagnostic';
-import type { MacroCall } from '../assembly';
+/** Collects the assembler's diagnostics. */
+import type { Diagnostic, DiagnosticCode } from '../../support/diagnostic';
 import { Limit } from '../limits';
 import { nameUnprintable } from '../odd-characters';
-
-/** Where something is written, and the calls that led there. */
-export interface Place extends SourceRange {
-  readonly call: MacroCall | undefined;
-}
-
-export interface Details {
-  readonly severity?: Severity;
-  readonly related?: Diagnostic['related'];
-  readonly fix?: Fix;
-}
-
-/** Abandons one statement or one value. It is no `Error`, since a stack trace would only cost time. */
-export class SourceFault {
-  constructor(
-    readonly code: DiagnosticCode,
-    readonly message: string,
-    /** Offsets into the statement's text, if the fault has a narrower place than the whole of it. */
-    readonly span?: { readonly start: number; readonly end: number },
-    readonly details?: Details,
-  ) {}
-}
-
-/** Abandons the whole file. */
-export class LimitFault extends SourceFault {
-  constructor(what: string, limit: number) {
-    super('syntax/limit', `${what} passes the limit of ${limit.toLocaleString('en-US')}`);
-  }
-}
-
-/** `fixable` is where the span is written, if the encoder's replacement may be offered for it. */
-export function encodingFault(error: EncodeError, span: Span, fixable: SourceRange | undefined): SourceFault {
-  const { code, message, replacement } = error;
-  if (replacement === undefined || fixable === undefined) return new SourceFault(code, message, span);
-  const title = replacement === '' ? 'Remove it' : `Change to ${replacement}`;
-  return new SourceFault(code, message, span, { fix: { title, edits: [{ range: fixable, text: replacement }] } });
-}
-
-/** Stands for a fault that has its diagnostic elsewhere, such as the use of a symbol whose definition is bad. */
-export const ALREADY_REPORTED = new SourceFault('syntax/follow-up', '');
+import { ALREADY_REPORTED, type Details, SourceFault } from './fault';
+import { type Place, rangeOf, siteOf } from './place';
 
 const MAX_CALLS_SHOWN = 8;
 
@@ -90,21 +50,6 @@ export class Reporter {
   get isFull(): boolean {
     return this.diagnostics.length >= Limit.diagnostics;
   }
-}
-
-export function rangeOf({ file, line, column, endColumn }: SourceRange): SourceRange {
-  return { file, line, column, endColumn };
-}
-
-/** The outermost call, or the place itself. */
-export function siteOf(place: Place): SourceRange {
-  return outermostCall(place.call)?.range ?? rangeOf(place);
-}
-
-export function outermostCall(innermost: MacroCall | undefined): MacroCall | undefined {
-  let call = innermost;
-  while (call?.caller !== undefined) call = call.caller;
-  return call;
 }
 
 /** The line in the innermost body, then the calls on the way out. */

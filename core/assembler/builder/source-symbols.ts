@@ -1,8 +1,9 @@
 /** The builder's symbols as the editor, the debugger and the linker see them. */
 import type { ModuleSymbol } from '../../object/module';
 import type { SourceSymbol } from '../assembly';
+import { SourceFault } from './fault';
+import { siteOf } from './place';
 import type { CodeEntry } from './placed-instruction';
-import { SourceFault, siteOf } from './reporter';
 import { type ProgramSymbol, type Resolved, resolveValue } from './symbol';
 
 export function sourceSymbol(symbol: ProgramSymbol, instructions: () => readonly CodeEntry[]): SourceSymbol {

@@ -1,7 +1,8 @@
 /** Labels, variables, and values that are known only once the whole file is read. */
 import type { SymbolBinding, SymbolType } from '../../object/code-object';
 import type { Visibility } from '../../object/module';
-import { ALREADY_REPORTED, type Place } from './reporter';
+import { ALREADY_REPORTED, SourceFault } from './fault';
+import type { Place } from './place';
 import type { SectionBuffer } from './section';
 
 export interface Deferred {
@@ -72,4 +73,15 @@ export function resolveValue(value: Value): Resolved {
 
 export function addressOf(symbol: ProgramSymbol): Deferred {
   return { resolve: () => ({ symbol, addend: 0n }) };
+}
+
+/** The value of an expression that must come out as a plain number. */
+export function constantOf(value: Value): bigint {
+  const { symbol, base, addend } = resolveValue(value);
+  const unknown = [symbol, base].find((candidate) => candidate !== undefined && !candidate.isDefined);
+  if (unknown !== undefined)
+    throw new SourceFault('syntax/undefined-symbol', `the symbol ${unknown.name} is not defined`);
+  if (symbol !== undefined || base !== undefined)
+    throw new SourceFault('syntax/expression', 'a number is needed here, not an address');
+  return addend;
 }

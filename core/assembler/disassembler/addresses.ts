@@ -1,6 +1,7 @@
 /** Look-ups in lists that are in address order. */
-import { partitionPoint } from '../../support/partition-point';
+
 import type { CodeObject, Segment } from '../../object/code-object';
+import { partitionPoint } from '../../support/partition-point';
 
 /** Those from `start` up to, but not including, `end`. */
 export function between<Item extends { readonly address: number }>(

@@ -6,9 +6,9 @@ import { printInstruction } from '../../isa/print';
 import type { Machine } from '../../isa/target';
 import { wordsOf } from '../../object/bytes';
 import type { CodeObject } from '../../object/code-object';
+import { hexDigits } from '../../support/wording';
+import { expressionReader } from '../gas/encode-statement';
 import { assembleInstruction } from '../gas/instruction/assemble-instruction';
-import { expressionReader } from '../gas/instruction-memo';
-import { hex } from './labels';
 
 export interface DecodedLine {
   readonly address: number;
@@ -69,9 +69,9 @@ export class InstructionPrinter {
   /** Words that no text would assemble to, such as those with stray bits, are written as data. */
   print(line: DecodedLine, { branchTarget, literal, remark }: Substitution): string {
     const { instruction, machine } = line;
-    const words = instruction.words.map((word) => hex(word, 8).toUpperCase());
+    const words = instruction.words.map((word) => hexDigits(word, 8).toUpperCase());
     const plain = printInstruction(instruction, machine);
-    const place = `// ${hex(line.address, 12).toUpperCase()}: ${words.join(' ')}`;
+    const place = `// ${hexDigits(line.address, 12).toUpperCase()}: ${words.join(' ')}`;
     let text = branchTarget === undefined ? plain : printInstruction(instruction, machine, { branchTarget });
     let comment = remark === undefined ? place : `${place} ; ${remark}`;
     if (literal !== undefined) {
@@ -101,5 +101,8 @@ function withLiteral({ instruction, machine }: DecodedLine, expression: string):
   const operands = instruction.operands.map((operand) =>
     operand.value.kind === 'literal' ? { ...operand, value: { kind: 'literal' as const, value: marker } } : operand,
   );
-  return printInstruction({ ...instruction, operands }, machine).replaceAll(`0x${hex(marker, 8)}`, () => expression);
+  return printInstruction({ ...instruction, operands }, machine).replaceAll(
+    `0x${hexDigits(marker, 8)}`,
+    () => expression,
+  );
 }

@@ -85,10 +85,6 @@ export function signed(offset: number): string {
   return offset < 0 ? String(offset) : `+${offset}`;
 }
 
-export function hex(value: number, digits: number): string {
-  return value.toString(16).padStart(digits, '0');
-}
-
 function looksLikeOperand(name: string): boolean {
   return /^(?:(?:[sva]|acc|ttmp)\d*|vcc\w*|exec\w*|scc|m0|null|off)$/.test(name);
 }

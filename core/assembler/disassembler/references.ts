@@ -3,9 +3,10 @@ import { operandWithRole, sizeInBytes } from '../../isa/instruction';
 import type { CodeObject, Segment } from '../../object/code-object';
 import { SectionFlag, SectionType } from '../../object/elf/format';
 import { placeSections } from '../../object/layout';
+import { hexDigits } from '../../support/wording';
 import { segmentAt } from './addresses';
 import { branchTargetOf, type DecodedLine, type Substitution } from './code';
-import { hex, type Labels, signed } from './labels';
+import { type Labels, signed } from './labels';
 
 export interface References {
   readonly substitutions: ReadonlyMap<DecodedLine, Substitution>;
@@ -45,7 +46,9 @@ export function findReferences(
     if (sum === undefined || relocations.has(literalAddress(sum.low)) || !canLabel(sum.target)) return;
     if (!isInReach(line.address, sum.target)) {
       dependsOnLayout = true;
-      substitutions.set(sum.low, { remark: `leads to ${labels.nameFor(sum.target)}, at 0x${hex(sum.target, 1)}` });
+      substitutions.set(sum.low, {
+        remark: `leads to ${labels.nameFor(sum.target)}, at 0x${hexDigits(sum.target, 1)}`,
+      });
       return;
     }
     const pc = line.address + sizeInBytes(line.instruction);

@@ -1,9 +1,10 @@
 /** Assembles LLVM's syntax. One pass is usual; another follows only if the first began from a wrong premise. */
 import type { Assembly, Source, SourceOptions } from '../assembly';
 import { finishAssembly } from '../builder/finish';
-import { constantOf } from '../builder/kernels';
+import { startOfLine } from '../builder/place';
 import { ProgramBuilder } from '../builder/program-builder';
-import { type Place, Reporter } from '../builder/reporter';
+import { Reporter } from '../builder/reporter';
+import { constantOf } from '../builder/symbol';
 import type { AssemblyCache } from '../cache';
 import { syntaxErrors } from '../diagnostics';
 import { recordPreprocessing } from '../preprocessor/preprocess';
@@ -16,7 +17,7 @@ import { firstPremises, type Job, needsAnotherPass, type Premises, reconsider } 
 import { runFrame } from './run';
 import { prepareSource } from './source/preprocessed';
 import { Scanner } from './source/scanner';
-import { SourceCache, type SourceFile } from './source/source-cache';
+import { type ParsedFile, SourceCache } from './source/source-cache';
 
 /** The premises that the last assembly ended with, which are the best start for the next. */
 class LastPremises {
@@ -42,7 +43,7 @@ export function assembleGas(source: Source, options: SourceOptions, cache: Assem
 
   const current = settle(job, problem);
   const errors = syntaxErrors(current.assembly).length;
-  if (errors === 0 || !current.pass.findings.usedBareStyle) return current.assembly;
+  if (errors === 0 || !current.pass.observed.usedBareStyle) return current.assembly;
   // Older versions of LLVM wanted the backslash under `.altmacro` too, so files written for them may use a
   // parameter's name as a plain word: `vmcnt(\vmcnt)`.
   const older = settle({ ...job, allowsBareParameters: false }, problem);
@@ -61,7 +62,7 @@ function settle(job: Job, problem: string | undefined): { assembly: Assembly; pa
       premises = { ...next, sizes: [] };
       continue;
     }
-    if (problem !== undefined) pass.builder.reporter.report(startOf(job.main), 'syntax/target', problem);
+    if (problem !== undefined) pass.builder.reporter.report(startOfLine(job.main.path), 'syntax/target', problem);
     reportConflict(job, pass);
     const assembly = finishAssembly(pass.builder, 'gas', next.origin);
     const { sizes, areSettled } = checkSizes(pass);
@@ -73,7 +74,7 @@ function settle(job: Job, problem: string | undefined): { assembly: Assembly; pa
 }
 
 /** The sizes that were assumed, as they come out now. The diagnostic counts only if no pass follows. */
-function checkSizes({ builder: { reporter }, findings: { guesses } }: Pass): { sizes: bigint[]; areSettled: boolean } {
+function checkSizes({ builder: { reporter }, observed: { guesses } }: Pass): { sizes: bigint[]; areSettled: boolean } {
   const sizes = guesses.map(
     ({ expression, place }) => reporter.attempt(place, () => constantOf(valueOf(expression))) ?? 0n,
   );
@@ -110,7 +111,7 @@ function runPass(job: Job, premises: Premises): Pass {
 /** A value that is no expression is of use only to the preprocessor. */
 function defineFromOptions(pass: Pass): void {
   for (const [name, text] of Object.entries(pass.job.options.defines ?? {})) {
-    const value = new Reporter().attempt(startOf(pass.job.main), () => {
+    const value = new Reporter().attempt(startOfLine(pass.job.main.path), () => {
       const scanner = new Scanner(String(text).trim(), 0);
       const constant = pass.constant(scanner);
       return scanner.atEnd ? constant : undefined;
@@ -119,22 +120,14 @@ function defineFromOptions(pass: Pass): void {
   }
 }
 
-function reportOpenComment(pass: Pass, { path, endsInComment }: SourceFile): void {
+function reportOpenComment(pass: Pass, { path, endsInComment }: ParsedFile): void {
   if (!endsInComment.at(-1)) return;
   const line = endsInComment.lastIndexOf(false) + 1;
-  pass.builder.reporter.report(
-    { file: path, line, column: 0, endColumn: 0, call: undefined },
-    'syntax/unclosed',
-    'this /* has no */',
-  );
+  pass.builder.reporter.report(startOfLine(path, line), 'syntax/unclosed', 'this /* has no */');
 }
 
-function reportConflict({ outside }: Job, { builder, findings: { stated } }: Pass): void {
+function reportConflict({ outside }: Job, { builder, observed: { stated } }: Pass): void {
   if (outside?.origin === 'option' && stated !== undefined && contradicts(stated.targetId, outside.targetId)) {
     builder.reporter.report(stated.place, 'syntax/target', describeConflict(stated.targetId, outside.targetId));
   }
-}
-
-function startOf({ path }: SourceFile): Place {
-  return { file: path, line: 0, column: 0, endColumn: 0, call: undefined };
 }

@@ -3,7 +3,7 @@ import { hasMnemonic } from '../../isa/opcodes';
 import { defaultMachine, type Machine, type Target } from '../../isa/target';
 import { descriptorFieldNames, requiredFields } from '../builder/descriptor';
 import { bestByOwnNames, bestTargets, PREFERRED_TARGETS } from '../target-choice';
-import { encodeText } from './instruction-memo';
+import { encodeText } from './encode-statement';
 import type { Statement } from './source/statement';
 
 interface Evidence {

@@ -2,8 +2,9 @@
 import type { Span } from '../../isa/statement';
 import type { Machine } from '../../isa/target';
 import type { MacroCall } from '../assembly';
+import { LimitFault, SourceFault } from '../builder/fault';
+import type { Place } from '../builder/place';
 import type { ProgramBuilder } from '../builder/program-builder';
-import { LimitFault, type Place, SourceFault } from '../builder/reporter';
 import type { SectionBuffer } from '../builder/section';
 import { Limit } from '../limits';
 import { Conditions } from './directives/conditionals';
@@ -12,9 +13,9 @@ import type { Macro } from './directives/macros';
 import { type Expression, obstacleIn, tryConstant } from './expressions/expression';
 import { parseExpression } from './expressions/parser';
 import { SymbolScope } from './expressions/symbol-scope';
-import type { Findings, Job, Premises } from './premises';
+import type { Job, Observations, Premises } from './premises';
 import type { Scanner } from './source/scanner';
-import { SourceCache, type SourceFile } from './source/source-cache';
+import { type ParsedFile, SourceCache } from './source/source-cache';
 import { EMPTY_STATEMENT, type Statement } from './source/statement';
 
 /** Consecutive lines of one file. */
@@ -41,7 +42,7 @@ export class Pass {
   readonly sources: SourceCache;
   readonly conditions = new Conditions();
   readonly macros = new Map<string, Macro>();
-  readonly findings: Findings = {
+  readonly observed: Observations = {
     stated: undefined,
     descriptorWaveSizes: new Set(),
     guesses: [],
@@ -49,7 +50,7 @@ export class Pass {
     usedBareStyle: false,
   };
   /** The main file and all that it included. */
-  readonly files = new Map<string, SourceFile>();
+  readonly files = new Map<string, ParsedFile>();
   readonly sectionStack: { current: SectionBuffer; previous: SectionBuffer | undefined }[] = [];
   previousSection: SectionBuffer | undefined = undefined;
   descriptor: OpenDescriptor | undefined = undefined;
@@ -200,14 +201,14 @@ export class Pass {
     const expression = this.expression(scanner);
     const known = tryConstant(expression, 'reading');
     if (known !== undefined) return known;
-    const { guesses } = this.findings;
+    const { guesses } = this.observed;
     const assumed = this.premises.sizes[guesses.length] ?? 0n;
     guesses.push({ expression, assumed, place: this.place(scanner.spanFrom(start)) });
     return assumed;
   }
 }
 
-export function blockOf({ path, statements, written = statements }: SourceFile): Block {
+export function blockOf({ path, statements, written = statements }: ParsedFile): Block {
   return { file: path, firstLine: 0, statements, written };
 }
 

@@ -4,7 +4,7 @@ import type { Target, TargetId, WaveSize } from '../../isa/target';
 import { parseTargetId } from '../../isa/targets';
 import { interpretMetadata } from '../../object/metadata';
 import type { SourceOptions, TargetOrigin } from '../assembly';
-import type { Place } from '../builder/reporter';
+import type { Place } from '../builder/place';
 import type { AssemblyCache } from '../cache';
 import { DEFAULT_TARGET, type RunLine, type TargetChoice, waveSizeOn } from '../target-choice';
 import type { Expression } from './expressions/expression';
@@ -34,11 +34,11 @@ export interface Premises {
    * given, so it accepts wave32 code under a wave64 descriptor; a file may also have kernels of both sizes.
    */
   readonly otherWaveSize: 'refuse' | 'warn' | 'accept';
-  /** Values for `Findings.guesses`, in their order. */
+  /** Values for `Observations.guesses`, in their order. */
   readonly sizes: readonly bigint[];
 }
 
-export interface Findings {
+export interface Observations {
   stated: { readonly targetId: TargetId; readonly place: Place } | undefined;
   /** While nothing names the target: the instructions and directives that were reached, which then suggest one. */
   readonly operations: Set<Statement>;
@@ -84,7 +84,7 @@ function inferredTarget({ cache, main }: Job, lines: Iterable<Statement>): Targe
 
 /** The premises that the pass should have had, going by what it found. */
 export function reconsider(job: Job, pass: Pass): Premises {
-  const { descriptorWaveSizes } = pass.findings;
+  const { descriptorWaveSizes } = pass.observed;
   const choice = reconsiderTarget(job, pass);
   const { target } = choice.targetId;
   const sizes = descriptorWaveSizes.size > 0 ? descriptorWaveSizes : waveSizesInMetadata(pass);
@@ -93,14 +93,14 @@ export function reconsider(job: Job, pass: Pass): Premises {
 
 function reconsiderTarget(
   job: Job,
-  { findings, premises, builder, files }: Pass,
+  { observed, premises, builder, files }: Pass,
 ): TargetChoice & { isFinal?: boolean } {
-  if (findings.stated !== undefined) return { targetId: findings.stated.targetId, origin: 'file' };
+  if (observed.stated !== undefined) return { targetId: observed.stated.targetId, origin: 'file' };
   if (job.outside !== undefined) return job.outside;
   if (premises.isFinal) return premises;
   // A file that turns the guess down with `.error` hasn't shown its code, so all its lines count.
   const isTurnedDown = builder.reporter.diagnostics.some(({ code }) => code === 'syntax/error-directive');
-  if (!isTurnedDown) return inferredTarget(job, findings.operations);
+  if (!isTurnedDown) return inferredTarget(job, observed.operations);
   return {
     ...inferredTarget(
       job,

@@ -1,14 +1,14 @@
 /** Goes through the lines, and hands each statement to what deals with it. */
 import { didYouMean } from '../../support/suggest';
-import { LimitFault, SourceFault } from '../builder/reporter';
+import { LimitFault, SourceFault } from '../builder/fault';
 import { Limit } from '../limits';
 import { runConditional } from './directives/conditionals';
 import { runDescriptorField } from './directives/kernel';
 import { callMacro } from './directives/macros';
 import { assign } from './directives/symbols';
 import { DIRECTIVES } from './directives/table';
-import { addSpelledInstruction, runInstruction } from './instructions';
 import type { Pass } from './pass';
+import { addSpelledInstruction, runInstruction } from './place-instruction';
 import { Scanner } from './source/scanner';
 import { EMPTY_STATEMENT, type Statement } from './source/statement';
 
@@ -46,9 +46,9 @@ function runStatement(pass: Pass, statement: Statement): void {
   const { kind, name, text, start, rest } = statement;
   if (kind === 'operation') {
     const macro = pass.macros.size > 0 ? pass.macros.get(name) : undefined;
-    const { findings, job } = pass;
-    if (findings.stated === undefined && job.outside === undefined && macro === undefined)
-      findings.operations.add(statement);
+    const { observed, job } = pass;
+    if (observed.stated === undefined && job.outside === undefined && macro === undefined)
+      observed.operations.add(statement);
     if (macro !== undefined) callMacro(pass, macro, new Scanner(text, rest));
     else if (statement.directive === undefined) runInstruction(pass, statement);
     else if (statement.directive !== '.long' || !addSpelledInstruction(pass, statement)) runDirective(pass, statement);

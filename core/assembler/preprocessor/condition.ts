@@ -1,5 +1,5 @@
 /** The expression of `#if` and `#elif`, in 64-bit integers. */
-import { LimitFault } from '../builder/reporter';
+import { LimitFault } from '../builder/fault';
 import { C_OPERATORS, type COperator, truth } from '../c-operators';
 import { Limit } from '../limits';
 import { malformed } from './macro';

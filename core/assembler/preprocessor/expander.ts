@@ -1,6 +1,6 @@
 /** Replaces macros, by C's rules. */
 import { countOf } from '../../support/wording';
-import { LimitFault } from '../builder/reporter';
+import { LimitFault } from '../builder/fault';
 import { Limit } from '../limits';
 import { joinLines, type Line, locate, type Replacement } from './lines';
 import { append, type Macro, malformed, substitute } from './macro';

@@ -1,5 +1,5 @@
 /** Reads `#define`, and puts arguments into a macro's body. */
-import { SourceFault } from '../builder/reporter';
+import { SourceFault } from '../builder/fault';
 import { type Token, tokenize } from './tokens';
 
 export interface Macro {

@@ -2,8 +2,9 @@
 import type { Span } from '../../isa/statement';
 import { didYouMean } from '../../support/suggest';
 import type { Include, LineSpan, Source, SourceOptions } from '../assembly';
+import { LimitFault, SourceFault } from '../builder/fault';
+import type { Place } from '../builder/place';
 import type { ProgramBuilder } from '../builder/program-builder';
-import { LimitFault, type Place, SourceFault } from '../builder/reporter';
 import type { AssemblyCache } from '../cache';
 import { findInclude, missingInclude, readIncludedText } from '../includes';
 import { Limit } from '../limits';

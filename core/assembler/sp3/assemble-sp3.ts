@@ -3,6 +3,7 @@ import type { Target, WaveSize } from '../../isa/target';
 import { formatTargetId } from '../../isa/targets';
 import type { Assembly, Source, SourceOptions } from '../assembly';
 import { finishAssembly } from '../builder/finish';
+import { startOfLine } from '../builder/place';
 import { ProgramBuilder } from '../builder/program-builder';
 import type { AssemblyCache } from '../cache';
 import {
@@ -52,10 +53,8 @@ export function assembleSp3(source: Source, options: SourceOptions, cache: Assem
   const found = { family: family?.name ?? guess.family, waveSize };
   const { pass, origin } = found.family === guess.family && waveSize === guess.waveSize ? first : runWith(job, found);
 
-  if (wanted !== undefined && 'error' in wanted) {
-    const start = { file: source.path, line: 0, column: 0, endColumn: 0, call: undefined };
-    pass.builder.reporter.report(start, 'syntax/target', wanted.error);
-  }
+  if (wanted !== undefined && 'error' in wanted)
+    pass.builder.reporter.report(startOfLine(source.path), 'syntax/target', wanted.error);
   reportConflict(job, pass);
   return finishAssembly(pass.builder, 'sp3', origin, {
     visible: visibleSymbols(pass),

@@ -1,6 +1,6 @@
 /** From text to tree: preprocesses and parses, reusing the lines that an earlier version had. */
 import type { Source, SourceOptions } from '../assembly';
-import { LimitFault } from '../builder/reporter';
+import { LimitFault } from '../builder/fault';
 import type { AssemblyCache } from '../cache';
 import { detached } from '../lines';
 import { type Line, locate } from '../preprocessor/lines';

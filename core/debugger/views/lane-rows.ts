@@ -1,5 +1,5 @@
 /** Which rows the grid of lanes has: the instruction's operands, the watches, and the vector registers. */
-import { nameOfRegisters } from '../../analysis/register-names';
+import { nameOfRegisters } from '../../analysis/registers/names';
 import { overlap, type RegisterRange, registersOf } from '../../analysis/registers/register-set';
 import type { Instruction, Operand, OperandRole, OperandType } from '../../isa/instruction';
 import { FIRST_AGPR, Scalar } from '../../isa/registers';

@@ -1,5 +1,5 @@
 /** What the device and its kernels say about themselves. */
-import { LARGEST_WORKGROUP, occupancyOf } from '../../analysis/occupancy';
+import { LARGEST_WORKGROUP, occupancyOf } from '../../analysis/resources/occupancy';
 import { type Machine, vectorFile } from '../../isa/target';
 import { formatTargetId } from '../../isa/targets';
 import { CAPACITY } from '../../simulator/device-memory';

@@ -1,5 +1,5 @@
 /** Directives that add no bytes: source positions, messages, and notes for other tools. */
-import { SourceFault } from '../../builder/reporter';
+import { SourceFault } from '../../builder/fault';
 import type { Directive, Directives, Pass } from '../pass';
 import type { Scanner } from '../source/scanner';
 

@@ -1,6 +1,8 @@
 /** The `.if` family. */
 import type { LineSpan } from '../../assembly';
-import { type Place, type Reporter, SourceFault } from '../../builder/reporter';
+import { SourceFault } from '../../builder/fault';
+import type { Place } from '../../builder/place';
+import type { Reporter } from '../../builder/reporter';
 import type { Pass } from '../pass';
 import { Scanner } from '../source/scanner';
 

@@ -1,8 +1,9 @@
 /** Directives that add data and padding. */
 import { integerBytes, signedLeb128, unsignedLeb128 } from '../../../object/bytes';
 import { isExecutable } from '../../../object/layout';
+import { LimitFault, SourceFault } from '../../builder/fault';
 import { checkFits } from '../../builder/fixups';
-import { LimitFault, SourceFault, siteOf } from '../../builder/reporter';
+import { siteOf } from '../../builder/place';
 import { findInclude, missingInclude, readPlainFile } from '../../includes';
 import { Limit } from '../../limits';
 import { Evaluation, valueOf } from '../expressions/expression';

@@ -3,10 +3,9 @@ import { writeBits, writeInteger } from '../../../object/bytes';
 import { KERNEL_CODE_SIZE } from '../../../object/kernel-code';
 import { KERNEL_CODE_FIELDS } from '../../../object/kernel-code-fields';
 import { didYouMean } from '../../../support/suggest';
-import { constantOf } from '../../builder/kernels';
+import { SourceFault } from '../../builder/fault';
 import type { PendingField } from '../../builder/program-builder';
-import { SourceFault } from '../../builder/reporter';
-import type { Value } from '../../builder/symbol';
+import { constantOf, type Value } from '../../builder/symbol';
 import { valueOf } from '../expressions/expression';
 import { versionOf } from '../expressions/symbol-scope';
 import type { Directives, Pass } from '../pass';
@@ -56,7 +55,7 @@ function addHeader(pass: Pass): void {
     const field = { value, place: pass.place(scanner.spanFrom(rest)) };
     fields.set(LATER_NAMES.get(name) ?? name, field);
     if (name === 'wavefront_size' && typeof value === 'bigint')
-      pass.findings.descriptorWaveSizes.add(value === 5n ? 32 : 64);
+      pass.observed.descriptorWaveSizes.add(value === 5n ? 32 : 64);
     builder.finalSteps.push(() => builder.reporter.attempt(field.place, () => store(name, constantOf(value))));
   });
 

@@ -1,11 +1,13 @@
 /** `.amdhsa_kernel` and the directives inside it. */
-import { memoize } from '../../../support/memoize';
+
 import type { Target } from '../../../isa/target';
 import { MAIN_TARGETS } from '../../../isa/targets';
+import { memoize } from '../../../support/memoize';
 import { didYouMean } from '../../../support/suggest';
 import { descriptorFieldNames } from '../../builder/descriptor';
+import { SourceFault } from '../../builder/fault';
+import { type Place, rangeOf } from '../../builder/place';
 import type { PendingField } from '../../builder/program-builder';
-import { type Place, rangeOf, SourceFault } from '../../builder/reporter';
 import { BAD_VALUE, type Value } from '../../builder/symbol';
 import { valueOf } from '../expressions/expression';
 import type { Directives, Pass } from '../pass';
@@ -56,7 +58,7 @@ export function runDescriptorField(pass: Pass, scanner: Scanner): void {
     descriptor.fields.set(name, { value, place: pass.place(scanner.spanFrom(start)) });
   }
   if (name === 'wavefront_size32' && typeof value === 'bigint')
-    pass.findings.descriptorWaveSizes.add(value === 0n ? 64 : 32);
+    pass.observed.descriptorWaveSizes.add(value === 0n ? 64 : 32);
 }
 
 export function closeForgottenDescriptor(pass: Pass): void {

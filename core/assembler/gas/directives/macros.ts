@@ -1,7 +1,7 @@
 /** Directives that produce lines: macros, repeats and includes. */
 import type { Span } from '../../../isa/statement';
-import { redefinition } from '../../builder/program-builder';
-import { LimitFault, type Place, rangeOf, SourceFault, siteOf } from '../../builder/reporter';
+import { LimitFault, redefinition, SourceFault } from '../../builder/fault';
+import { type Place, rangeOf, siteOf } from '../../builder/place';
 import { findInclude, missingInclude, readIncludedText } from '../../includes';
 import { Limit } from '../../limits';
 import {
@@ -15,7 +15,7 @@ import {
 import { type ParameterStyle, Template } from '../macros/template';
 import { type Block, blockOf, type Directive, type Directives, type Pass } from '../pass';
 import type { Scanner } from '../source/scanner';
-import type { SourceFile } from '../source/source-cache';
+import type { ParsedFile } from '../source/source-cache';
 
 export interface Macro {
   readonly name: string;
@@ -167,7 +167,7 @@ function repeat(
 function parameterStyle(pass: Pass): ParameterStyle {
   if (!pass.altMacro) return 'plain';
   if (!pass.job.allowsBareParameters) return 'joining';
-  pass.findings.usedBareStyle = true;
+  pass.observed.usedBareStyle = true;
   return 'bare';
 }
 
@@ -185,7 +185,7 @@ function include(pass: Pass, scanner: Scanner): void {
   pass.runNested(blockOf(file), pass.frame.call, `the include of ${name}`);
 }
 
-function readInclude(pass: Pass, name: string, span: Span): SourceFile {
+function readInclude(pass: Pass, name: string, span: Span): ParsedFile {
   const { path, content } = findInclude(name, [pass.frame.file, pass.job.main.path], pass.job.options, (candidate) => {
     return pass.files.get(candidate)?.text ?? readIncludedText(candidate, pass.job.options);
   });

@@ -2,7 +2,7 @@
 import { palRegisterDocument } from '../../../object/metadata';
 import type { StatedValue } from '../../assembly';
 import { statedValue } from '../../builder/kernels';
-import type { Place } from '../../builder/reporter';
+import type { Place } from '../../builder/place';
 import type { Position } from '../metadata/node';
 import { MetadataCache, type MetadataReading } from '../metadata/read';
 import { HSA_SCHEMA, type MapSchema, PAL_SCHEMA, VERSION_2_SCHEMA } from '../metadata/schema';

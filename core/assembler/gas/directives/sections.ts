@@ -1,6 +1,6 @@
 /** Directives that choose the section. */
 import { SectionFlag, SectionType } from '../../../object/elf/format';
-import { SourceFault } from '../../builder/reporter';
+import { SourceFault } from '../../builder/fault';
 import { CODE_FLAGS, type SectionBuffer } from '../../builder/section';
 import type { Directive, Directives, Pass } from '../pass';
 import type { Scanner } from '../source/scanner';

@@ -2,10 +2,8 @@
 import type { Span } from '../../../isa/statement';
 import type { SymbolType } from '../../../object/code-object';
 import { SectionFlag, SectionType } from '../../../object/elf/format';
-import { constantOf } from '../../builder/kernels';
-import { redefinition } from '../../builder/program-builder';
-import { SourceFault } from '../../builder/reporter';
-import type { ProgramSymbol } from '../../builder/symbol';
+import { redefinition, SourceFault } from '../../builder/fault';
+import { constantOf, type ProgramSymbol } from '../../builder/symbol';
 import { Limit } from '../../limits';
 import { valueOf } from '../expressions/expression';
 import type { Directive, Directives, Pass } from '../pass';

@@ -2,7 +2,8 @@
 import type { TargetId } from '../../../isa/target';
 import { formatTargetId, parseTargetId } from '../../../isa/targets';
 import type { Abi } from '../../../object/code-object';
-import { rangeOf, SourceFault } from '../../builder/reporter';
+import { SourceFault } from '../../builder/fault';
+import { rangeOf } from '../../builder/place';
 import type { Directives, Pass } from '../pass';
 import type { Scanner } from '../source/scanner';
 
@@ -54,18 +55,18 @@ function stateTarget(pass: Pass, text: string, span: SourceFault['span']): void 
     pass.leaving = 'file';
     throw new SourceFault('syntax/target', targetId.error, span);
   }
-  const { findings, builder } = pass;
-  if (findings.stated !== undefined) {
-    if (!contradicts(findings.stated.targetId, targetId)) return;
-    const related = [{ range: rangeOf(findings.stated.place), message: 'the first statement' }];
+  const { observed, builder } = pass;
+  if (observed.stated !== undefined) {
+    if (!contradicts(observed.stated.targetId, targetId)) return;
+    const related = [{ range: rangeOf(observed.stated.place), message: 'the first statement' }];
     throw new SourceFault(
       'syntax/target',
-      `the file has already stated the target ${formatTargetId(findings.stated.targetId)}`,
+      `the file has already stated the target ${formatTargetId(observed.stated.targetId)}`,
       span,
       { related },
     );
   }
-  findings.stated = { targetId, place: pass.place(span) };
+  observed.stated = { targetId, place: pass.place(span) };
   builder.targetId = targetId;
   if (targetId.target !== pass.machine.target) pass.leaving = 'file';
 }

@@ -1,5 +1,5 @@
 /** Expressions that couldn't be folded to a number when they were read, and their later evaluation. */
-import { LimitFault, SourceFault } from '../../builder/reporter';
+import { LimitFault, SourceFault } from '../../builder/fault';
 import type { Deferred, ProgramSymbol, Resolved } from '../../builder/symbol';
 import { Limit } from '../../limits';
 import { type BinaryOperator, wrap } from './operators';

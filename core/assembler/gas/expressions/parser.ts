@@ -1,6 +1,6 @@
 /** Parses an expression, folding whatever is already a number. */
 import type { TargetId } from '../../../isa/target';
-import { SourceFault } from '../../builder/reporter';
+import { SourceFault } from '../../builder/fault';
 import { Limit } from '../../limits';
 import { endOfName, isDigit } from '../source/characters';
 import type { Scanner } from '../source/scanner';

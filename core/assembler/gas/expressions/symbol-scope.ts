@@ -1,10 +1,11 @@
 /** What names mean while a file is read: its own symbols, numeric labels, and the symbols that LLVM predefines. */
 import type { Target, TargetId } from '../../../isa/target';
+import { SourceFault } from '../../builder/fault';
+import type { Place } from '../../builder/place';
 import type { ProgramBuilder } from '../../builder/program-builder';
-import { type Place, SourceFault } from '../../builder/reporter';
 import type { SectionBuffer } from '../../builder/section';
 import { BAD_VALUE, ProgramSymbol } from '../../builder/symbol';
-import { includeRegisters } from '../../register-counts';
+import { includeRegisters } from '../../register-extents';
 import { isDigit } from '../source/characters';
 import { type Expression, tryConstant, valueOf, withOffsetsJoined } from './expression';
 import type { Scope } from './parser';

@@ -9,10 +9,10 @@ import { catchRefusal, refuse } from '../../../isa/refusal';
 import type { EncodeResult, Statement, WrittenModifier, WrittenOperand } from '../../../isa/statement';
 import type { Machine } from '../../../isa/target';
 import type { ExpressionReader } from './expression-reader';
+import { OperandScanner } from './operand-scanner';
 import { parseModifier } from './parse-modifier';
 import { parseOperand } from './parse-operand';
 import { isAtRegister } from './parse-register';
-import { Scanner } from './scanner';
 
 /** These may stand among the operands, before a typed buffer's scalar offset. */
 const FORMAT_MODIFIERS = ['format', 'dfmt', 'nfmt'];
@@ -24,15 +24,15 @@ export function assembleInstruction<Reference>(
   readExpression: ExpressionReader<Reference>,
 ): EncodeResult<Reference> {
   return catchRefusal(() => {
-    const scanner = new Scanner(text, machine.target, readExpression);
-    const first = parseStatement(scanner);
-    const statement = scanner.accept('::') ? { ...first, dual: parseStatement(scanner) } : first;
+    const scanner = new OperandScanner(text, machine.target, readExpression);
+    const first = parseInstruction(scanner);
+    const statement = scanner.accept('::') ? { ...first, dual: parseInstruction(scanner) } : first;
     if (!scanner.isAtEnd) scanner.refuseHere('the end of the instruction');
     return encode(statement, machine, { orderedModifiers: true });
   });
 }
 
-function parseStatement<Reference>(scanner: Scanner<Reference>): Statement<Reference> {
+function parseInstruction<Reference>(scanner: OperandScanner<Reference>): Statement<Reference> {
   const start = scanner.position;
   const mnemonic = scanner.word('an instruction').toLowerCase();
   const mnemonicSpan = scanner.spanFrom(start);
@@ -58,7 +58,7 @@ function parseStatement<Reference>(scanner: Scanner<Reference>): Statement<Refer
 }
 
 /** Where an operand is due, `a16` and `scc` are registers, and `done` is a label unless the instruction has it. */
-function isAtModifier(scanner: Scanner<unknown>, opcodes: readonly Opcode[], isOperandDue: boolean): boolean {
+function isAtModifier(scanner: OperandScanner<unknown>, opcodes: readonly Opcode[], isOperandDue: boolean): boolean {
   const word = scanner.peekWord();
   if (word === '') return false;
   if (scanner.isFollowedBy(word, ':')) return !scanner.isFollowedBy(word, '::');
@@ -69,7 +69,11 @@ function isAtModifier(scanner: Scanner<unknown>, opcodes: readonly Opcode[], isO
   );
 }
 
-function refuseAfterModifier(scanner: Scanner<unknown>, operand: WrittenOperand, modifier: WrittenModifier): never {
+function refuseAfterModifier(
+  scanner: OperandScanner<unknown>,
+  operand: WrittenOperand,
+  modifier: WrittenModifier,
+): never {
   const text = scanner.text.slice(operand.start, operand.end);
   return refuse(operand, 'modifier', `${text} is not a modifier, and operands must come before ${modifier.name}`);
 }

@@ -2,7 +2,7 @@
 import { Refusal } from '../../../isa/refusal';
 import type { Call, ModifierArgument } from '../../../isa/statement';
 import { type CallKind, callKind, evaluateCalls, isCallKeyword } from '../../../isa/symbolic/calls';
-import type { Scanner } from './scanner';
+import type { OperandScanner } from './operand-scanner';
 
 /** These kinds have several calls to an operand, joined by blanks or by one of the `joiners`. */
 const SERIES: Partial<Record<CallKind, { readonly joiners: readonly string[]; readonly example: string }>> = {
@@ -15,7 +15,7 @@ const SERIES: Partial<Record<CallKind, { readonly joiners: readonly string[]; re
 const EXPRESSION_FUNCTIONS = ['max', 'or', 'alignto'];
 
 /** The value of the operand that starts here, if it is written as calls of this kind. */
-export function parseCalls(scanner: Scanner<unknown>, kind: CallKind): number | undefined {
+export function parseCalls(scanner: OperandScanner<unknown>, kind: CallKind): number | undefined {
   const calls =
     kind === 'hwreg' && scanner.isAt('{') ? [parseHardwareRegisterFields(scanner)] : parseSeries(scanner, kind);
   if (calls.length === 0) return undefined;
@@ -24,7 +24,7 @@ export function parseCalls(scanner: Scanner<unknown>, kind: CallKind): number | 
   return value;
 }
 
-function parseSeries(scanner: Scanner<unknown>, kind: CallKind): Call[] {
+function parseSeries(scanner: OperandScanner<unknown>, kind: CallKind): Call[] {
   const word = scanner.peekWord();
   const series = SERIES[kind];
   if (word === '' || !scanner.isFollowedBy(word, '(') || EXPRESSION_FUNCTIONS.includes(word)) return [];
@@ -38,7 +38,7 @@ function parseSeries(scanner: Scanner<unknown>, kind: CallKind): Call[] {
   return calls;
 }
 
-function parseCall(scanner: Scanner<unknown>, kind: CallKind): Call {
+function parseCall(scanner: OperandScanner<unknown>, kind: CallKind): Call {
   const start = scanner.position;
   const name = scanner.word('a name and its value in brackets');
   const values: ModifierArgument[] = [];
@@ -50,7 +50,7 @@ function parseCall(scanner: Scanner<unknown>, kind: CallKind): Call {
   return { name, arguments: values, ...scanner.spanFrom(start) };
 }
 
-function parseArgument(scanner: Scanner<unknown>, kind: CallKind, position: number): ModifierArgument {
+function parseArgument(scanner: OperandScanner<unknown>, kind: CallKind, position: number): ModifierArgument {
   if (scanner.accept('"')) {
     const text = scanner.word('a mask');
     scanner.expect('"');
@@ -67,7 +67,7 @@ function parseArgument(scanner: Scanner<unknown>, kind: CallKind, position: numb
 }
 
 /** `{id: 1, offset: 0, size: 4}`, in any order. */
-function parseHardwareRegisterFields(scanner: Scanner<unknown>): Call {
+function parseHardwareRegisterFields(scanner: OperandScanner<unknown>): Call {
   const start = scanner.position;
   const fields = new Map<string, number>();
   scanner.expect('{');

@@ -2,13 +2,13 @@ import type { ImmediateNotation } from '../../../isa/instruction';
 import type { WrittenOperand, WrittenValue } from '../../../isa/statement';
 import { isNamedNotation, VERSION_SYMBOLS } from '../../../isa/symbolic/immediates';
 import type { ExpressionRead } from './expression-reader';
+import type { OperandScanner } from './operand-scanner';
 import { parseCalls } from './parse-calls';
 import { isAtRegister, parseRegister } from './parse-register';
-import type { Scanner } from './scanner';
 
 /** `notation` is that of the operand expected here, if it is an immediate. */
 export function parseOperand<Reference>(
-  scanner: Scanner<Reference>,
+  scanner: OperandScanner<Reference>,
   notation: ImmediateNotation | undefined,
 ): WrittenOperand<Reference> {
   const start = scanner.position;
@@ -28,7 +28,7 @@ export function parseOperand<Reference>(
 }
 
 /** A minus is a source modifier before a register or an absolute value. Before anything else it is arithmetic. */
-function acceptNegatingMinus(scanner: Scanner<unknown>): boolean {
+function acceptNegatingMinus(scanner: OperandScanner<unknown>): boolean {
   const { end } = scanner;
   if (!scanner.accept('-')) return false;
   const isAbsCall = scanner.peekWord() === 'abs' && scanner.isFollowedBy('abs', '(');
@@ -37,7 +37,7 @@ function acceptNegatingMinus(scanner: Scanner<unknown>): boolean {
   return false;
 }
 
-function parseValue<Reference>(scanner: Scanner<Reference>, isBetweenBars: boolean): WrittenValue<Reference> {
+function parseValue<Reference>(scanner: OperandScanner<Reference>, isBetweenBars: boolean): WrittenValue<Reference> {
   if (isAtRegister(scanner)) return parseRegister(scanner);
   if (scanner.peekWord() === 'off' && scanner.accept('off')) return { kind: 'off' };
   if (!scanner.acceptCall('lit')) return writtenNumber(scanner.expression(isBetweenBars), false);
@@ -46,7 +46,10 @@ function parseValue<Reference>(scanner: Scanner<Reference>, isBetweenBars: boole
   return value;
 }
 
-function parseImmediate<Reference>(scanner: Scanner<Reference>, notation: ImmediateNotation): WrittenValue<Reference> {
+function parseImmediate<Reference>(
+  scanner: OperandScanner<Reference>,
+  notation: ImmediateNotation,
+): WrittenValue<Reference> {
   if (isNamedNotation(notation)) return { kind: 'name', name: scanner.word('a name') };
   const called = parseCalls(scanner, notation);
   if (called !== undefined) return { kind: 'integer', value: BigInt(called) };

@@ -9,18 +9,18 @@ import {
   registerRange,
 } from '../../../isa/register-names';
 import type { WrittenValue } from '../../../isa/statement';
-import type { Scanner } from './scanner';
+import type { OperandScanner } from './operand-scanner';
 
 type RegisterValue = NamedRegister | Extract<WrittenValue, { kind: 'vectorList' }>;
 
-export function isAtRegister(scanner: Scanner<unknown>): boolean {
+export function isAtRegister(scanner: OperandScanner<unknown>): boolean {
   const word = scanner.peekWord();
   if (word === '') return scanner.isAt('[');
   if (isRegisterFile(word)) return scanner.isFollowedBy(word, '[');
   return readRegisterName(withoutHalf(word), scanner.target) !== undefined;
 }
 
-export function parseRegister(scanner: Scanner<unknown>): RegisterValue {
+export function parseRegister(scanner: OperandScanner<unknown>): RegisterValue {
   return scanner.isAt('[') ? parseList(scanner) : parseSingle(scanner);
 }
 
@@ -28,7 +28,7 @@ function withoutHalf(word: string): string {
   return word.endsWith('.l') || word.endsWith('.h') ? word.slice(0, -2) : word;
 }
 
-function parseSingle(scanner: Scanner<unknown>): NamedRegister {
+function parseSingle(scanner: OperandScanner<unknown>): NamedRegister {
   const start = scanner.position;
   const word = scanner.word('a register');
   const name = withoutHalf(word);
@@ -47,7 +47,7 @@ function parseSingle(scanner: Scanner<unknown>): NamedRegister {
   return { ...register, half: suffix === '.h' ? 'high' : 'low' };
 }
 
-function parseRange(scanner: Scanner<unknown>, file: RegisterFile, start: number): NamedRegister | string {
+function parseRange(scanner: OperandScanner<unknown>, file: RegisterFile, start: number): NamedRegister | string {
   const first = scanner.integer('a register number');
   const last = scanner.accept(':') ? scanner.integer('a register number') : first;
   scanner.expect(']');
@@ -58,7 +58,7 @@ function parseRange(scanner: Scanner<unknown>, file: RegisterFile, start: number
 }
 
 /** Whether vector registers must be consecutive depends on the operand, so that is left to the encoder. */
-function parseList(scanner: Scanner<unknown>): RegisterValue {
+function parseList(scanner: OperandScanner<unknown>): RegisterValue {
   const start = scanner.position;
   scanner.expect('[');
   const first = parseEntry(scanner);
@@ -80,7 +80,7 @@ function parseList(scanner: Scanner<unknown>): RegisterValue {
 }
 
 /** Macros that bracket their arguments produce `[[v0], [v1]]`. */
-function parseEntry(scanner: Scanner<unknown>): NamedRegister {
+function parseEntry(scanner: OperandScanner<unknown>): NamedRegister {
   const isBracketed = scanner.accept('[');
   const register = parseSingle(scanner);
   if (isBracketed) scanner.expect(']');

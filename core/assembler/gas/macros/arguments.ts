@@ -1,6 +1,6 @@
 /** Splits the arguments of a macro call as LLVM does: at commas, and at blanks that no operator stands beside. */
 import { countOf } from '../../../support/wording';
-import { SourceFault } from '../../builder/reporter';
+import { SourceFault } from '../../builder/fault';
 import { endOfName, endOfString, isNamePart, skipBlanks } from '../source/characters';
 import { type Scanner, unclosedString } from '../source/scanner';
 

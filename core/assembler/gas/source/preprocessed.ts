@@ -4,13 +4,13 @@ import type { Source, SourceOptions } from '../../assembly';
 import type { AssemblyCache } from '../../cache';
 import { plainlyUsesPreprocessor } from '../../preprocessor/directives';
 import { isCutShort, type Preprocessed, type PreprocessedFile, preprocess } from '../../preprocessor/preprocess';
-import { SourceCache, type SourceFile } from './source-cache';
+import { type ParsedFile, SourceCache } from './source-cache';
 
 export interface PreparedSource {
-  readonly main: SourceFile;
+  readonly main: ParsedFile;
   readonly preprocessed: Preprocessed | undefined;
   /** Each `#include` has become an `.include` of one of these names. */
-  readonly inclusions: ReadonlyMap<string, SourceFile>;
+  readonly inclusions: ReadonlyMap<string, ParsedFile>;
 }
 
 /** `target` is the one given from outside the file. */
@@ -21,12 +21,12 @@ export function prepareSource(
   cache: AssemblyCache,
 ): PreparedSource {
   const sources = cache.part(SourceCache);
-  const inclusions = new Map<string, SourceFile>();
+  const inclusions = new Map<string, ParsedFile>();
   const isMarked = source.path.endsWith('.S');
   if (!isMarked && !plainlyUsesPreprocessor(source.text))
     return { main: sources.file(source.path, source.text), preprocessed: undefined, inclusions };
 
-  const convert = ({ path, text, lines }: PreprocessedFile): SourceFile => {
+  const convert = ({ path, text, lines }: PreprocessedFile): ParsedFile => {
     const written = sources.file(path, text).statements;
     const code = written.map(() => '');
     for (const entry of lines) {
@@ -34,7 +34,7 @@ export function prepareSource(
     }
     return { ...sources.file(`${path} preprocessed`, code.join('\n')), path, written };
   };
-  const includeDirective = (file: SourceFile): string => {
+  const includeDirective = (file: ParsedFile): string => {
     const name = `#include ${inclusions.size}`;
     inclusions.set(name, file);
     return `.include "${name}"`;

@@ -1,6 +1,6 @@
 /** Reads the arguments of a statement from left to right. */
 import type { Span } from '../../../isa/statement';
-import { SourceFault } from '../../builder/reporter';
+import { SourceFault } from '../../builder/fault';
 import { lookAlikeRemark } from '../../odd-characters';
 import { endOfName, endOfString, isNameStart, skipBlanks } from './characters';
 

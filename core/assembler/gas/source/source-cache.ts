@@ -3,7 +3,7 @@ import { changedLines, detached } from '../../lines';
 import { stripComments } from './comments';
 import { EMPTY_STATEMENT, parseStatement, type Statement } from './statement';
 
-export interface SourceFile {
+export interface ParsedFile {
   readonly path: string;
   readonly text: string;
   /** One for each line. */
@@ -16,14 +16,14 @@ export interface SourceFile {
   readonly hasOddLineEnds: boolean;
 }
 
-type Lines = Omit<SourceFile, 'path' | 'text'>;
+type Lines = Omit<ParsedFile, 'path' | 'text'>;
 
 const MIN_STATEMENTS_KEPT = 50_000;
 const MAX_STATEMENTS_FROM_MACROS = 400_000;
 
 export class SourceCache {
-  private files = new Map<string, SourceFile>();
-  private earlierFiles = new Map<string, SourceFile>();
+  private files = new Map<string, ParsedFile>();
+  private earlierFiles = new Map<string, ParsedFile>();
   private statements = new Map<string, Statement>();
   private capacity = Infinity;
 
@@ -58,7 +58,7 @@ export class SourceCache {
     return statement;
   }
 
-  file(path: string, text: string): SourceFile {
+  file(path: string, text: string): ParsedFile {
     const known = this.files.get(path) ?? this.earlierFiles.get(path);
     const file = known?.text === text ? known : { path, text, ...(known ? this.update(known, text) : this.read(text)) };
     this.files.set(path, file);
@@ -103,7 +103,7 @@ export class SourceCache {
   }
 
   /** Reads again from the first changed line to the last, unless a block comment crosses either end. */
-  private update(old: SourceFile, text: string): Lines {
+  private update(old: ParsedFile, text: string): Lines {
     const { first, oldEnd, replacement } = changedLines(old.text, text);
     const changed = this.read(replacement);
     const crossesComment =

@@ -1,6 +1,6 @@
 /** One line, split just far enough to know what it is. Equal lines share one object, wherever they stand. */
 import { ENTRY_ALIGNMENT } from '../../builder/descriptor';
-import type { DecodingMemo, EncodingMemo } from '../instruction-memo';
+import type { DecodingMemo, EncodingMemo } from '../encode-statement';
 import { endOfName, endOfString, isDigit, isNameStart, skipBlanks } from './characters';
 
 /** An `operation` is an instruction, a directive or a macro call. `entryLabel` starts a function in a listing. */

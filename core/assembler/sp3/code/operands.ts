@@ -10,16 +10,14 @@ import type {
   WrittenValue,
 } from '../../../isa/statement';
 import { isNamedNotation } from '../../../isa/symbolic/immediates';
-import { SourceFault } from '../../builder/reporter';
+import { SourceFault } from '../../builder/fault';
 import type { ProgramSymbol } from '../../builder/symbol';
+import { NAMED_VALUES } from '../../named-values';
 import { builtinValue, toArgument } from '../run/builtins';
 import { evaluate, isFreeWord } from '../run/evaluate';
 import type { Pass } from '../run/pass';
 import { isKind, type Value, wrongType } from '../run/values';
 import type { Expression, InstructionSyntax, Modifier } from '../syntax/tree';
-
-/** Their values are words, which need no declaration. */
-const NAMED_VALUES = new Set(['th', 'scope', 'dim', 'format', 'dst_sel', 'dst_unused', 'src0_sel', 'src1_sel']);
 
 /** A label goes into `labels`, and its operand refers to its position there. */
 export function statementOf(pass: Pass, syntax: InstructionSyntax, labels: ProgramSymbol[]): Statement<number> {
@@ -94,7 +92,7 @@ function modifierOf(pass: Pass, modifier: Modifier): WrittenModifier {
 }
 
 function argumentsOf(pass: Pass, name: string, expression: Expression): ModifierArgument | ModifierArgument[] {
-  if (NAMED_VALUES.has(name) && isFreeWord(pass, expression)) return expression.name;
+  if ((NAMED_VALUES.has(name) || name === 'format') && isFreeWord(pass, expression)) return expression.name;
   const value = evaluate(pass, expression);
   return isKind(value, 'list')
     ? value.items.map((item) => toArgument(item, name, expression))

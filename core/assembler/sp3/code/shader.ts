@@ -5,10 +5,11 @@ import { alignUp } from '../../../object/bytes';
 import { ACCUM_GRANULE } from '../../../object/descriptor-fields';
 import { SectionFlag, SectionType } from '../../../object/elf/format';
 import { DESCRIPTOR_ALIGNMENT, ENTRY_ALIGNMENT } from '../../builder/descriptor';
+import { SourceFault } from '../../builder/fault';
+import type { Place } from '../../builder/place';
 import type { PendingField } from '../../builder/program-builder';
-import { type Place, SourceFault } from '../../builder/reporter';
 import { locate } from '../../preprocessor/lines';
-import { includeRegisters, type RegisterCounts } from '../../register-counts';
+import { includeRegisters, type RegisterExtents } from '../../register-extents';
 import { familyNamed } from '../asic';
 import { evaluate, onlyArgumentOf } from '../run/evaluate';
 import type { Pass } from '../run/pass';
@@ -183,7 +184,7 @@ function placeWorkgroupIds({ predefined, properties }: Shader, { features }: Tar
   }
 }
 
-function registersNamed({ builder, target }: Pass, { first }: Shader): RegisterCounts & { agprs: number } {
+function registersNamed({ builder, target }: Pass, { first }: Shader): RegisterExtents & { agprs: number } {
   const counts = { vgprs: 0, sgprs: 0, agprs: 0 };
   for (const instruction of new Set(builder.section.code.instructions.slice(first))) {
     if (typeof instruction !== 'object') continue;

@@ -6,7 +6,7 @@ import { hardwareRegisterId } from '../../../isa/symbolic/hardware-registers';
 import { VERSION_SYMBOLS } from '../../../isa/symbolic/immediates';
 import { namedNumbers } from '../../../isa/symbolic/named-numbers';
 import type { Target } from '../../../isa/target';
-import { SourceFault } from '../../builder/reporter';
+import { SourceFault } from '../../builder/fault';
 import type { CallExpression, Name } from '../syntax/tree';
 import type { Pass } from './pass';
 import { requireOnTarget } from './registers';

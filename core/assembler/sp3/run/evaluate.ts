@@ -4,7 +4,7 @@ import type { ModifierArgument, Span } from '../../../isa/statement';
 import { type CallKind, callKind, isCallKeyword } from '../../../isa/symbolic/calls';
 import { didYouMean } from '../../../support/suggest';
 import { countOf } from '../../../support/wording';
-import { ALREADY_REPORTED, SourceFault } from '../../builder/reporter';
+import { ALREADY_REPORTED, SourceFault } from '../../builder/fault';
 import { ProgramSymbol } from '../../builder/symbol';
 import { truth } from '../../c-operators';
 import type { CallExpression, Expression, IndexExpression, Name } from '../syntax/tree';

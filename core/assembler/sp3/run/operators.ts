@@ -1,6 +1,6 @@
 /** Arithmetic. Integers wrap at 64 bits, and a float on either side makes the result a float. */
 import type { Span } from '../../../isa/statement';
-import { SourceFault } from '../../builder/reporter';
+import { SourceFault } from '../../builder/fault';
 import { type COperator, truth } from '../../c-operators';
 import { absolute } from './builtins';
 import { isRegister } from './registers';

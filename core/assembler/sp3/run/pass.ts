@@ -2,8 +2,9 @@
 import type { Span } from '../../../isa/statement';
 import type { Machine, Target, WaveSize } from '../../../isa/target';
 import type { MacroCall } from '../../assembly';
+import { LimitFault } from '../../builder/fault';
+import type { Place } from '../../builder/place';
 import type { ProgramBuilder } from '../../builder/program-builder';
-import { LimitFault, type Place } from '../../builder/reporter';
 import { ProgramSymbol } from '../../builder/symbol';
 import type { AssemblyCache } from '../../cache';
 import { Limit } from '../../limits';

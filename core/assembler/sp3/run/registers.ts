@@ -2,7 +2,7 @@
 import { type Register, registerExists } from '../../../isa/register-names';
 import type { Span } from '../../../isa/statement';
 import type { Target } from '../../../isa/target';
-import { SourceFault } from '../../builder/reporter';
+import { SourceFault } from '../../builder/fault';
 import type { Pass } from './pass';
 import type { Value } from './values';
 

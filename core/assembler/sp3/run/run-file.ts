@@ -1,7 +1,8 @@
 /** Runs a whole file: for each shader the top level afresh, and then the shader. */
 import type { LineSpan } from '../../assembly';
+import { SourceFault } from '../../builder/fault';
 import type { ProgramBuilder } from '../../builder/program-builder';
-import { Reporter, SourceFault } from '../../builder/reporter';
+import { Reporter } from '../../builder/reporter';
 import type { AssemblyCache } from '../../cache';
 import { lastLineOf, locate } from '../../preprocessor/lines';
 import { isCutShort, recordPreprocessing } from '../../preprocessor/preprocess';

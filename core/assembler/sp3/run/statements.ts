@@ -1,7 +1,7 @@
 /** Runs statements. An error costs its own statement, and spoils what that would have set. */
 import { hasMnemonic } from '../../../isa/opcodes';
 import type { Span } from '../../../isa/statement';
-import { ALREADY_REPORTED, LimitFault, SourceFault } from '../../builder/reporter';
+import { ALREADY_REPORTED, LimitFault, SourceFault } from '../../builder/fault';
 import { Limit } from '../../limits';
 import { locate, wholeOf } from '../../preprocessor/lines';
 import { addBadLine, runInstruction } from '../code/emit';

@@ -3,7 +3,7 @@ import type { NamedRegister, RegisterFile } from '../../../isa/register-names';
 import { printRegister } from '../../../isa/register-names';
 import type { Span } from '../../../isa/statement';
 import type { Target } from '../../../isa/target';
-import { SourceFault } from '../../builder/reporter';
+import { SourceFault } from '../../builder/fault';
 import type { ProgramSymbol } from '../../builder/symbol';
 
 /** A `bigint` is a signed 64-bit integer, and a `number` a float. */

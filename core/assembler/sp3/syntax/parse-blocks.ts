@@ -1,7 +1,6 @@
 /** Gathers parsed lines into blocks. */
 import type { Span } from '../../../isa/statement';
-import { redefinition } from '../../builder/program-builder';
-import { LimitFault, SourceFault } from '../../builder/reporter';
+import { LimitFault, redefinition, SourceFault } from '../../builder/fault';
 import { Limit } from '../../limits';
 import { type Line, locate, wholeOf } from '../../preprocessor/lines';
 import type { Action, Block, Header, Name, ParsedLine, PlacedHeader, Routine, Tree } from './tree';

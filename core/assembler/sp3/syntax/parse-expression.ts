@@ -1,5 +1,5 @@
 /** Expressions, with C's precedence. */
-import { LimitFault, SourceFault } from '../../builder/reporter';
+import { LimitFault, SourceFault } from '../../builder/fault';
 import { C_OPERATORS } from '../../c-operators';
 import { Limit } from '../../limits';
 import type { Token, TokenReader } from './token-reader';

@@ -1,5 +1,5 @@
 /** One line. A broken one still opens its block or declares its variable, so that it costs only one diagnostic. */
-import { SourceFault } from '../../builder/reporter';
+import { SourceFault } from '../../builder/fault';
 import { C_OPERATORS } from '../../c-operators';
 import { parseCall, parseExpression, parseIndex, parseModifier } from './parse-expression';
 import { TokenReader } from './token-reader';

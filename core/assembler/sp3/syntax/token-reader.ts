@@ -1,6 +1,6 @@
 /** The tokens of one line. */
 import type { Span } from '../../../isa/statement';
-import { SourceFault } from '../../builder/reporter';
+import { SourceFault } from '../../builder/fault';
 import { lookAlikeRemark, ZERO_WIDTH } from '../../odd-characters';
 import type { Name } from './tree';
 

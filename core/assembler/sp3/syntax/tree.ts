@@ -1,6 +1,6 @@
 /** SP3's grammar. Spans are offsets into one line, so lines with the same text share their tree. */
 import type { Span } from '../../../isa/statement';
-import type { SourceFault } from '../../builder/reporter';
+import type { SourceFault } from '../../builder/fault';
 import type { COperator } from '../../c-operators';
 import type { Line } from '../../preprocessor/lines';
 

@@ -1,12 +1,12 @@
 import { TextDocument, type TextDocumentContentChangeEvent } from 'vscode-languageserver-textdocument';
-import { findings } from '../core/analysis/findings';
-import { SourceModel } from '../core/analysis/source/source-model';
-import type { SourceOptions } from '../core/assembler/assembly';
-import { AssemblyCache } from '../core/assembler/cache';
-import type { Diagnostic } from '../core/support/diagnostic';
-import type { AnalysisJob } from './analysis-thread';
-import { pathOf } from './convert';
-import type { Settings } from './protocol';
+import { findings } from '../../core/analysis/findings';
+import { SourceModel } from '../../core/analysis/source/source-model';
+import type { SourceOptions } from '../../core/assembler/assembly';
+import { AssemblyCache } from '../../core/assembler/cache';
+import type { Diagnostic } from '../../core/support/diagnostic';
+import { pathOf } from '../convert';
+import type { Settings } from '../protocol';
+import type { AnalysisJob } from '../thread/analysis-thread';
 import { type Change, changeBetween, shiftFindings } from './shift';
 
 /** One version of a document, assembled. */

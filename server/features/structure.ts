@@ -8,10 +8,10 @@ import {
   type SemanticTokensLegend,
   SymbolKind,
 } from 'vscode-languageserver';
-import { classifyLines, type NameClass } from '../core/analysis/source/classify';
-import { foldsOf, type OutlineEntry, outlineOf } from '../core/analysis/source/outline';
-import { endOfLine, rangeOf } from './convert';
-import type { View } from './view';
+import { classifyLines, type NameClass } from '../../core/analysis/source/classify';
+import { foldsOf, type OutlineEntry, outlineOf } from '../../core/analysis/source/outline';
+import { endOfLine, rangeOf } from '../convert';
+import type { View } from '../documents/view';
 
 const SYMBOL_KINDS: Readonly<Record<OutlineEntry['kind'], SymbolKind>> = {
   kernel: SymbolKind.Function,

@@ -3,12 +3,12 @@ import { FIRST_AGPR } from '../isa/registers';
 import type { Target } from '../isa/target';
 
 /** The highest numbered register that instructions name, plus one. */
-export interface RegisterCounts {
+export interface RegisterExtents {
   vgprs: number;
   sgprs: number;
 }
 
-export function includeRegisters(counts: RegisterCounts, instruction: Instruction | undefined, target: Target): void {
+export function includeRegisters(counts: RegisterExtents, instruction: Instruction | undefined, target: Target): void {
   if (instruction === undefined) return;
   const includeVectors = ({ index, count }: { index: number; count: number }): void => {
     if (index < FIRST_AGPR) counts.vgprs = Math.max(counts.vgprs, index + count);

@@ -1,7 +1,7 @@
 /** Register pressure by source line. */
-import { largerCounts } from './registers/pressure';
-import type { RegisterCounts } from './registers/register-set';
-import type { SourceModel } from './source/source-model';
+import { largerCounts } from '../registers/pressure';
+import type { RegisterCounts } from '../registers/register-set';
+import type { SourceModel } from '../source/source-model';
 
 export interface LinePressure {
   readonly line: number;

@@ -1,7 +1,7 @@
-import { printRegister } from '../isa/register-names';
-import { Scalar } from '../isa/registers';
-import type { Machine } from '../isa/target';
-import type { RegisterRange } from './registers/register-set';
+import { printRegister } from '../../isa/register-names';
+import { Scalar } from '../../isa/registers';
+import type { Machine } from '../../isa/target';
+import type { RegisterRange } from './register-set';
 
 const WAVE_STATE_NAMES: Readonly<Record<number, string>> = { [Scalar.scc]: 'scc', [Scalar.mode]: 'mode' };
 

@@ -1,16 +1,16 @@
 /** Register pressure and occupancy, as inlay hints, code lenses and data for the client's views. */
 import type { CodeLens, Command, InlayHint, Range } from 'vscode-languageserver';
-import { describeCounts, describeOccupancy } from '../core/analysis/describe-resources';
-import { type LinePressure, pressureByLine } from '../core/analysis/line-pressure';
-import { occupancyLevels, pressureSeries, registerLives } from '../core/analysis/pressure-plot';
-import { resourcesOf } from '../core/analysis/resources';
-import type { Routine } from '../core/analysis/routine';
-import { headOf } from '../core/analysis/source/outline';
-import { plainName } from '../core/object/plain-name';
-import type { SourceRange } from '../core/support/diagnostic';
-import { endOfLine, rangeOf } from './convert';
-import { ClientCommand, type PressurePlot, type RegisterCounts, type Settings } from './protocol';
-import type { View } from './view';
+import { describeCounts, describeOccupancy } from '../../core/analysis/resources/describe';
+import { type LinePressure, pressureByLine } from '../../core/analysis/resources/line-pressure';
+import { occupancyLevels, pressureSeries, registerLives } from '../../core/analysis/resources/pressure-plot';
+import { resourcesOf } from '../../core/analysis/resources/resources';
+import type { Routine } from '../../core/analysis/routine';
+import { headOf } from '../../core/analysis/source/outline';
+import { plainName } from '../../core/object/plain-name';
+import type { SourceRange } from '../../core/support/diagnostic';
+import { endOfLine, rangeOf } from '../convert';
+import type { View } from '../documents/view';
+import { ClientCommand, type PressurePlot, type RegisterCounts, type Settings } from '../protocol';
 
 const IS_SHOWN: Readonly<Record<Settings['pressureHints'], (line: LinePressure) => boolean>> = {
   all: () => true,

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { kernel, programOf } from '../../test-support/source-model';
-import { describeWithLlvm, llvm } from '../../test-support/tools';
-import type { Target } from '../isa/target';
-import { MAIN_TARGETS, targetNamed } from '../isa/targets';
-import { describeOccupancy } from './describe-resources';
+import { kernel, programOf } from '../../../test-support/source-model';
+import { describeWithLlvm, llvm } from '../../../test-support/tools';
+import type { Target } from '../../isa/target';
+import { MAIN_TARGETS, targetNamed } from '../../isa/targets';
+import { describeOccupancy } from './describe';
 import { resourcesOf } from './resources';
 
 function occupancy(target: string, code: string, fields = '') {

@@ -1,9 +1,9 @@
 import type { Location, Position, TextEdit, WorkspaceEdit } from 'vscode-languageserver';
-import { fitEdit } from '../core/analysis/source/edits';
-import type { SourceFile } from '../core/analysis/source/source-file';
-import type { Cursor, SourceModel } from '../core/analysis/source/source-model';
-import type { Diagnostic, Fix, SourceRange } from '../core/support/diagnostic';
-import type { Settings } from './protocol';
+import { fitEdit } from '../../core/analysis/source/edits';
+import type { SourceFile } from '../../core/analysis/source/source-file';
+import type { Cursor, SourceModel } from '../../core/analysis/source/source-model';
+import type { Diagnostic, Fix, SourceRange } from '../../core/support/diagnostic';
+import type { Settings } from '../protocol';
 
 /** One open document, as a part of the program that it belongs to: its own, or that of a file which includes it. */
 export interface View {

@@ -1,9 +1,9 @@
 /** `waits insert`, `expand` and `trim` as source actions. */
 import { type CodeAction, type CodeActionContext, CodeActionTriggerKind } from 'vscode-languageserver';
-import { type Rewrite, rewriteWaits } from '../core/analysis/waits/rewrite';
-import { UserError } from '../core/support/errors';
-import { WaitAction } from './protocol';
-import { editsOf, type View } from './view';
+import { type Rewrite, rewriteWaits } from '../../core/analysis/waits/rewrite';
+import { UserError } from '../../core/support/errors';
+import { editsOf, type View } from '../documents/view';
+import { WaitAction } from '../protocol';
 
 interface Offer {
   readonly rewrite: Rewrite;

@@ -3,10 +3,11 @@ import type { Operand } from '../../isa/instruction';
 import { printOperand } from '../../isa/print';
 import type { EncodeError } from '../../isa/statement';
 import { RelocationType } from '../../object/relocations';
-import { encodingFault, LimitFault, type Place, rangeOf, type SourceFault } from '../builder/reporter';
+import { encodingFault, LimitFault, type SourceFault } from '../builder/fault';
+import { type Place, rangeOf } from '../builder/place';
 import type { Value } from '../builder/symbol';
+import { decodeStatement, type Encoding, encodeStatement, encodeText, parseReference } from './encode-statement';
 import { DeferredExpression, type Expression, valueOf } from './expressions/expression';
-import { decodeStatement, type Encoding, encodeStatement, encodeText, parseReference } from './instruction-memo';
 import type { Pass } from './pass';
 import { parseStatement, type Statement } from './source/statement';
 

@@ -1,7 +1,7 @@
 /** Keeps the findings of an earlier version on their lines until the new ones are ready. */
 import { type Position, Range } from 'vscode-languageserver';
-import { changedLines, splitLines } from '../core/assembler/lines';
-import type { Diagnostic, SourceRange } from '../core/support/diagnostic';
+import { changedLines, splitLines } from '../../core/assembler/lines';
+import type { Diagnostic, SourceRange } from '../../core/support/diagnostic';
 
 export interface Change {
   readonly path: string;

@@ -1,15 +1,15 @@
 import {
   type CodeAction,
   CodeActionKind,
-  type Diagnostic as ProtocolDiagnostic,
   DiagnosticSeverity,
   DiagnosticTag,
+  type Diagnostic as ProtocolDiagnostic,
   Range,
 } from 'vscode-languageserver';
-import type { Include } from '../core/assembler/assembly';
-import { type Diagnostic, describePlace, type Severity, type SourceRange } from '../core/support/diagnostic';
-import { rangeOf } from './convert';
-import { editsOf, type View } from './view';
+import type { Include } from '../../core/assembler/assembly';
+import { type Diagnostic, describePlace, type Severity, type SourceRange } from '../../core/support/diagnostic';
+import { rangeOf } from '../convert';
+import { editsOf, type View } from '../documents/view';
 
 /** Editors show no more than this, and a file for the wrong target has an error on most lines. */
 const MOST_DIAGNOSTICS = 1000;

@@ -1,6 +1,8 @@
 /** How many waves of a kernel fit on a SIMD, as the compiler reckons it. */
-import { type Machine, type Target, vectorFile } from '../isa/target';
-import { partitionPoint } from '../support/partition-point';
+import { type Machine, type Target, vectorFile } from '../../isa/target';
+import { alignUp } from '../../object/bytes';
+import { ACCUM_GRANULE } from '../../object/descriptor-fields';
+import { partitionPoint } from '../../support/partition-point';
 
 /** What each wave or workgroup is given. */
 export interface Demand {
@@ -32,15 +34,14 @@ export interface OccupancyStep {
 export const LARGEST_WORKGROUP = 1024;
 
 const RESOURCES: readonly Resource[] = ['vectorRegisters', 'sgprs', 'ldsBytes'];
-/** In a unified file the AGPRs start at a multiple of this. */
-const AGPR_ALIGNMENT = 4;
+
 const BARRIERS_PER_COMPUTE_UNIT = 16;
 /** However many SGPRs a wave can name, this many waves fit. */
 const FEWEST_WAVES_BY_SGPRS = 7;
 
 export function vectorRegisterDemand(vgprs: number, agprs: number, target: Target): number {
   if (agprs === 0 || !target.features.has('unifiedVectorFile')) return Math.max(vgprs, agprs);
-  return Math.ceil(vgprs / AGPR_ALIGNMENT) * AGPR_ALIGNMENT + agprs;
+  return alignUp(vgprs, ACCUM_GRANULE) + agprs;
 }
 
 export function occupancyOf(demand: Demand, machine: Machine): Occupancy {

@@ -4,8 +4,8 @@ import { Scalar } from '../../isa/registers';
 import { type Accesses, accessesOf, type ControlFlow, type RegisterAccess } from '../../isa/semantics/accesses';
 import type { Machine } from '../../isa/target';
 import type { StepWithRoles } from '../hazards/roles';
+import { FIRST_SCALAR_SLOT, NO_SLOTS, type Slot, slotsOfAll } from '../registers/register-set';
 import type { Operation } from '../waits/operation';
-import { FIRST_SCALAR_SLOT, NO_SLOTS, type Slot, slotsOfAll } from './register-set';
 
 export interface Footprint {
   /** By operand. The lists below have the same registers one by one. */

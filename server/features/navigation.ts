@@ -7,12 +7,12 @@ import {
   type Range,
   type WorkspaceEdit,
 } from 'vscode-languageserver';
-import { definitionAt } from '../core/analysis/source/definition';
-import { highlightsAt, registerUsesAt } from '../core/analysis/source/highlights';
-import { isDefinition, nameAt, occurrencesOf } from '../core/analysis/source/names';
-import { placesToRename, renamableAt } from '../core/analysis/source/rename';
-import { rangeOf } from './convert';
-import { cursorAt, editsOf, type View } from './view';
+import { definitionAt } from '../../core/analysis/source/definition';
+import { highlightsAt, registerUsesAt } from '../../core/analysis/source/highlights';
+import { isDefinition, nameAt, occurrencesOf } from '../../core/analysis/source/names';
+import { placesToRename, renamableAt } from '../../core/analysis/source/rename';
+import { rangeOf } from '../convert';
+import { cursorAt, editsOf, type View } from '../documents/view';
 
 export function definition(view: View, position: Position): Location | undefined {
   const range = definitionAt(cursorAt(view, position));

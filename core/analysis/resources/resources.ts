@@ -1,12 +1,11 @@
 /** What a kernel takes from the hardware, counted as the compiler counts it. */
-import type { SourceKernel } from '../assembler/assembly';
-import { extraSgprs, mayReplay } from '../assembler/builder/descriptor';
-import { Scalar } from '../isa/registers';
-import type { TargetId } from '../isa/target';
-import { SGPR_GRANULE } from '../object/descriptor-fields';
-import { type Demand, LARGEST_WORKGROUP, type Occupancy, occupancyOf, vectorRegisterDemand } from './occupancy';
-import type { Program } from './program';
-import { registersOfRoutine } from './registers/block-registers';
+import type { SourceKernel } from '../../assembler/assembly';
+import { extraSgprs, mayReplay } from '../../assembler/builder/descriptor';
+import { Scalar } from '../../isa/registers';
+import type { TargetId } from '../../isa/target';
+import { SGPR_GRANULE } from '../../object/descriptor-fields';
+import type { Program } from '../program';
+import { registersOfRoutine } from '../registers/block-registers';
 import {
   AGPR_SLOTS,
   type RegisterCounts,
@@ -15,8 +14,9 @@ import {
   sgprSlots,
   slotsOf,
   VGPR_SLOTS,
-} from './registers/register-set';
-import type { Routine } from './routine';
+} from '../registers/register-set';
+import type { Routine } from '../routine';
+import { type Demand, LARGEST_WORKGROUP, type Occupancy, occupancyOf, vectorRegisterDemand } from './occupancy';
 
 /** Registers are counted up to the highest that the code or its callees name. SGPRs include the reserved ones. */
 export interface Resources extends RegisterCounts {

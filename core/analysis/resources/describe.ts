@@ -1,7 +1,7 @@
 /** Resources and occupancy in words, the same in the editor and on the command line. */
-import { countOf } from '../support/wording';
+import { countOf } from '../../support/wording';
+import type { RegisterCounts } from '../registers/register-set';
 import type { Occupancy } from './occupancy';
-import type { RegisterCounts } from './registers/register-set';
 import type { Resources } from './resources';
 
 /** `12 VGPRs, 1 SGPR`. AGPRs are named only if there are some. */

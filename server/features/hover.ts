@@ -1,12 +1,12 @@
 /** Draws core's explanations as Markdown or as plain text. */
 import { type Hover, MarkupKind, type Position, Range } from 'vscode-languageserver';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
-import { type Explained, explainAt } from '../core/analysis/explain/explain';
-import { type Explanation, type Passage, type Span, toPlainText } from '../core/analysis/explain/explanation';
-import { explainCheckLine } from '../core/analysis/explain/file-check';
-import type { SourceRange } from '../core/support/diagnostic';
-import { rangeOf } from './convert';
-import { cursorAt, type View } from './view';
+import { type Explained, explainAt } from '../../core/analysis/explain/explain';
+import { type Explanation, type Passage, type Span, toPlainText } from '../../core/analysis/explain/explanation';
+import { explainCheckLine } from '../../core/analysis/explain/file-check';
+import type { SourceRange } from '../../core/support/diagnostic';
+import { rangeOf } from '../convert';
+import { cursorAt, type View } from '../documents/view';
 
 /** Gives the URI of the file that a place lies in. */
 type Locator = (place: SourceRange) => string;

@@ -3,13 +3,13 @@ import { isAbsolute } from 'node:path';
 import { Range, type TextDocumentItem } from 'vscode-languageserver';
 import { TextDocument, type TextDocumentContentChangeEvent } from 'vscode-languageserver-textdocument';
 import { URI } from 'vscode-uri';
-import { readIncludedText } from '../core/assembler/includes';
-import type { AnalysisReply, AnalysisThread } from './analysis-thread';
-import { rangeOf } from './convert';
+import { readIncludedText } from '../../core/assembler/includes';
+import { rangeOf } from '../convert';
+import type { Settings } from '../protocol';
+import { sourceOptionsOf } from '../settings';
+import type { AnalysisReply, AnalysisThread } from '../thread/analysis-thread';
 import { FileWatcher } from './file-watcher';
 import { type Build, OpenDocument } from './open-document';
-import type { Settings } from './protocol';
-import { sourceOptionsOf } from './settings';
 import type { View } from './view';
 
 export interface WorkspaceHost {

@@ -3,7 +3,7 @@ import { decode } from '../../isa/decode';
 import type { Instruction } from '../../isa/instruction';
 import type { EncodeResult } from '../../isa/statement';
 import type { Machine } from '../../isa/target';
-import { ALREADY_REPORTED, SourceFault } from '../builder/reporter';
+import { ALREADY_REPORTED, SourceFault } from '../builder/fault';
 import { type Expression, tryConstant } from './expressions/expression';
 import { FLOAT, floatValue, parseExpression, parsePrimary, type Scope } from './expressions/parser';
 import type { SymbolScope } from './expressions/symbol-scope';

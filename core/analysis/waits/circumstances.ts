@@ -4,7 +4,7 @@ import type { Instruction } from '../../isa/instruction';
 import { type FlowGraph, oncePerGraph } from '../flow/flow-graph';
 import { operationAt } from './operation';
 
-export interface Setting {
+export interface Circumstances {
   /** No caller has left anything in flight. */
   readonly startsIdle: boolean;
   /** A jump through a register may lead to any block. */
@@ -28,7 +28,7 @@ const memoryUseOf = oncePerGraph((graph) => {
   return use;
 });
 
-export function settingOf(graph: FlowGraph, kind: AssembledFunction['kind']): Setting {
+export function circumstancesOf(graph: FlowGraph, kind: AssembledFunction['kind']): Circumstances {
   const { blocks, footprints, instructions } = graph;
   const { fillsLds, writesLds, usesLds, hasFlat } = memoryUseOf(graph);
   const leavesBy = (flow: 'call' | 'indirectJump'): boolean =>

@@ -1,8 +1,8 @@
 /** Long files are checked on a thread of their own, so that no request ever waits behind the checks. */
 import type { EventEmitter } from 'node:events';
-import type { Curves } from '../core/analysis/registers/pressure';
-import type { Source, SourceOptions } from '../core/assembler/assembly';
-import type { Diagnostic } from '../core/support/diagnostic';
+import type { Curves } from '../../core/analysis/registers/pressure';
+import type { Source, SourceOptions } from '../../core/assembler/assembly';
+import type { Diagnostic } from '../../core/support/diagnostic';
 
 /** Either end of the channel to the thread. */
 export interface Port {

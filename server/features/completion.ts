@@ -6,10 +6,10 @@ import {
   type SignatureHelp,
   type SignatureInformation,
 } from 'vscode-languageserver';
-import { type Completion, completionsAt } from '../core/analysis/assist/completion';
-import { type Signature, signaturesAt } from '../core/analysis/assist/signatures';
-import { rangeOf } from './convert';
-import { cursorAt, type View } from './view';
+import { type Completion, completionsAt } from '../../core/analysis/assist/completion';
+import { type Signature, signaturesAt } from '../../core/analysis/assist/signatures';
+import { rangeOf } from '../convert';
+import { cursorAt, type View } from '../documents/view';
 
 const KINDS: Readonly<Record<Completion['kind'], CompletionItemKind>> = {
   instruction: CompletionItemKind.Function,

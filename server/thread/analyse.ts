@@ -1,8 +1,8 @@
 /** The work of the analysis thread. It assembles the text again, which is quicker than being sent the result. */
-import { findings } from '../core/analysis/findings';
-import { type Memos, Program } from '../core/analysis/program';
-import { assemble } from '../core/assembler/assemble';
-import { AssemblyCache } from '../core/assembler/cache';
+import { findings } from '../../core/analysis/findings';
+import { type Memos, Program } from '../../core/analysis/program';
+import { assemble } from '../../core/assembler/assemble';
+import { AssemblyCache } from '../../core/assembler/cache';
 import type { AnalysisJob, AnalysisReply, AnalysisRequest, Port } from './analysis-thread';
 
 interface Kept {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { kernel, programOf } from '../../test-support/source-model';
+import { kernel, programOf } from '../../../test-support/source-model';
 import { occupancyLevels, pressureSeries, registerLives } from './pressure-plot';
 import { resourcesOf } from './resources';
 

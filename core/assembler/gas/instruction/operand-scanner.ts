@@ -7,7 +7,7 @@ const WORD = /[\w.$]+/y;
 const BLANKS = /\s*/y;
 
 /** A position in one instruction's text. It always rests on something other than a blank. */
-export class Scanner<Reference> {
+export class OperandScanner<Reference> {
   position = 0;
   /** Just after the last thing read, before any blanks. */
   end = 0;

@@ -1,11 +1,11 @@
 /** A routine's pressure, live ranges and occupancy steps, by instruction. */
-import { vectorFile } from '../isa/target';
-import { nameOfRegisters } from './register-names';
+import { vectorFile } from '../../isa/target';
+import { nameOfRegisters } from '../registers/names';
+import { findLiveRanges } from '../registers/pressure';
+import { AGPR_SLOTS, registerIn, type Slot, sgprSlots } from '../registers/register-set';
+import type { Routine } from '../routine';
 import { occupancyOf, vectorRegisterDemand } from './occupancy';
-import { findLiveRanges } from './registers/pressure';
-import { AGPR_SLOTS, registerIn, type Slot, sgprSlots } from './registers/register-set';
 import type { Resources } from './resources';
-import type { Routine } from './routine';
 
 export interface PressureSeries {
   readonly vgprs: number[];
