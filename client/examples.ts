@@ -5,7 +5,7 @@ import { basename, join } from 'node:path';
 import { commands, type Disposable, type ExtensionContext, Uri, window, workspace } from 'vscode';
 import { copyMissingFiles } from '../core/support/files';
 import { asPlainText, showError } from './messages';
-import { Command, WALKTHROUGH } from './names';
+import { Command } from './names';
 
 const FOLDER_NAME = 'lanewise-examples';
 const FIRST_EXAMPLE = 'saxpy.s';
@@ -15,9 +15,6 @@ export function registerExamples(context: ExtensionContext): Disposable[] {
   return [
     commands.registerCommand(Command.copyExamples, () => copyAndOpen(context, FIRST_EXAMPLE).catch(showError)),
     commands.registerCommand(Command.openExample, (name: string) => open(context, basename(name)).catch(showError)),
-    commands.registerCommand(Command.openWalkthrough, () =>
-      commands.executeCommand('workbench.action.openWalkthrough', `${context.extension.id}#${WALKTHROUGH}`),
-    ),
   ];
 }
 

@@ -5,8 +5,9 @@ import { registerDebugger } from './debug/debugger';
 import { registerDrafts } from './debug/drafts';
 import { registerFocus } from './debug/focus';
 import { registerHipFiles } from './debug/hip-files';
-import { registerProblems } from './debug/problems';
 import { registerInlineValues } from './debug/inline-values';
+import { registerMemoryInspector } from './debug/memory-inspector';
+import { registerProblems } from './debug/problems';
 import { registerStartCommands } from './debug/start';
 import { registerWhoWrote } from './debug/who-wrote';
 import { registerDisassembly } from './disassembly';
@@ -17,6 +18,7 @@ import { registerRevealLine } from './reveal-line';
 import { registerTargetStatus } from './target-status';
 import { registerViews } from './views/views';
 import { registerWaitCommands } from './wait-commands';
+import { registerWalkthrough } from './walkthrough';
 
 let server: LanguageServer | undefined;
 
@@ -30,6 +32,7 @@ export function activate(context: ExtensionContext): void {
     ...registerDisassembly(server),
     registerRevealLine(),
     ...registerExamples(context),
+    registerWalkthrough(context),
     ...registerWaitCommands(),
     ...registerDebugger(commandPath, server),
     ...registerStartCommands(),
@@ -39,6 +42,7 @@ export function activate(context: ExtensionContext): void {
     ...registerCounts(),
     registerInlineValues(),
     registerWhoWrote(),
+    registerMemoryInspector(),
     ...registerFocus(),
     ...registerViews(context, server),
   );

@@ -11,11 +11,14 @@ export const ASSEMBLY_LANGUAGES: readonly string[] = Object.values(Language);
 /** The URI scheme of a code object's disassembly. */
 export const LISTING_SCHEME = 'lanewise-disassembly';
 
-/** The context key that is set while the active C++ file is HIP. */
-export const HIP_FILE_CONTEXT = 'lanewise.isHipFile';
-
-/** True while any launch configuration exists, of whichever debugger. */
-export const HAS_LAUNCHES_CONTEXT = 'lanewise.hasLaunches';
+/** What the manifest's `when` clauses ask. */
+export const ContextKey = {
+  /** The paths of the C++ files that are HIP. */
+  hipFiles: 'lanewise.hipFiles',
+  /** Whether any launch configuration exists, of whichever debugger. */
+  hasLaunches: 'lanewise.hasLaunches',
+  showsCounts: 'lanewise.showsCounts',
+} as const;
 
 export const CODE_OBJECT_EDITOR = 'lanewise.codeObject';
 

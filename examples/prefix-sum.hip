@@ -1,5 +1,5 @@
 // A whole HIP program: the running totals of an array, in two kernels.
-// Press F5. It needs clang and lld, but no GPU and no ROCm.
+// Press F5. It needs Linux with clang and lld, but no GPU and no ROCm.
 #include <hip/hip_runtime.h>
 
 #include <cstdio>

@@ -1,5 +1,5 @@
 /** How launches name the documents of the editor. */
-import { basename, resolve } from 'node:path';
+import { basename, relative, resolve } from 'node:path';
 import { type DebugConfiguration, Uri, type WorkspaceFolder, workspace } from 'vscode';
 import { codeObjectOf } from '../disassembly';
 import { EXTENSION, LISTING_SCHEME } from '../names';
@@ -23,8 +23,12 @@ export function programName(document: Uri): string {
 
 /** The inverse of `programName`, for which a path may also be relative. */
 export function programUri(name: string, cwd: string): Uri {
-  const open = workspace.textDocuments.find(({ uri }) => uri.toString() === name);
-  return open === undefined ? Uri.file(resolve(cwd, name)) : programOf(open.uri);
+  const path = resolve(cwd, name);
+  // On Windows, `relative` ignores letter case, in which a launch may differ from the editor.
+  const isNamed = (uri: Uri): boolean =>
+    uri.scheme === 'file' ? relative(uri.fsPath, path) === '' : uri.toString() === name;
+  const open = workspace.textDocuments.find(({ uri }) => isNamed(uri));
+  return open === undefined ? Uri.file(path) : programOf(open.uri);
 }
 
 /** It names only the program. The rest comes from a launch file beside that, or is drafted by the adapter. */

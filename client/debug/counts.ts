@@ -13,10 +13,9 @@ import {
 import type { LineCount } from '../../core/debugger/model';
 import { COUNT_KEY, type Counts, CustomEvent, CustomRequest } from '../../debug-adapter/protocol';
 import { showError } from '../messages';
-import { Command, EXTENSION } from '../names';
+import { Command, ContextKey, EXTENSION } from '../names';
+import { activeSession, onAdapterEvent } from './sessions';
 import { start } from './start';
-
-const SHOWN_CONTEXT = 'lanewise.showsCounts';
 
 /** Lines that ran with fewer of their lanes stand out. */
 const LOW_PERCENT = 50;
@@ -31,7 +30,7 @@ export function registerCounts(): Disposable[] {
 
   function show({ lines }: Counts): void {
     counts = lines;
-    void commands.executeCommand('setContext', SHOWN_CONTEXT, lines.length > 0);
+    void commands.executeCommand('setContext', ContextKey.showsCounts, lines.length > 0);
     paint();
   }
 
@@ -42,9 +41,7 @@ export function registerCounts(): Disposable[] {
       show({ lines: [] });
       return setCounting(false).catch(showError);
     }),
-    debug.onDidReceiveDebugSessionCustomEvent(({ session, event, body }) => {
-      if (session.type === EXTENSION && event === CustomEvent.counts) show(body);
-    }),
+    onAdapterEvent(CustomEvent.counts, show),
     debug.onDidStartDebugSession(({ type, configuration }) => {
       if (type === EXTENSION && !configuration[COUNT_KEY]) show({ lines: [] });
     }),
@@ -57,8 +54,8 @@ export function registerCounts(): Disposable[] {
 
 /** With no session under way, one is started to count the open file. */
 async function setCounting(isOn: boolean): Promise<void> {
-  const session = debug.activeDebugSession;
-  if (session?.type === EXTENSION) await session.customRequest(CustomRequest.setCounting, { isOn });
+  const session = activeSession();
+  if (session !== undefined) await session.customRequest(CustomRequest.setCounting, { isOn });
   else if (isOn) await start(undefined, { noDebug: false }, { [COUNT_KEY]: true, stopOnEntry: false });
 }
 

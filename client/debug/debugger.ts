@@ -11,6 +11,7 @@ import {
   type TextDocument,
 } from 'vscode';
 import type { LanguageServer } from '../language-server';
+import { showError } from '../messages';
 import { ASSEMBLY_LANGUAGES, EXTENSION } from '../names';
 import { OPEN_FILE_CONFIGURATION } from './configuration';
 import { hoveredExpression } from './hovered-expression';
@@ -20,8 +21,9 @@ export function registerDebugger(commandPath: string, server: LanguageServer): D
   return [
     debug.registerDebugConfigurationProvider(EXTENSION, {
       provideDebugConfigurations: () => [OPEN_FILE_CONFIGURATION],
-      resolveDebugConfiguration: (_folder, launch) => withOpenFile(launch),
-      resolveDebugConfigurationWithSubstitutedVariables: (folder, launch) => withEditorState(launch, folder, server),
+      resolveDebugConfiguration: (_folder, launch) => resolveOrCancel(() => withOpenFile(launch)),
+      resolveDebugConfigurationWithSubstitutedVariables: (folder, launch) =>
+        resolveOrCancel(() => withEditorState(launch, folder, server)),
     }),
     debug.registerDebugAdapterDescriptorFactory(EXTENSION, {
       // The editor's own executable is a Node, so none has to be installed.
@@ -33,6 +35,18 @@ export function registerDebugger(commandPath: string, server: LanguageServer): D
     }),
     languages.registerEvaluatableExpressionProvider(ASSEMBLY_LANGUAGES, { provideEvaluatableExpression }),
   ];
+}
+
+/** After an exception, VS Code would also write a launch.json and open it. */
+async function resolveOrCancel(
+  resolve: () => DebugConfiguration | Promise<DebugConfiguration>,
+): Promise<DebugConfiguration | undefined> {
+  try {
+    return await resolve();
+  } catch (error) {
+    showError(error);
+    return undefined;
+  }
 }
 
 function interceptRestart(message: { command?: string; arguments?: { arguments?: DebugConfiguration } }): void {

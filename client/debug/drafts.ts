@@ -4,9 +4,8 @@ import { basename, isAbsolute } from 'node:path';
 import {
   ConfigurationTarget,
   commands,
-  type DebugSessionCustomEvent,
+  type DebugSession,
   type Disposable,
-  debug,
   Range,
   Uri,
   ViewColumn,
@@ -21,6 +20,7 @@ import { Command, EXTENSION } from '../names';
 import { LAUNCH_REQUEST, WORKSPACE_VARIABLE } from './configuration';
 import { formatLaunchFile, type LaunchKeys, withConfiguration } from './launch-json';
 import { launchFileBeside } from './resolve';
+import { onAdapterEvent } from './sessions';
 
 interface DraftedLaunch {
   /** An absolute path, or the URI of an untitled document. */
@@ -34,10 +34,8 @@ export function registerDrafts(): Disposable[] {
   let latest: DraftedLaunch | undefined;
   const offeredPrograms = new Set<string>();
 
-  function receive({ session, event, body }: DebugSessionCustomEvent): void {
-    if (session.type !== EXTENSION || event !== CustomEvent.draft) return;
+  function receive(draft: Draft, session: DebugSession): void {
     const { program, target } = session.configuration;
-    const draft: Draft = body;
     latest = { program, keys: { target, ...draft.configuration } };
     if (offeredPrograms.has(program) || !isAbsolute(program)) return;
     offeredPrograms.add(program);
@@ -45,7 +43,7 @@ export function registerDrafts(): Disposable[] {
   }
 
   return [
-    debug.onDidReceiveDebugSessionCustomEvent(receive),
+    onAdapterEvent(CustomEvent.draft, receive),
     commands.registerCommand(Command.saveDraft, () => save(latest).catch(showError)),
   ];
 }

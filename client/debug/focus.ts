@@ -4,6 +4,7 @@ import { messageOf } from '../../core/support/errors';
 import { CustomEvent, CustomRequest, type Focus, type MoveFocusArguments } from '../../debug-adapter/protocol';
 import { asPlainText, showError } from '../messages';
 import { Command, EXTENSION } from '../names';
+import { onAdapterEvent } from './sessions';
 
 const NEIGHBOURS = [
   [Command.nextLane, { by: 1, unit: 'lane' }],
@@ -38,7 +39,7 @@ export function registerFocus(): Disposable[] {
     });
   }
 
-  function remember(session: DebugSession, focus: Focus): void {
+  function remember(focus: Focus, session: DebugSession): void {
     focuses.set(session, focus);
     update();
   }
@@ -46,15 +47,13 @@ export function registerFocus(): Disposable[] {
   return [
     item,
     debug.onDidChangeActiveDebugSession(update),
-    debug.onDidReceiveDebugSessionCustomEvent(({ session, event, body }) => {
-      if (session.type === EXTENSION && event === CustomEvent.focus) remember(session, body);
-    }),
+    onAdapterEvent(CustomEvent.focus, remember),
     // A click on another wave in the Call Stack view sends nothing to the adapter.
     debug.onDidChangeActiveStackItem((selected) => {
       if (selected?.session.type !== EXTENSION) return;
       const { session, threadId } = selected;
       session.customRequest(CustomRequest.describeFocus, { threadId }).then(
-        (focus: Focus) => remember(session, focus),
+        (focus: Focus) => remember(focus, session),
         // The wave is running or gone by now, and the next stop will bring its own focus.
         () => undefined,
       );

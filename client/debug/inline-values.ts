@@ -1,16 +1,9 @@
 /** The values of the registers that the lines up to a stop name, at the ends of those lines. */
-import {
-  type Disposable,
-  debug,
-  type InlineValueContext,
-  InlineValueText,
-  languages,
-  Range,
-  type TextDocument,
-} from 'vscode';
+import { type Disposable, type InlineValueContext, InlineValueText, languages, Range, type TextDocument } from 'vscode';
 import { CustomRequest, type InlineValues, type InlineValuesArguments } from '../../debug-adapter/protocol';
-import { ASSEMBLY_LANGUAGES, EXTENSION } from '../names';
+import { ASSEMBLY_LANGUAGES } from '../names';
 import { expressionsIn } from './hovered-expression';
+import { activeSession } from './sessions';
 
 /** Further up, registers have mostly been used again for something else. */
 const LINES_BEFORE_STOP = 12;
@@ -24,8 +17,8 @@ async function provideInlineValues(
   _viewport: Range,
   { frameId, stoppedLocation }: InlineValueContext,
 ): Promise<InlineValueText[]> {
-  const session = debug.activeDebugSession;
-  if (session?.type !== EXTENSION) return [];
+  const session = activeSession();
+  if (session === undefined) return [];
   const last = Math.min(stoppedLocation.start.line, document.lineCount - 1);
   const first = Math.max(0, last - LINES_BEFORE_STOP);
   const lines = Array.from({ length: last - first + 1 }, (_, offset) => {

@@ -4,7 +4,6 @@ import {
   DiagnosticRelatedInformation,
   DiagnosticSeverity,
   type Disposable,
-  debug,
   Location,
   languages,
   Range,
@@ -13,19 +12,17 @@ import {
 } from 'vscode';
 import type { CompilerMessage } from '../../core/toolchain/messages';
 import { type Compiled, CustomEvent } from '../../debug-adapter/protocol';
-import { EXTENSION } from '../names';
+import { onAdapterEvent } from './sessions';
 
 export function registerProblems(): Disposable[] {
   const problems = languages.createDiagnosticCollection('clang');
-  // A tracker hears the event even if the session ends at once, as it does after an error.
-  function onDidSendMessage({ event, body }: { event?: string; body: Compiled }): void {
-    if (event !== CustomEvent.compiled) return;
+  function show({ messages }: Compiled): void {
     problems.clear();
-    problems.set(diagnosticsOf(body.messages).map(({ uri, diagnostic }) => [uri, [diagnostic]] as const));
+    problems.set(diagnosticsOf(messages).map(({ uri, diagnostic }) => [uri, [diagnostic]] as const));
   }
   return [
     problems,
-    debug.registerDebugAdapterTrackerFactory(EXTENSION, { createDebugAdapterTracker: () => ({ onDidSendMessage }) }),
+    onAdapterEvent(CustomEvent.compiled, show),
     workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
       if (contentChanges.length > 0 && problems.has(document.uri)) problems.delete(document.uri);
     }),

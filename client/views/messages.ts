@@ -8,7 +8,7 @@ export type ViewKind = (typeof VIEW_KINDS)[number];
 /** The debugger answers these. */
 export interface DebugRequests extends ViewRequests {
   /** `to` is what follows `focus` in the console. */
-  moveFocus(move: { readonly to: string }): void;
+  moveFocus(move: { readonly to: string }): 'stopped';
   openMemory(memory: { readonly reference: string }): void;
 }
 

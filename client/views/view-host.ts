@@ -15,8 +15,7 @@ import type { HostMessage, PageMessage, Request, Subject, ViewKind } from './mes
 export interface Source {
   readonly subject: Subject;
   readonly onDidChange: Event<void>;
-  /** `regainKeyboard` is for requests after which VS Code gives the keyboard to the editor. */
-  answer(request: Request, regainKeyboard: () => void): Promise<unknown>;
+  answer(request: Request): Promise<unknown>;
 }
 
 export class ViewHost implements WebviewViewProvider {
@@ -36,7 +35,7 @@ export class ViewHost implements WebviewViewProvider {
       if (view.visible || subject.state === 'absent') post({ kind: 'subject', subject });
     };
     const listeners = [
-      webview.onDidReceiveMessage(async (message: PageMessage) => post(await this.reply(message, view))),
+      webview.onDidReceiveMessage(async (message: PageMessage) => post(await this.reply(message))),
       this.source.onDidChange(postSubject),
       view.onDidChangeVisibility(postSubject),
     ];
@@ -51,26 +50,24 @@ export class ViewHost implements WebviewViewProvider {
     return `views.${this.kind}`;
   }
 
-  private async reply(message: PageMessage, view: WebviewView): Promise<HostMessage> {
+  private async reply(message: PageMessage): Promise<HostMessage> {
     if (message.kind === 'ready') {
       const preferences = this.context.workspaceState.get(this.preferencesKey, {});
       return { kind: 'start', view: this.kind, preferences, subject: this.source.subject };
     }
     try {
-      return { kind: 'answer', id: message.id, answer: await this.answer(message, view) };
+      return { kind: 'answer', id: message.id, answer: await this.answer(message) };
     } catch (error) {
       return { kind: 'failure', id: message.id, message: messageOf(error) };
     }
   }
 
-  private async answer(request: Request, view: WebviewView): Promise<unknown> {
+  private async answer(request: Request): Promise<unknown> {
     if (request.name === 'copy') return env.clipboard.writeText(request.query.text);
-    if (request.name === 'savePreferences')
+    if (request.name === 'savePreferences') {
       return this.context.workspaceState.update(this.preferencesKey, request.query);
-    return this.source.answer(request, () => {
-      // The user may have turned to another view by then.
-      if (view.visible) view.show();
-    });
+    }
+    return this.source.answer(request);
   }
 }
 

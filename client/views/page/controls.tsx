@@ -73,8 +73,9 @@ export function Entry(
       spellcheck={false}
       value={text}
       onInput={({ currentTarget }) => setText(currentTarget.value)}
-      onKeyDown={({ key }) => {
-        if (key !== 'Enter' || text.trim() === '') return;
+      onKeyDown={(event) => {
+        if (event.key !== 'Enter' || text.trim() === '') return;
+        event.stopPropagation();
         props.onEnter(text.trim());
         setText('');
       }}

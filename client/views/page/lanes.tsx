@@ -1,7 +1,7 @@
 /** Registers and watches, lane by lane. */
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Format, LaneRow, Lanes, Span } from '../../../core/debugger/views/model';
+import type { Cell, Format, LaneRow, Lanes, Span } from '../../../core/debugger/views/model';
 import { request } from './bridge';
 import { Button, classes, Entry, Message, Notice, Toolbar } from './controls';
 import { copyAsCsv } from './copy';
@@ -40,7 +40,7 @@ export function LanesView({ subject, saved }: ViewProps): VNode {
   if (!lanes) return <Message>{problem ?? 'Waiting for the kernel to stop…'}</Message>;
   if (wantsMatrix && lanes.hasMatrices) return <MatrixView subject={subject} onClose={() => setWantsMatrix(false)} />;
 
-  const texts = lanes.rows.flatMap(({ cells }) => (cells.length > 1 ? cells.map(({ text }) => text) : []));
+  const texts = lanes.rows.flatMap((row) => (sharedCell(row) ? [] : row.cells.map(({ text }) => text)));
   // In steps of two, so that the columns don't jump with every digit.
   const characters = clamp(2 * Math.ceil(longest(texts) / 2), FEWEST_CHARACTERS, MOST_CHARACTERS);
 
@@ -72,12 +72,11 @@ export function LanesView({ subject, saved }: ViewProps): VNode {
   const tableRow = (index: number): TableRow | undefined => {
     const row = rowAt(index);
     if (!row) return undefined;
-    const [only] = row.cells.length === 1 ? row.cells : [];
     const isChosen = Object.hasOwn(formats, row.expression);
     return {
       class: classes(row.section, index > 0 && rowAt(index - 1)?.section !== row.section && 'starts-section'),
       label: <LaneLabel row={row} isChosen={isChosen} onFormat={setFormat} onRemove={unwatch} />,
-      whole: row.problem === undefined ? only : { text: row.problem, class: 'problem' },
+      whole: row.problem === undefined ? sharedCell(row) : { text: row.problem, class: 'problem' },
       cellAt(lane) {
         const cell = row.cells[lane];
         const title = `${row.name} in lane ${lane}${lanes.exec[lane] ? '' : ' (inactive)'}: ${cell?.text}`;
@@ -138,9 +137,7 @@ export function LanesView({ subject, saved }: ViewProps): VNode {
         rowAt={tableRow}
         follow={{ column: lanes.focusedLane }}
         onScroll={(shown) => setRows(withMargin(shown))}
-        onActivate={({ column: lane }) => {
-          if (lane !== lanes.focusedLane) void notices.attempt(request('selectLane', { waveId: lanes.waveId, lane }));
-        }}
+        onActivate={({ column: lane }) => void notices.attempt(request('selectLane', { waveId: lanes.waveId, lane }))}
         editorAt={editorAt}
         onCopy={copy}
         onKey={onKey}
@@ -148,6 +145,13 @@ export function LanesView({ subject, saved }: ViewProps): VNode {
       <Notice notice={notices.notice} />
     </>
   );
+}
+
+/** A value that is shown once for all lanes. So is a pointer that all have, which would widen every column. */
+function sharedCell({ cells, format }: LaneRow): Cell | undefined {
+  const [first] = cells;
+  const isShared = cells.length === 1 || (format === undefined && cells.every(({ text }) => text === first?.text));
+  return isShared ? first : undefined;
 }
 
 function laneClass({ exec, focusedLane }: Lanes, lane: number): string {

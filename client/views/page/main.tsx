@@ -5,6 +5,7 @@ import type { Subject, ViewKind } from '../messages';
 import { connect } from './bridge';
 import { classes, Message } from './controls';
 import type { ViewProps } from './hooks';
+import { followSubject, manageKeyboard } from './keyboard';
 import { LanesView } from './lanes';
 import { MemoryView } from './memory';
 import { PressureView } from './pressure';
@@ -30,12 +31,9 @@ function Page({ view, saved, subject }: { view: ViewKind; saved: object; subject
 }
 
 let start: { view: ViewKind; preferences: object } | undefined;
+manageKeyboard();
 connect((message) => {
+  followSubject(message.subject);
   if (message.kind === 'start') start = message;
   if (start) render(<Page view={start.view} saved={start.preferences} subject={message.subject} />, document.body);
-});
-
-// A command that shows a view gives the keyboard to the page, which has to pass it on.
-window.addEventListener('focus', () => {
-  if (document.activeElement === document.body) document.querySelector<HTMLElement>('.table, .plot')?.focus();
 });

@@ -29,7 +29,7 @@ export function MatrixView({ subject, onClose }: { readonly subject: Subject; re
     const body = rows.map((cells, row) => [labelOf(row), ...cells.map(({ text }) => text)]);
     copyAsCsv(Promise.resolve([header, ...body.slice(first, first + count)]), count, notices);
   };
-  const moment = matrices.isPast ? 'After' : 'Before';
+  const moment = matrices.isPast ? 'after' : 'before';
   return (
     <>
       <Toolbar>
@@ -43,7 +43,7 @@ export function MatrixView({ subject, onClose }: { readonly subject: Subject; re
           />
         ))}
         <span>{matrix.description}</span>
-        <code class="subject quiet">{`${moment} ${matrices.instruction}`}</code>
+        <code class="subject quiet">{`· ${moment} ${matrices.instruction}`}</code>
         <Button label="Matrix" title="Go back to the lanes" isOn onPress={onClose} />
         <Button label="Heat map" isOn={showsHeat} onPress={() => setShowsHeat(!showsHeat)} />
         <Button label="Copy CSV" onPress={() => copy({ first: 0, count: rows.length })} />

@@ -7,6 +7,7 @@ import type { PressurePlot } from '../../../server/protocol';
 import { request } from './bridge';
 import { Button, Choice, Message, Toolbar } from './controls';
 import { useAnswer, useSize, useTheme, type ViewProps } from './hooks';
+import { takeStrayKeyboard } from './keyboard';
 import { drawChart, drawRanges, instructionAtPixel, REGISTER_HEIGHT, type Scene } from './plot-drawing';
 import { including, instructionAtLine, zoomed } from './plot-geometry';
 import { Axis, clamp } from './scrolling';
@@ -61,6 +62,7 @@ function Plot({ plot, line }: { readonly plot: PressurePlot; readonly line: numb
   const down = new Axis(plot.registers.length, REGISTER_HEIGHT, rangesSize.height);
   const rows = down.spanFrom(down.firstAt(scrollTop, 0));
 
+  useLayoutEffect(takeStrayKeyboard, []);
   useLayoutEffect(() => setZoom(zoom && including(shown, cursor, total)), [cursor]);
   useLayoutEffect(() => {
     if (chart.current) drawChart(chart.current, scene);

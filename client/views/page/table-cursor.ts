@@ -70,6 +70,24 @@ export function useTableCursor(scroller: RefObject<HTMLElement | null>, down: Ax
   };
 }
 
+/**
+ * Moves the cursor whenever `goal` changes. The returned function announces a goal that the user has asked for:
+ * by the time that it comes back, further keys may have moved the cursor on.
+ */
+export function useFollowing(
+  goal: Partial<Position> | undefined,
+  moveTo: TableCursor['moveTo'],
+): (asked: Position) => void {
+  const asked = useRef<Position[]>([]);
+  useLayoutEffect(() => {
+    if (!goal) return;
+    const echo = asked.current.findIndex(({ row, column }) => row === (goal.row ?? row) && column === goal.column);
+    asked.current = echo < 0 ? [] : asked.current.slice(echo + 1);
+    if (echo < 0) moveTo(goal);
+  }, [goal?.row, goal?.column]);
+  return (position) => void asked.current.push(position);
+}
+
 export function destinationOf(
   key: string,
   hasControl: boolean,

@@ -5,8 +5,9 @@ import type { Cell, Span } from '../../../core/debugger/views/model';
 import { CellEditor } from './cell-editor';
 import { classes } from './controls';
 import { useSize } from './hooks';
+import { takeStrayKeyboard } from './keyboard';
 import { Axis, clamp, indexesOf } from './scrolling';
-import { destinationOf, type Position, useTableCursor } from './table-cursor';
+import { destinationOf, type Position, useFollowing, useTableCursor } from './table-cursor';
 
 export interface TableCell extends Cell {
   readonly class?: string;
@@ -33,7 +34,7 @@ export interface TableProps {
   readonly corner?: ComponentChildren;
   readonly headerAt?: (column: number) => TableCell;
   readonly rowAt: (row: number) => TableRow | undefined;
-  /** The cursor goes here whenever this changes. */
+  /** The cursor goes here whenever this changes, other than through `onActivate`. */
   readonly follow?: Partial<Position>;
   readonly onScroll?: (rows: Span, columns: Span) => void;
   /** A click, or Enter. */
@@ -51,8 +52,8 @@ const ROW_HEIGHT = 20;
 const CELL_PADDING = 13;
 const NARROWEST_FITTED_CELL = 4;
 const WIDEST_FITTED_CELL = 28;
-/** Of narrower columns, only some have room for a number. */
-const NUMBERED_COLUMNS = { leastWidth: 17, otherwiseEvery: 4 };
+/** Of narrower columns, only every second, fourth or eighth has room for a number. */
+const COLUMN_NUMBER_WIDTH = 20;
 
 /** The pixels that a cell needs for its text. */
 export function widthOfText(characters: number): number {
@@ -79,11 +80,14 @@ export function Table(props: TableProps): VNode {
   const across = new Axis(columnCount, cellWidth, room);
   const { rows, columns, cursor, selected, moveTo, selectAll, onScroll } = useTableCursor(scroller, down, across);
 
-  const isMeasured = size.width > 0;
-  useLayoutEffect(() => {
-    if (follow && isMeasured) moveTo(follow);
-  }, [follow?.row, follow?.column, isMeasured]);
+  useLayoutEffect(takeStrayKeyboard, []);
+  const expectEcho = useFollowing(size.width > 0 ? follow : undefined, moveTo);
   useLayoutEffect(() => props.onScroll?.(rows, columns), [rows.first, rows.count, columns.first, columns.count]);
+
+  function activate(position: Position): void {
+    expectEcho(position);
+    props.onActivate?.(position);
+  }
 
   function onKeyDown(event: KeyboardEvent): void {
     if (event.target !== scroller.current || event.altKey) return;
@@ -91,7 +95,7 @@ export function Table(props: TableProps): VNode {
     const destination = destinationOf(event.key, hasControl, cursor, down, across);
     const key = hasControl ? `Control+${event.key}` : event.key;
     if (destination) moveTo({ ...cursor, ...destination }, event.shiftKey);
-    else if (key === 'Enter' || key === ' ') props.onActivate?.(cursor);
+    else if (key === 'Enter' || key === ' ') activate(cursor);
     else if (key === 'F2') setEditing(props.editorAt?.(cursor) !== undefined);
     else if (key === 'Control+a') selectAll();
     else if (key === 'Control+c') props.onCopy?.(selected);
@@ -104,7 +108,7 @@ export function Table(props: TableProps): VNode {
   function onCellClick(position: Position, event: MouseEvent): void {
     moveTo(position, event.shiftKey);
     if (event.detail > 1) setEditing(props.editorAt?.(position) !== undefined);
-    else if (!event.shiftKey) props.onActivate?.(position);
+    else if (!event.shiftKey) activate(position);
   }
 
   function renderCell(cell: TableCell | undefined, position: Position, isWhole: boolean): VNode {
@@ -139,10 +143,10 @@ export function Table(props: TableProps): VNode {
   }
 
   function renderHeader(header: TableCell, column: number): VNode {
-    const hasRoom = cellWidth >= NUMBERED_COLUMNS.leastWidth || column % NUMBERED_COLUMNS.otherwiseEvery === 0;
-    const activate = (): void => props.onActivate?.({ row: cursor.row, column });
+    const hasRoom = column % 2 ** Math.max(0, Math.ceil(Math.log2(COLUMN_NUMBER_WIDTH / cellWidth))) === 0;
+    const onClick = (): void => props.onActivate?.({ row: cursor.row, column });
     return (
-      <div key={column} role="columnheader" class={classes('cell', header.class)} onClick={activate}>
+      <div key={column} role="columnheader" class={classes('cell', header.class)} onClick={onClick}>
         {hasRoom && header.text}
       </div>
     );

@@ -5,6 +5,7 @@ import type { Span, Waves, WorkgroupState } from '../../../core/debugger/views/m
 import { request } from './bridge';
 import { classes, Entry, Message, Notice, Toolbar } from './controls';
 import { useAnswer, useNotices, useSize, type ViewProps } from './hooks';
+import { keepKeyboard } from './keyboard';
 import { withMargin } from './scrolling';
 import { longest, Table, type TableRow, widthOfText } from './table';
 
@@ -26,12 +27,12 @@ export function WavesView({ subject }: ViewProps): VNode {
   const { notice, attempt } = useNotices();
   if (!waves) return <Message>{problem ?? 'Waiting for the kernel to stop…'}</Message>;
 
-  const moveFocus = (to: string): void => void attempt(request('moveFocus', { to }));
+  const moveFocus = (to: string): void => void attempt(keepKeyboard(request('moveFocus', { to })));
   return (
     <>
       <Toolbar>
         <span>{`${waves.grid.join('×')} workgroups`}</span>
-        <span class="subject legend">
+        <span class="subject whole legend">
           {STATE_NAMES.map(([state, name]) => (
             <span key={state}>
               <i class={`tile ${state}`} /> {`${waves.counts[state].toLocaleString('en')} ${name}`}
@@ -63,7 +64,7 @@ export function WavesView({ subject }: ViewProps): VNode {
           onActivate={({ row, column: lane }) => {
             const wave = waves.rows[row - waves.firstRow];
             if (wave?.state === 'ended') moveFocus(`${wave.position} lane ${lane}`);
-            else if (wave) void attempt(request('selectLane', { waveId: wave.waveId, lane }));
+            else if (wave) void attempt(keepKeyboard(request('selectLane', { waveId: wave.waveId, lane })));
           }}
         />
       </div>
