@@ -6,8 +6,8 @@ import { dirname, join } from 'node:path';
 import { beforeEach, describe, onTestFinished } from 'vitest';
 
 /** A suite that is skipped, with the reason, if something is `missing`. Under CI it fails instead. */
-export function describeUnless(missing: string | undefined, name: string, body: () => void, options = {}) {
-  describe(name, options, () => {
+export function describeUnless(missing: string | undefined, name: string, body: () => void) {
+  describe(name, () => {
     if (missing !== undefined) {
       if (process.env.CI) throw new Error(`${name}: ${missing}`);
       process.stderr.write(`Skipped "${name}": ${missing}\n`);

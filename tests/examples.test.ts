@@ -69,6 +69,7 @@ test('bugs.s shows its bugs one at a time, as the walkthrough mends them', () =>
     text = text.replace(from, to);
     writeFileSync(program, text);
   };
+  const advice = (step) => /```amdgpu\n(.*?)\n```/s.exec(readFileSync(`client/walkthrough/${step}.md`, 'utf8'))[1];
   const output = () => run(launch, 'output', Float32Array);
 
   writeFileSync(program, text);
@@ -76,9 +77,9 @@ test('bugs.s shows its bugs one at a time, as the walkthrough mends them', () =>
   mend('ds_store_b32', 's_wait_loadcnt 0\nds_store_b32');
   expect(lanewise('check', program)).toBe('');
   expect(output).toThrow(/wave \(0,0,0\)\/0 reads .* nothing in the workgroup has written/);
-  mend('ds_load_b32', 's_barrier_signal -1\ns_barrier_wait -1\nds_load_b32');
+  mend('ds_load_b32', `${advice('missing-barrier')}\nds_load_b32`);
   expect(output).toThrow(/\nlanewise: .* just past the end of buffer output/);
-  mend('v_cmpx_le_u32', 'v_cmpx_lt_u32');
+  mend(/v_cmpx_le_u32.*/, advice('off-by-one'));
   expect(output()).toEqual(tabulate(100, (i) => 127 - i));
 });
 

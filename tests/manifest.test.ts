@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { expect, test } from 'vitest';
-import { CODE_OBJECT_EDITOR, Command, WALKTHROUGH } from '../client/names';
+import { describe, expect, test } from 'vitest';
+import { CODE_OBJECT_EDITOR, Command, ContextKey, WALKTHROUGH } from '../client/names';
+import { FORMATS } from '../core/debugger/views/model';
 import { parseLaunch } from '../core/launch/schema';
 import { contributes, engines } from '../package.json';
 import { configurationAttributes } from '../scripts/launch-schema';
@@ -28,6 +29,12 @@ test('the manifest and the code name the same commands and editor', () => {
   expect(contributes.customEditors).toMatchObject([{ viewType: CODE_OBJECT_EDITOR }]);
 });
 
+test('the manifest asks only for context keys that the code sets', () => {
+  const conditions = [...Object.values(contributes.menus).flat(), ...contributes.keybindings].map(({ when }) => when);
+  const keys = conditions.flatMap((condition) => condition.match(/\blanewise\.\w+/g) ?? []);
+  expect(new Set(keys)).toEqual(new Set(Object.values(ContextKey)));
+});
+
 test("no file extension of other processors' assembly is claimed", () => {
   const claimed = contributes.languages.flatMap(({ extensions = [] }) => extensions);
   expect(claimed.filter((extension) => /^\.(s|asm|inc)$/i.test(extension))).toEqual([]);
@@ -35,13 +42,40 @@ test("no file extension of other processors' assembly is claimed", () => {
 
 test("the walkthrough's links lead to commands and examples", () => {
   const { steps } = contributes.walkthroughs.find(({ id }) => id === WALKTHROUGH);
-  const links = steps.flatMap(({ description }) => [...description.matchAll(/\(command:toSide:(.+?)(?:\?(.+))?\)/g)]);
+  const links = steps.flatMap(({ description }) => [
+    ...description.matchAll(/\(command:(?:toSide:)?(.+?)(?:\?(.+))?\)/g),
+  ]);
   expect(Object.values(Command)).toEqual(expect.arrayContaining(links.map(([, command]) => command)));
   const examples = links.flatMap(([, , query]) => (query ? [JSON.parse(decodeURIComponent(query))] : []));
   expect(examples).toContain('bugs.s');
   expect(examples.filter((name) => !existsSync(`examples/${name}`))).toEqual([]);
 });
 
-test('the manual names the oldest VS Code that the manifest allows', () => {
-  expect(readFileSync('docs/vs-code.md', 'utf8')).toContain(`VS Code ${engines.vscode.replace('^', '')} or later`);
+describe('the manual', () => {
+  const page = readFileSync('docs/vs-code.md', 'utf8');
+
+  test('names the oldest VS Code that the manifest allows', () => {
+    expect(page).toContain(`VS Code ${engines.vscode.replace('^', '')} or later`);
+  });
+
+  test('lists every command and key', () => {
+    const shown = contributes.commands.filter(({ command }) => command !== Command.openExample);
+    const titles = shown.map(({ title }) => title.replace('...', ''));
+    expect(titles.filter((title) => !page.includes(title))).toEqual([]);
+    const keys = contributes.keybindings.map(({ key }) => key);
+    expect(keys.filter((key) => !page.toLowerCase().includes(key))).toEqual([]);
+  });
+
+  test('gives every setting with its default', () => {
+    const rows = [...page.slice(page.indexOf('## Settings')).matchAll(/^\| `(.+?)` \| `(.+?)` \|/gm)];
+    expect(rows.map(([, name, value]) => [`lanewise.${name}`, JSON.parse(value)])).toEqual(
+      Object.entries(contributes.configuration.properties).map(([name, setting]) => [name, setting.default]),
+    );
+  });
+
+  test("lists the Lanes view's formats", () => {
+    const [table] = /^\| Format \|.*?\n\n/ms.exec(readFileSync('docs/views.md', 'utf8'));
+    const listed = [...table.matchAll(/`(\w+)`/g)].map(([, format]) => format);
+    expect(new Set(listed)).toEqual(new Set(FORMATS));
+  });
 });

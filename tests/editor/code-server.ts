@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { buildSync } from 'esbuild';
 
 const prefix = process.env.CODE_SERVER_PREFIX ?? '';
 // The launcher in bin/ would use whichever Node is on PATH, and with an older one no extension activates.
@@ -29,6 +30,10 @@ const SETTINGS = {
   'workbench.startupEditor': 'none',
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
   'workbench.reduceMotion': 'on',
+  // A stop gives the keyboard to the editor, whenever it comes.
+  'workbench.quickOpen.closeOnFocusLost': false,
+  // A tooltip would cover what is to be clicked next.
+  'workbench.hover.delay': 3_600_000,
   'security.workspace.trust.startupPrompt': 'never',
   'security.workspace.trust.banner': 'never',
   'chat.disableAIFeatures': true,
@@ -44,6 +49,23 @@ const SETTINGS = {
   'workbench.preferredDarkColorTheme': 'Dark Modern',
   'workbench.preferredLightColorTheme': 'Light Modern',
 };
+
+/** Call it before `startCodeServer`, whose first look at the profile takes in all extensions that lie there. */
+export function installHexEditorStandIn(profile: string) {
+  const folder = join(profile, 'extensions/ms-vscode.hexeditor-0.0.0');
+  buildSync({ entryPoints: ['tests/editor/hex-editor-stand-in.ts'], outfile: join(folder, 'main.js'), format: 'cjs' });
+  const editor = { viewType: 'hexEditor.hexedit', displayName: 'Hex', selector: [{ filenamePattern: '*.bin' }] };
+  const manifest = {
+    publisher: 'ms-vscode',
+    name: 'hexeditor',
+    version: '0.0.0',
+    engines: { vscode: '^1.99.0' },
+    main: 'main.js',
+    capabilities: { untrustedWorkspaces: { supported: true } },
+    contributes: { customEditors: [editor] },
+  };
+  writeFileSync(join(folder, 'package.json'), JSON.stringify(manifest));
+}
 
 /** Everything that it writes goes into `profile`. */
 export async function startCodeServer(profile: string, vsix: string) {

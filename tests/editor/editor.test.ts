@@ -1,11 +1,11 @@
 /** Editing and debugging in a real VS Code. Each test goes on from where the last one ended. */
 import { execFileSync } from 'node:child_process';
-import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'jsonc-parser';
 import { beforeAll, expect, test } from 'vitest';
 import { scratchFolder } from '../../test-support/tools';
-import { type Editor, eventually } from './editor';
+import { type Editor, eventually, lineIn } from './editor';
 import { describeSitting } from './sitting';
 
 const REDUCE = readFileSync('examples/reduce.s', 'utf8');
@@ -16,6 +16,7 @@ const PREFIX_SUM = readFileSync('examples/prefix-sum.hip', 'utf8');
 const SOURCES = {
   'prefix-sum.hip': PREFIX_SUM,
   'broken.cpp': '#include <hip/hip_runtime.h>\nint main() { return absent; }\n',
+  'typo.lanewise.json': '{ "program": "bare.s", "grid": [1 }',
   'x86.s': '.text\nmain:\n  pushq %rbp\n  movl $0, %eax\n  ret\n',
   'bare.s': 'v_mov_b32 v1, v0\nv_add_nc_u32 v1, 1, v1\ns_endpgm\n',
   'pole.s': [
@@ -30,7 +31,7 @@ const SOURCES = {
   'shader.asm': 'shader main\n  type(CS)\n  s_endpgm\nend\n',
 };
 
-const lineOf = (text, source = REDUCE) => source.split('\n').findIndex((line) => line.includes(text)) + 1;
+const lineOf = (text, source = REDUCE) => lineIn(source, text);
 
 function makeWorkspace(folder) {
   mkdirSync(folder);
@@ -49,14 +50,6 @@ describeSitting('the packed extension in VS Code', makeWorkspace, (sitting) => {
 
   const launchJson = () => join(folder, '.vscode/launch.json');
   const debugConsole = (text) => editor.page.locator('.repl .monaco-list-row', { hasText: text }).first();
-
-  async function stopDebugging() {
-    const focus = editor.status(/lane \d/);
-    await focus.waitFor();
-    await editor.press('Shift+F5');
-    await focus.waitFor({ state: 'detached' });
-    await editor.page.locator('.debug-call-stack .stack-frame').first().waitFor({ state: 'detached' });
-  }
 
   test('AMDGPU code in a .s file gets its language, hints and lenses, also in Restricted Mode', async () => {
     await editor.open('reduce.s');
@@ -121,7 +114,7 @@ describeSitting('the packed extension in VS Code', makeWorkspace, (sitting) => {
   });
 
   test('the saved launch starts', async () => {
-    await stopDebugging();
+    await editor.stopDebugging();
     await editor.press('F5');
     await editor.stoppedAt(lineOf('v_add_f32'));
     await editor.status('reduce.s (kernels)').waitFor();
@@ -150,6 +143,7 @@ describeSitting('the packed extension in VS Code', makeWorkspace, (sitting) => {
     await editor.status('(1,0,0)/2 lane 6').waitFor();
     await editor.press('Control+Shift+Alt+Period');
     await editor.status('(1,0,0)/3 lane 6').waitFor();
+    await editor.variable(/^v0\b.*\b102\b/).waitFor();
   });
 
   test('a debug hover takes a whole register', async () => {
@@ -165,7 +159,7 @@ describeSitting('the packed extension in VS Code', makeWorkspace, (sitting) => {
     await editor.variable(/^v2\b.*\b844\b/).click();
     await editor.button('Watch Section').click();
     await editor.command('View: Toggle Panel Visibility');
-    await stopDebugging();
+    await editor.stopDebugging();
   });
 
   test("the Run button uses the kernel's launch file and shows the result", async () => {
@@ -197,7 +191,7 @@ describeSitting('the packed extension in VS Code', makeWorkspace, (sitting) => {
     await editor.page.getByRole('menuitem', { name: 'Who Wrote This?' }).hover();
     await editor.press('Enter');
     await editor.stoppedAt(5);
-    await stopDebugging();
+    await editor.stopDebugging();
   });
 
   test('execution counts stay after the run', async () => {
@@ -209,9 +203,9 @@ describeSitting('the packed extension in VS Code', makeWorkspace, (sitting) => {
           [...row.querySelectorAll('span')].map((span) => getComputedStyle(span, '::after').content).join(),
         );
     // The draft has four workgroups of two waves, and 8 of each one's 64 lanes get here.
-    await expect.poll(() => labelOf('v_rcp_f32'), { timeout: 90_000 }).toContain('8× · 12% of lanes');
+    await eventually(async () => expect(await labelOf('v_rcp_f32')).toContain('8× · 12% of lanes'));
     await editor.command('Lanewise: Hide Execution Counts');
-    await expect.poll(() => labelOf('v_rcp_f32'), { timeout: 90_000 }).not.toContain('lanes');
+    await eventually(async () => expect(await labelOf('v_rcp_f32')).not.toContain('lanes'));
   });
 
   test('a launch file is checked against the schema', async () => {
@@ -252,7 +246,7 @@ describeSitting('the packed extension in VS Code', makeWorkspace, (sitting) => {
     await editor.stoppedAt(1);
     await editor.press('F10');
     await editor.variable(/^v1\b.*\b777\b/).waitFor();
-    await stopDebugging();
+    await editor.stopDebugging();
   });
 
   test('a code object opens as its disassembly, with hovers and hints', async () => {
@@ -273,7 +267,7 @@ describeSitting('the packed extension in VS Code', makeWorkspace, (sitting) => {
     await editor.code.locator('.codicon-debug-breakpoint').first().waitFor();
     await editor.command('Lanewise: Debug Kernel');
     await editor.code.locator('.codicon-debug-breakpoint.codicon-debug-stackframe').first().waitFor();
-    await stopDebugging();
+    await editor.stopDebugging();
   });
 
   test('x86 is left alone, while SP3 in a .asm file is recognised', async () => {
@@ -292,42 +286,44 @@ describeSitting('the packed extension in VS Code', makeWorkspace, (sitting) => {
     await editor.status(/\(kernels\)/).waitFor({ state: 'detached' });
     await editor.open('prefix-sum.hip');
     await editor.press('F5');
-    await editor.stoppedAt(PREFIX_SUM.split('\n').findIndex((line) => line.includes('Break here')) + 1);
+    await editor.stoppedAt(lineOf('Break here', PREFIX_SUM));
     await editor.variable(/^index\b\D*0\b/).waitFor();
     await editor.status('(0,0,0)/0 lane 0').click();
-    await editor.input.fill('lane 9');
+    await editor.input.fill('block (0,0,0) thread (9,0,0)');
     await editor.press('Enter');
     await editor.variable(/^index\b\D*9\b/).waitFor();
-    await stopDebugging();
+    await editor.stopDebugging();
+  });
+
+  test('F5 on a broken launch file names the place, and leaves no launch.json behind', async () => {
+    await editor.open('typo.lanewise.json');
+    await editor.press('F5');
+    await editor.notification(/typo.lanewise.json:1:\d+: not valid JSON/).waitFor();
+    expect(existsSync(launchJson())).toBe(false);
   });
 
   test("F5 on HIP in a .cpp file shows clang's errors as problems", async () => {
+    await editor.open('x86.s');
+    const button = editor.page.locator('.editor-actions').getByRole('button', { name: /(Debug|Run) Kernel/ });
+    await button.waitFor({ state: 'detached' });
     await editor.open('broken.cpp');
-    await editor.button(/Debug Kernel|Run Kernel|Run or Debug/).waitFor();
-    const problem = editor.page.locator('.markers-panel .monaco-list-row', {
-      hasText: /undeclared identifier 'absent'.*Ln 2/,
-    });
-    // F5 is VS Code's own until the extension has seen that the file is HIP, and nothing shows when that is.
-    await eventually(async () => {
-      await editor.press('Escape');
-      await editor.press('F5');
-      const cancel = editor.page.locator('.monaco-dialog-box').getByRole('button', { name: 'Cancel' });
-      await cancel.click({ timeout: 20_000 });
-      await editor.command('Problems: Focus on Problems View');
-      await problem.waitFor({ timeout: 8000 });
-    });
+    // F5 is VS Code's own until the extension has read the file, which also brings the button.
+    await button.waitFor();
+    await editor.press('F5');
+    await editor.page.locator('.monaco-dialog-box').getByRole('button', { name: 'Cancel' }).click();
+    await editor.command('Problems: Focus on Problems View');
+    await editor.page
+      .locator('.markers-panel .monaco-list-row', { hasText: /undeclared identifier 'absent'.*Ln 2/ })
+      .waitFor();
   });
 
   test('the walkthrough copies the examples, and leads to the first two bugs', async () => {
     await editor.command('View: Close All Editor Groups');
     await editor.button("Don't Save").click();
-    // The first time that its Welcome page opens, VS Code may show a walkthrough of its own instead.
-    await eventually(async () => {
-      await editor.command('Lanewise: Get Started');
-      await editor.page.locator('.getting-started-step', { hasText: 'Find a missing wait' }).click({ timeout: 5000 });
-    });
+    await editor.command('Lanewise: Get Started');
+    await editor.page.locator('.getting-started-step', { hasText: 'Find a missing wait' }).click();
     await editor.page.getByText('Open bugs.s').click();
-    await expect.poll(() => editor.input.inputValue(), { timeout: 90_000 }).toContain('kernels');
+    await eventually(async () => expect(await editor.input.inputValue()).toContain('kernels'));
     await editor.button('Copy Here').click();
     await editor.status('gfx1201 wave32').waitFor();
     expect(readdirSync(join(folder, 'lanewise-examples'))).toEqual(readdirSync('examples'));
@@ -339,7 +335,21 @@ describeSitting('the packed extension in VS Code', makeWorkspace, (sitting) => {
     await editor.command('Lanewise: Debug Kernel');
     await editor.stoppedAt(lineOf('ds_load_b32', BUGS) + 1);
     await editor.code.locator('.exception-widget', { hasText: 'nothing in the workgroup has written' }).waitFor();
-    await stopDebugging();
+  });
+
+  test('without the Hex Editor, its button names the extension to install', async () => {
+    const view = await editor.showView('GPU Memory', '[aria-label="Show as"]');
+    await view.getByRole('button', { name: 'Hex editor' }).click();
+    await view.getByText('Install ms-vscode.hexeditor').waitFor();
+    await editor.stopDebugging();
+  });
+
+  test.each(['gemm.s', 'horner.sp3'])('F5 on the example %s stops at its comment', async (example) => {
+    await editor.open(example);
+    await editor.status(/gfx942/).waitFor();
+    await editor.press('F5');
+    await editor.stoppedAt(lineOf('Break here', readFileSync(join('examples', example), 'utf8')));
+    await editor.stopDebugging();
   });
 
   test("with several folders open, a file is checked and run with its own folder's settings", async () => {
@@ -369,6 +379,6 @@ describeSitting('the packed extension in VS Code', makeWorkspace, (sitting) => {
     await editor.stoppedAt(2);
     await editor.press('F10');
     await editor.variable(/^v1\b.*\b(4242|0x0*1092)\b/).waitFor();
-    await stopDebugging();
+    await editor.stopDebugging();
   });
 });

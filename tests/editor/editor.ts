@@ -7,7 +7,7 @@ import { chromiumPath } from './code-server';
 /** For one step on a busy machine. */
 const PATIENCE_MS = 90_000;
 
-/** For a step that is tried again if the editor was not ready for it. */
+/** For a look at something that VS Code works out only once, when it opens. */
 const ATTEMPT_MS = 8_000;
 
 const OFFLINE = [
@@ -27,8 +27,13 @@ export async function openEditor(url: URL, folder: string) {
   return new Editor(page);
 }
 
-export function eventually<Result>(step: () => Result | Promise<Result>, timeout = PATIENCE_MS) {
-  return vi.waitFor(step, { timeout });
+export function eventually<Result>(step: () => Result | Promise<Result>) {
+  return vi.waitFor(step, { timeout: PATIENCE_MS });
+}
+
+/** The number of the first line that holds `text`. */
+export function lineIn(source: string, text: string) {
+  return source.split('\n').findIndex((line) => line.includes(text)) + 1;
 }
 
 export class Editor {
@@ -63,6 +68,10 @@ export class Editor {
     return this.page.getByRole('button', { name }).first();
   }
 
+  notification(text: string | RegExp) {
+    return this.page.locator('.notification-list-item', { hasText: text }).first();
+  }
+
   get input() {
     return this.page.locator('.quick-input-box input');
   }
@@ -82,14 +91,15 @@ export class Editor {
     await this.row(label).click();
   }
 
-  /** The palette lists the commands and files that were known when it opened, so it may take several tries. */
+  /** The palette lists the commands and files that were known when it opened, so it opens until it has `label`. */
   private async pickFromPalette(label: string, typed: string) {
     await eventually(async () => {
-      if (await this.input.isVisible()) await this.press('Escape');
+      if (await this.input.isVisible()) await this.input.press('Escape');
       await this.press('F1');
       await this.input.fill(typed, { timeout: ATTEMPT_MS });
-      await this.row(label).click({ timeout: ATTEMPT_MS });
+      await this.row(label).waitFor({ timeout: ATTEMPT_MS });
     });
+    await this.row(label).click();
   }
 
   command(title: string) {
@@ -99,13 +109,15 @@ export class Editor {
   async open(file: string, tab = file) {
     await this.pickFromPalette(file, file);
     await this.page.locator('.editor-group-container.active .tab.active').getByText(tab, { exact: true }).waitFor();
+    // The tab is there before the text.
+    await this.code.and(this.page.locator(`.focused[data-uri$="/${tab}"]`)).waitFor();
   }
 
   async goToLine(line: number) {
     await this.press('Control+g');
     await this.input.fill(`:${line}`);
     await this.page.locator('.quick-input-list', { hasText: `line ${line}` }).waitFor();
-    await this.press('Enter');
+    await this.input.press('Enter');
     await this.status(`Ln ${line},`).waitFor();
   }
 
@@ -135,13 +147,33 @@ export class Editor {
   }
 
   /** The page of the webview that holds `selector`. */
-  view(selector: string, timeout = PATIENCE_MS) {
+  view(selector: string) {
     return eventually(async () => {
       for (const frame of this.page.frames()) {
         if (frame.parentFrame() && (await frame.locator(selector).count()) > 0) return frame;
       }
       throw new Error(`no view has ${selector}`);
-    }, timeout);
+    });
+  }
+
+  /** Shows one of our views by its command, and waits until the keyboard has gone from the text to the view. */
+  async showView(title: string, selector: string) {
+    await this.command('View: Focus Active Editor Group');
+    await this.page.locator('.editor-instance > .monaco-editor.focused').waitFor();
+    await this.command(`Lanewise: Show ${title}`);
+    const view = await this.view(selector);
+    await view.waitForFunction(() => document.hasFocus());
+    return view;
+  }
+
+  /** Waits for the session's end in VS Code itself, where F5 means Continue until then. */
+  async stopDebugging() {
+    const stopButton = this.button(/^Stop \(/);
+    await stopButton.waitFor();
+    await this.press('Shift+F5');
+    await stopButton.waitFor({ state: 'detached' });
+    await this.status(/lane \d/).waitFor({ state: 'detached' });
+    await this.page.locator('.codicon-debug-stackframe').first().waitFor({ state: 'detached' });
   }
 
   /** Drags the panel's upper edge to `top`. */

@@ -18,14 +18,14 @@ const FAILURE_SCREENSHOT = '.cache/editor-failure.png';
 
 export function describeSitting(
   title: string,
-  makeWorkspace: (folder: string) => void,
+  prepare: (folder: string, profile: string) => void,
   defineTests: (sitting: Sitting) => void,
 ) {
   // A test has several steps, and each may be slow while the other test files run.
   vi.setConfig({ testTimeout: 300_000 });
   const lacking = whatTheEditorLacks();
 
-  const defineSitting = () => {
+  describeUnless(lacking, title, () => {
     const sitting = {} as Sitting;
     let root: string;
     let server: Awaited<ReturnType<typeof startCodeServer>>;
@@ -35,23 +35,22 @@ export function describeSitting(
       if (lacking !== undefined) return;
       root = mkdtempSync(join(tmpdir(), 'lanewise é '));
       sitting.folder = join(root, 'kernels');
-      makeWorkspace(sitting.folder);
+      const profile = join(root, 'profile');
+      prepare(sitting.folder, profile);
       const vsix = join(root, 'lanewise.vsix');
       execFileSync(process.execPath, ['--import', 'tsx', 'scripts/package.ts', vsix]);
-      server = await startCodeServer(join(root, 'profile'), vsix);
+      server = await startCodeServer(profile, vsix);
       sitting.editor = await openEditor(server.url, sitting.folder);
     });
 
     afterEach(async ({ task }) => {
-      if (task.result?.state === 'pass') failedTest = undefined;
       if (task.result?.state !== 'fail') return;
       await sitting.editor.page.screenshot({ path: FAILURE_SCREENSHOT });
       failedTest = task.name;
     });
 
-    beforeEach(({ skip, task }) => {
-      if (failedTest !== undefined && failedTest !== task.name)
-        skip(`it goes on from "${failedTest}", which failed: see ${FAILURE_SCREENSHOT}`);
+    beforeEach(({ skip }) => {
+      if (failedTest !== undefined) skip(`it goes on from "${failedTest}", which failed: see ${FAILURE_SCREENSHOT}`);
     });
 
     afterAll(async () => {
@@ -61,7 +60,5 @@ export function describeSitting(
     });
 
     defineTests(sitting);
-  };
-  // VS Code moves the keyboard at moments of its own, so a key or a click can be lost.
-  describeUnless(lacking, title, defineSitting, { retry: 1 });
+  });
 }

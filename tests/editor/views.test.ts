@@ -2,11 +2,12 @@
 import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { eventually } from './editor';
+import { installHexEditorStandIn } from './code-server';
+import { eventually, lineIn } from './editor';
 import { describeSitting } from './sitting';
 
-const REDUCE = readFileSync('examples/reduce.s', 'utf8').split('\n');
-const lineOf = (text) => REDUCE.findIndex((line) => line.includes(text)) + 1;
+const REDUCE = readFileSync('examples/reduce.s', 'utf8');
+const lineOf = (text) => lineIn(REDUCE, text);
 
 /** A product of matrices, in a wave with all 512 registers. */
 const TILES = `.amdgcn_target "amdgcn-amd-amdhsa--gfx942"
@@ -58,7 +59,8 @@ const RINGS = new Float32Array(1 << 20).map((_, index) => {
   return Math.cos(radius / 16) / (1 + radius / 128);
 });
 
-function makeWorkspace(folder) {
+function prepare(folder, profile) {
+  installHexEditorStandIn(profile);
   mkdirSync(folder);
   for (const name of ['reduce.s', 'reduce.lanewise.json']) copyFileSync(join('examples', name), join(folder, name));
   writeFileSync(join(folder, 'accumulate.s'), ACCUMULATE);
@@ -67,14 +69,10 @@ function makeWorkspace(folder) {
   writeFileSync(join(folder, 'tiles.lanewise.json'), JSON.stringify(TILES_LAUNCH));
 }
 
-describeSitting('the views in VS Code', makeWorkspace, (sitting) => {
+describeSitting('the views in VS Code', prepare, (sitting) => {
   let view;
   const show = async (title: string, marker: string) => {
-    // A view that has just moved the focus takes the keyboard back, which can cross with this command.
-    view = await eventually(async () => {
-      await sitting.editor.command(`Lanewise: Show ${title}`);
-      return sitting.editor.view(marker, 15_000);
-    });
+    view = await sitting.editor.showView(title, marker);
   };
   const row = (label: string | RegExp) =>
     view.locator('.row', { has: view.locator('.label', { hasText: label }) }).first();
@@ -118,7 +116,7 @@ describeSitting('the views in VS Code', makeWorkspace, (sitting) => {
     await editor.press('F5');
     await editor.button(/Trust .*Continue/).click();
     await editor.stoppedAt(lineOf('v_add_f32'));
-    await editor.command('Lanewise: Show Lanes');
+    await show('Lanes', '[aria-label="Lanes"]');
     await reads(cell('v2 sum', 3), '3');
     await reads(cell('v3 temp', 3), '131');
   });
@@ -152,19 +150,27 @@ describeSitting('the views in VS Code', makeWorkspace, (sitting) => {
     await enter('Add a watch', 'input[v0]');
     await view.getByLabel('Format of input[v0]').selectOption('hex');
     await reads(cell('input[v0]', 2), '0x40000000');
+    await row('input[v0]').locator('.name').click();
+    await sitting.editor.press('f');
+    await reads(cell('input[v0]', 2), String(0x40000000));
     await view.getByLabel('Format of input[v0]').selectOption('automatic');
     await reads(cell('input[v0]', 2), '2');
   });
 
-  test('rows are copied as CSV', async () => {
+  test('rows are copied as CSV, where no name can run as a formula', async () => {
     const { page } = sitting.editor;
     await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
+    await enter('Add a watch', '-1+v0');
+    await row('-1+v0').waitFor();
     await row('input[v0]').locator('.name').click();
+    await page.keyboard.press('Shift+ArrowDown');
     await page.keyboard.press('Control+c');
-    await view.getByText('Copied 1 row as CSV.').waitFor();
+    await view.getByText('Copied 2 rows as CSV.').waitFor();
     expect(await page.evaluate(() => navigator.clipboard.readText())).toMatch(
-      /^name,format,lane 0,.*\s+input\[v0\],f32,0,1,2,/,
+      /^name,format,lane 0,.*\s+input\[v0\],f32,0,1,2,.*\s+'-1\+v0,/,
     );
+    await page.keyboard.press('Delete');
+    await row('-1+v0').waitFor({ state: 'detached' });
   });
 
   test('inactive lanes are dimmed', async () => {
@@ -173,7 +179,7 @@ describeSitting('the views in VS Code', makeWorkspace, (sitting) => {
     // The first wave's fifth round has eight lanes at work.
     for (let round = 2; round <= 5; round++) {
       await editor.press('F5');
-      await view.locator('.operand', { hasText: 'v3 temp' }).waitFor();
+      await editor.stoppedAt(lineOf('v_add_f32'));
       await editor.press('F10');
       await editor.stoppedAt(lineOf('v_add_f32') + 1);
     }
@@ -202,15 +208,35 @@ describeSitting('the views in VS Code', makeWorkspace, (sitting) => {
     await sitting.editor.screenshot('memory');
   });
 
+  test.each([
+    ['input[64:127]', '64'],
+    ['(f32*)s[4:5] + 3', '3'],
+    ['local#512', '128'],
+  ])('so does %s', async (expression, first) => {
+    await enter('Expression', expression);
+    await reads(cell(/^0$/, 0), first);
+  });
+
   test('a click on a wave or a workgroup moves the focus', async () => {
     const { editor } = sitting;
     await show('Waves', '.map');
     await view.locator('.map [title^="(2,0,0)"]').click();
     await editor.status('(2,0,0)/0').waitFor();
-    await cell('(2,0,0)/0', 9).click();
-    await editor.status('(2,0,0)/0 lane 9').waitFor();
+    await view.locator('.map .current[title^="(2,0,0)"]').waitFor();
+    // VS Code gave the keyboard to the editor at that stop, and the view took it back.
+    await editor.press('ArrowRight');
+    await editor.press('Enter');
+    await view.locator('.map .current[title^="(3,0,0)"]').waitFor();
+    await cell('(3,0,0)/0', 9).click();
+    await editor.status('(3,0,0)/0 lane 9').waitFor();
+    await view.locator('.wave.current .tile.current[title^="(3,0,0)/0 lane 9"]').waitFor();
     await editor.screenshot('waves');
-    await editor.press('Shift+F5');
+    for (const wave of ['(3,0,0)/1', '(3,0,0)/2']) {
+      await editor.press('ArrowDown');
+      await editor.press('Enter');
+      await view.locator('.wave.current', { hasText: wave }).waitFor();
+    }
+    await editor.stopDebugging();
     await view.getByText('Debug a kernel').waitFor();
   });
 
@@ -219,14 +245,11 @@ describeSitting('the views in VS Code', makeWorkspace, (sitting) => {
     await editor.open('tiles.s');
     await editor.command('Lanewise: Debug Kernel');
     await editor.stoppedAt(8);
-    await editor.command('Lanewise: Show Waves');
-    const map = view.getByRole('grid', { name: 'Workgroups' });
-    // Keys are lost while the command is still handing the keyboard to the view.
-    await eventually(async () => {
-      await map.press('Control+End');
-      await map.press('Enter');
-      await editor.status('(999,999,0)/0').waitFor({ timeout: 8000 });
-    });
+    await show('Waves', '.map');
+    await editor.press('Control+End');
+    await editor.press('Enter');
+    await view.locator('.map .current[title^="(999,999,0)"]').waitFor();
+    await editor.status('(999,999,0)/0').waitFor();
     expect(await view.locator('.map .cell').count()).toBeLessThan(2000);
   });
 
@@ -238,15 +261,6 @@ describeSitting('the views in VS Code', makeWorkspace, (sitting) => {
     await sitting.editor.screenshot('image');
     await view.getByRole('img').click();
     await eventually(async () => expect(Number(await view.locator('.cursor').textContent())).toBeGreaterThan(0.8));
-  });
-
-  test("the Hex editor button starts VS Code's memory inspector", async () => {
-    const { editor } = sitting;
-    await button('Hex editor').click();
-    // It begins by looking for its extension, which this editor can't install.
-    await editor.command('Notifications: Show Notifications');
-    await editor.page.locator('.notifications-center', { hasText: 'No extension gallery' }).waitFor();
-    await editor.command('Notifications: Clear All Notifications');
   });
 
   test('512 registers scroll to their end, and an MFMA shows its matrices', async () => {
@@ -261,5 +275,37 @@ describeSitting('the views in VS Code', makeWorkspace, (sitting) => {
     // Row 5 of A adds up to 116, and column 2 of B is all 2.
     await reads(cell(/^5$/, 2), '232');
     await editor.screenshot('matrix');
+    await editor.stopDebugging();
+  });
+
+  test("LDS opens in VS Code's memory inspector, which follows the steps", async () => {
+    const { editor } = sitting;
+    await editor.open('reduce.s');
+    await editor.press('F5');
+    await editor.stoppedAt(lineOf('v_add_f32'));
+    await show('GPU Memory', '[aria-label="Show as"]');
+    await view.getByRole('combobox', { name: 'Memory' }).selectOption('LDS');
+    await view.getByText('256 elements').waitFor();
+    await button('Hex editor').click();
+    await editor.status('Floats: 0, 1, 2.').waitFor();
+    await editor.command('Debug: Step Over');
+    await editor.stoppedAt(lineOf('v_add_f32') + 1);
+    await editor.press('F10');
+    // Each element has gained the one 128 further on.
+    await editor.status('Floats: 128, 130, 132.').waitFor();
+  });
+
+  test('so does a buffer, from the Variables view, until the session ends', async () => {
+    const { editor } = sitting;
+    await editor.variable('Vector registers').click();
+    await editor.variable('Buffers').click();
+    await editor.variable(/^input/).hover();
+    await editor
+      .variable(/^input/)
+      .getByLabel('View Binary Data')
+      .click();
+    await editor.status('Floats: 0, 1, 2.').waitFor();
+    await editor.stopDebugging();
+    await editor.page.locator('.tab', { hasText: 'memory.bin' }).waitFor({ state: 'detached' });
   });
 });
