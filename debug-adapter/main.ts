@@ -1,10 +1,8 @@
 import { Worker } from 'node:worker_threads';
-import { tuneForShortWork } from '../core/support/short-work';
 import { Adapter } from './adapter';
 
 /** Speaks DAP on the standard streams until the client disconnects or goes away. */
 export function serveDap(): void {
-  tuneForShortWork();
   // Whatever the worker printed would break the protocol, so it gets a stdout of its own.
   const startThread = (): Worker => new Worker(new URL('./debug-worker.js', import.meta.url), { stdout: true });
   const adapter = new Adapter(startThread, () => process.stdout.write('', () => process.exit()));

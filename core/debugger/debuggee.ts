@@ -9,7 +9,8 @@ import { deviceAddress } from '../simulator/device-memory';
 import type { Dispatch } from '../simulator/dispatch';
 import type { Wave } from '../simulator/wave';
 import { describePlace } from '../support/diagnostic';
-import { Executor, type Track } from './execution/executor';
+import { Executor } from './execution/executor';
+import type { Track } from './execution/tracks';
 import { FindingFilter } from './execution/finding-filter';
 import { Pacer } from './execution/pacer';
 import { Timeline } from './execution/timeline';
@@ -106,7 +107,7 @@ export function debuggeeOf(
 ): Debuggee {
   const grid = new Grid(dispatch.plan.grid, dispatch.plan.block, dispatch.plan.machine.waveSize, number);
   const pacer = new Pacer();
-  const executor = new Executor(dispatch, grid, view.code);
+  const executor = new Executor(dispatch, grid, view.code, pacer);
   return {
     ...view,
     kernelName: entryPoint.plainName,

@@ -4,8 +4,11 @@ export interface AccessListener {
   notice(access: WatchedAccess): void;
 }
 
-/** Lets a debugger see memory accesses, after the sanitizer if there is one. */
+export type Follower = Required<Pick<Monitor, 'jumped' | 'translated'>>;
+
+/** Lets a debugger follow waves, and see their memory accesses after the sanitizer if there is one. */
 export class AccessTap implements Monitor {
+  follower: Follower | undefined;
   private listeners: readonly AccessListener[] = [];
 
   constructor(private readonly sanitizer: Monitor | undefined) {}
@@ -32,6 +35,14 @@ export class AccessTap implements Monitor {
 
   after(wave: number, pc: number): void {
     this.sanitizer?.after(wave, pc);
+  }
+
+  jumped(pc: number): boolean {
+    return this.follower?.jumped(pc) ?? false;
+  }
+
+  translated(): boolean {
+    return this.follower?.translated() ?? false;
   }
 
   interest(): ReturnType<Monitor['interest']> {

@@ -79,6 +79,8 @@ class ReusedEngine implements Engine {
       registerMask: (pc) => this.current.monitor?.registerMask(pc) ?? 0,
       before: (wave, pc) => this.current.monitor?.before(wave, pc),
       after: (wave, pc) => this.current.monitor?.after(wave, pc),
+      jumped: (pc) => this.current.monitor?.jumped?.(pc) ?? false,
+      translated: () => this.current.monitor?.translated?.() ?? false,
       interest: () => this.current.monitor?.interest() ?? 'none',
       access: (wave, access) => this.current.monitor?.access(wave, access),
     };

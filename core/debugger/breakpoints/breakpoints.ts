@@ -3,7 +3,8 @@ import type { Wave } from '../../simulator/wave';
 import { UserError } from '../../support/errors';
 import type { Debuggee, ProgramView } from '../debuggee';
 import { isAnyActive } from '../execution/exec-mask';
-import { FREELY, type Observer, type Track } from '../execution/executor';
+import { FREELY, type Observer } from '../execution/executor';
+import type { Track } from '../execution/tracks';
 import { bytesFrom } from '../execution/storage';
 import { WaveTable } from '../execution/wave-table';
 import { WaveScope } from '../inspection/wave-scope';
@@ -141,6 +142,7 @@ export class Breakpoints {
     if ((!here && !triggered) || this.hasMet(track)) return undefined;
     this.met.set(track.waveId, track.executed);
     if (triggered) this.triggered.delete(track.waveId);
+    else if (here?.length === 1 && here[0]?.breakpoint.rules.surelyFails(wave, track)) return undefined;
     const candidates = triggered ? [...triggered, ...(here ?? [])] : (here ?? []);
     return this.decide(wave, candidates, (rules, scope) => rules.judge(scope, track));
   }

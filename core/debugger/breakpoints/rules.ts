@@ -1,10 +1,11 @@
 /** A breakpoint's condition, hit count and log message. */
+import type { Wave } from '../../simulator/wave';
 import { UserError } from '../../support/errors';
 import { evaluate } from '../expression/evaluate';
 import { formatValue, textOrProblem } from '../expression/format';
 import { isTrue } from '../expression/operators';
 import { type Expression, parseExpression } from '../expression/syntax';
-import type { Track } from '../execution/executor';
+import type { Track } from '../execution/tracks';
 import { WaveTable } from '../execution/wave-table';
 import type { WaveScope } from '../inspection/wave-scope';
 import type { BreakpointRules } from '../model';
@@ -37,6 +38,7 @@ export class Rules {
   private readonly hitTest: HitTest | undefined;
   private readonly message: readonly (string | Expression)[] | undefined;
   private readonly quickTests = new Map<number, QuickTest>();
+  private latest: { readonly pc: number; readonly stackPointer: number; readonly test: QuickTest } | undefined;
   /** How far each wave had come at its latest hit. When it is run again, its hits up to there don't count again. */
   private readonly counted = new WaveTable();
   /** The hits that met the hit count, which stop again when they are run again. */
@@ -60,6 +62,12 @@ export class Rules {
 
   get isLogpoint(): boolean {
     return this.message !== undefined;
+  }
+
+  /** Spares most arrivals the making of a scope. False if the condition may hold, or has not been tried here yet. */
+  surelyFails(wave: Wave, track: Track): boolean {
+    const { latest } = this;
+    return latest?.pc === wave.pc && latest.stackPointer === stackPointerOf(track) && !latest.test(wave);
   }
 
   /** For a wave that arrives. `scope` is that of its first active lane. */
@@ -89,6 +97,7 @@ export class Rules {
     const { condition } = this;
     if (!condition) return { stops: true };
     if (!this.quickTestAt(condition, scope)(scope.wave)) return PASSES;
+    scope.debuggee.pacer.lookSoon();
     // Many conditions are settled without a look at any lane, and then one answer serves all.
     const first = this.tryCondition(condition, scope);
     if (!scope.dependsOnLane) return first;
@@ -100,13 +109,14 @@ export class Rules {
   }
 
   private quickTestAt(condition: Expression, scope: WaveScope): QuickTest {
-    const stackPointer = scope.debuggee.executor.trackOf(scope.wave).call?.stackPointer ?? 0;
+    const stackPointer = stackPointerOf(scope.debuggee.executor.trackOf(scope.wave));
     const key = stackPointer * 2 ** 32 + scope.pc;
     let test = this.quickTests.get(key);
     if (!test) {
       test = compileQuickTest(condition, scope.inLane(scope.activeLanes()[0] ?? 0));
       this.quickTests.set(key, test);
     }
+    this.latest = { pc: scope.pc, stackPointer, test };
     return test;
   }
 
@@ -119,6 +129,10 @@ export class Rules {
       return { stops: true, output: `The condition '${this.written.condition}' failed: ${error.message}` };
     }
   }
+}
+
+function stackPointerOf({ call }: Track): number {
+  return call?.stackPointer ?? 0;
 }
 
 function momentOf({ waveId, executed }: Track): string {

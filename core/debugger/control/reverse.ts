@@ -1,6 +1,7 @@
 /** Motions into the past. All waves go back together, since they share memory. */
 import type { Hit } from '../breakpoints/breakpoints';
-import { callDepth, FREELY, type Observer } from '../execution/executor';
+import { FREELY, type Observer } from '../execution/executor';
+import { callDepth } from '../execution/tracks';
 import { findLast, type Search } from '../execution/search';
 import { arrivalDepth, sharedDepth } from '../program/source-map';
 import { lineStartProbe, runToLine, sourceToStepIn } from '../source/step';

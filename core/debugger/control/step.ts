@@ -1,7 +1,8 @@
 /** Steps of one wave. Others move only as its barriers require. */
 import type { Wave } from '../../simulator/wave';
 import type { Hit } from '../breakpoints/breakpoints';
-import { callDepth, FREELY, HALT, type Track } from '../execution/executor';
+import { FREELY, HALT } from '../execution/executor';
+import { callDepth, type Track } from '../execution/tracks';
 import type { Granularity } from '../model';
 import { arrivalDepth, type SourceFrame, sharedDepth } from '../program/source-map';
 import { SourceStepper, sourceToStepIn } from '../source/step';
@@ -83,7 +84,7 @@ class AssemblyStepper implements Stepper {
     return mustReturnFirst ? FREELY : 1;
   }
 
-  /** Returns are marked, so until the next one the wave need not be watched. */
+  /** It is asked after each return, so until the next one the wave need not be watched. */
   private mustReturnFirst(deeper: number): boolean {
     if (this.direction === 'into') return false;
     const leavesFunction = this.direction === 'out' && this.depth === 1;

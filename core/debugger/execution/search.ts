@@ -67,7 +67,8 @@ async function scan(
       const stride = probe.before(wave, track);
       return wanted === 'first' && foundTime !== undefined ? HALT : stride;
     },
-    after: probe.after?.bind(probe),
+    after: probe.after,
+    ignoresCalls: probe.ignoresCalls,
   });
   return pacer.pauseRequested ? undefined : foundTime;
 }

@@ -1,13 +1,14 @@
 import { type Checkpoint, restoreCheckpoint, takeCheckpoint } from '../../simulator/checkpoint';
 import type { Scheduler } from '../../simulator/scheduler';
-import type { Executor, Track } from './executor';
+import type { Executor } from './executor';
+import { liveWavesOf, type SavedTracks } from './tracks';
 
 /** All state at one moment of the timeline. */
 export interface Snapshot {
   readonly time: number;
   /** How many actions were wholly done. */
   readonly actionCount: number;
-  readonly tracks: ReadonlyMap<number, Track>;
+  readonly tracks: SavedTracks;
   readonly state: Checkpoint;
 }
 
@@ -47,7 +48,7 @@ export class Snapshots {
 
   restore(snapshot: Snapshot): void {
     restoreCheckpoint(this.scheduler, snapshot.state);
-    this.executor.restoreTracks(snapshot.tracks);
+    this.executor.tracks.restore(liveWavesOf(this.scheduler), snapshot.tracks);
     this.executor.time = snapshot.time;
   }
 
@@ -96,7 +97,8 @@ export class Snapshots {
     const started = performance.now();
     const state = takeCheckpoint(this.scheduler, previous?.state);
     this.cost = performance.now() - started;
-    return { time: this.executor.time, actionCount, tracks: this.executor.saveTracks(), state };
+    const tracks = this.executor.tracks.save(liveWavesOf(this.scheduler));
+    return { time: this.executor.time, actionCount, tracks, state };
   }
 }
 

@@ -10,11 +10,12 @@ import type { Wave } from '../../simulator/wave';
 import type { Location } from '../expression/value';
 import type { Grid } from '../grid';
 import type { Failure } from '../model';
-import { type Executor, FREELY, HALT, type Observer, type Track } from './executor';
+import { type Executor, FREELY, HALT, type Observer } from './executor';
 import type { FindingFilter } from './finding-filter';
 import type { Pacer } from './pacer';
 import { Snapshots } from './snapshots';
 import { writeStorage } from './storage';
+import { liveWavesOf, type Track } from './tracks';
 import { WaveTable } from './wave-table';
 
 export type Outcome =
@@ -40,7 +41,7 @@ interface Edit {
 /** Proving a deadlock reads all of memory, so waves must have seemed stuck for this long. */
 const SUSPICIOUS_MILLISECONDS = 250;
 
-const UNOBSERVED: Observer = { before: () => FREELY };
+const UNOBSERVED: Observer = { before: () => FREELY, ignoresCalls: true };
 
 export class Timeline {
   readonly scheduler: Scheduler;
@@ -75,9 +76,8 @@ export class Timeline {
     return this.actions.at(-1)?.end ?? 0;
   }
 
-  /** Those that have started or are about to, and have not ended. */
   liveWaves(): Wave[] {
-    return this.scheduler.resident.flatMap((group) => group.waves.filter((wave) => wave.state !== 'ended'));
+    return liveWavesOf(this.scheduler);
   }
 
   liveWave(waveId: number): Wave | undefined {
@@ -167,7 +167,7 @@ export class Timeline {
     };
     do {
       await this.pacer.giveWay();
-      const { kind } = this.schedule(leadId, { before, after: observer.after?.bind(observer) });
+      const { kind } = this.schedule(leadId, { before, after: observer.after, ignoresCalls: observer.ignoresCalls });
       if (kind !== 'halted' && this.now < limit) throw new Error(`the replay went astray at instruction ${this.now}`);
     } while (this.now < limit && !isHalted);
     return !isHalted;
@@ -184,7 +184,7 @@ export class Timeline {
       if (track.executed === 0 && stride !== HALT) this.startTimes.set(track.waveId, this.now);
       return stride;
     };
-    const outcome = this.schedule(leadId, { before, after: observer.after?.bind(observer) });
+    const outcome = this.schedule(leadId, { before, after: observer.after, ignoresCalls: observer.ignoresCalls });
     return { outcome, isIncidental };
   }
 

@@ -1,23 +1,26 @@
-const PAGE_LENGTH = 4096;
+const PAGE_BITS = 12;
+const PAGE_LENGTH = 1 << PAGE_BITS;
 const ABSENT = -1;
 
 /** A number for each wave of a grid that may have more waves than a Map can hold. Numbers are never negative. */
 export class WaveTable {
   private readonly pages = new Map<number, Float64Array>();
+  /** Waves mostly come in the order of their ids. */
+  private latestNumber = -1;
+  private latest: Float64Array | undefined;
 
   get(waveId: number): number | undefined {
-    const value = this.pages.get(Math.floor(waveId / PAGE_LENGTH))?.[waveId % PAGE_LENGTH] ?? ABSENT;
+    const value = this.pageOf(waveId)?.[waveId & (PAGE_LENGTH - 1)] ?? ABSENT;
     return value === ABSENT ? undefined : value;
   }
 
   set(waveId: number, value: number): void {
-    const pageNumber = Math.floor(waveId / PAGE_LENGTH);
-    let page = this.pages.get(pageNumber);
+    let page = this.pageOf(waveId);
     if (!page) {
-      page = new Float64Array(PAGE_LENGTH).fill(ABSENT);
-      this.pages.set(pageNumber, page);
+      page = this.latest = new Float64Array(PAGE_LENGTH).fill(ABSENT);
+      this.pages.set(this.latestNumber, page);
     }
-    page[waveId % PAGE_LENGTH] = value;
+    page[waveId & (PAGE_LENGTH - 1)] = value;
   }
 
   delete(waveId: number): void {
@@ -31,5 +34,13 @@ export class WaveTable {
         if ((page[index] ?? 0) >= least) page[index] = ABSENT;
       }
     }
+  }
+
+  private pageOf(waveId: number): Float64Array | undefined {
+    if (waveId >> PAGE_BITS !== this.latestNumber) {
+      this.latestNumber = waveId >> PAGE_BITS;
+      this.latest = this.pages.get(this.latestNumber);
+    }
+    return this.latest;
   }
 }

@@ -24,6 +24,7 @@ export interface Presenter extends Storage {
 export type Style = 'full' | 'brief' | 'hex';
 
 const PREVIEW_LENGTH = 8;
+const LARGEST_COUNT = 2n ** 40n;
 
 /** Bits that would be a float outside this range are far more likely an integer. */
 const LIKELY_FLOATS = { least: 1e-12, most: 1e12 };
@@ -87,7 +88,9 @@ function formatNumber(number: NumberValue, presenter: Presenter, style: Style): 
   const signed = BigInt.asIntN(sizeOf(type) * 8, bits);
   const float = likelyFloat(number);
   const other = float ?? (signed < 0n ? String(signed) : undefined);
-  // A float's bits mean nothing in decimal.
+  // A float's bits mean nothing in decimal, and nor do those of packed data.
+  const isPacked = type === 'u64' && (signed > LARGEST_COUNT || signed < -LARGEST_COUNT);
+  if (isPacked && style === 'full') return withReadings(padded, [float], style);
   if (style === 'hex' || (float && style === 'full')) return withReadings(padded, [other], style);
   return withReadings(String(value), [value > 9n ? hex(bits) : undefined, other], style);
 }

@@ -1,7 +1,7 @@
 /** A wave's call stack: calls through registers, with the macros or inlined calls in each function. */
 import type { Wave } from '../../simulator/wave';
 import type { Debuggee } from '../debuggee';
-import type { Call } from '../execution/executor';
+import type { Call } from '../execution/tracks';
 import type { Place } from '../model';
 import { arrivalDepth } from '../program/source-map';
 

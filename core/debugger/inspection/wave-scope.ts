@@ -3,7 +3,7 @@ import { deviceAddress, linearAddress } from '../../simulator/device-memory';
 import type { Wave } from '../../simulator/wave';
 import type { Debuggee } from '../debuggee';
 import { activeLanes } from '../execution/exec-mask';
-import type { Call } from '../execution/executor';
+import type { Call } from '../execution/tracks';
 import { locateInWave, readStorage } from '../execution/storage';
 import type { Scope } from '../expression/evaluate';
 import type { Presenter } from '../expression/format';

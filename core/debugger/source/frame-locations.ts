@@ -10,7 +10,7 @@ import { constantOf, type DataType } from '../../object/dwarf/types';
 import type { Entry } from '../../object/dwarf/units';
 import { deviceAddress } from '../../simulator/device-memory';
 import { isActive } from '../execution/exec-mask';
-import { type Call, FRAME_POINTER } from '../execution/executor';
+import { type Call, FRAME_POINTER } from '../execution/tracks';
 import type { WaveScope } from '../inspection/wave-scope';
 import { readPieces, registerOf } from './lane-storage';
 import type { Compiled } from './segments';

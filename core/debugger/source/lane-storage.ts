@@ -3,7 +3,7 @@ import { FIRST_AGPR, Scalar } from '../../isa/registers';
 import { integerBytes } from '../../object/bytes';
 import { AddressSpace } from '../../object/dwarf/constants';
 import { OPTIMIZED_OUT, type Piece } from '../../object/dwarf/pieces';
-import { FRAME_POINTER, STACK_POINTER } from '../execution/executor';
+import { FRAME_POINTER, STACK_POINTER } from '../execution/tracks';
 import type { Extent, Location, MemorySpace } from '../expression/value';
 import type { WaveScope } from '../inspection/wave-scope';
 

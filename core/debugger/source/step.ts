@@ -5,7 +5,8 @@ import { type Halt, haltOfHit } from '../control/halt';
 import type { Run } from '../control/run';
 import type { Direction, Step, Stepper } from '../control/step';
 import { isActive } from '../execution/exec-mask';
-import { type Call, callDepth, FREELY, HALT, type Observer, type Track } from '../execution/executor';
+import { FREELY, HALT, type Observer } from '../execution/executor';
+import { type Call, callDepth, type Track } from '../execution/tracks';
 import type { Outcome } from '../execution/timeline';
 import type { CompiledMap } from './compiled-map';
 import { isSamePlace, type SegmentFrame } from './segments';
@@ -72,7 +73,7 @@ export class SourceStepper implements Stepper {
     }
     const [origin = { frames: [], calls }] = this.stack;
     const leavesFunction = this.direction === 'out' && !this.hasReturned && origin.frames.length === 1;
-    // Returns are marked, so until the next one the wave need not be watched.
+    // It is asked after each return, so until the next one the wave need not be watched.
     const mustReturnFirst = this.direction !== 'into' && (calls > origin.calls || leavesFunction);
     if (track.executed >= this.firstArrival) {
       const mayArrive = !mustReturnFirst && isActive(wave, this.start.lane);

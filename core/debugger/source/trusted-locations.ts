@@ -10,7 +10,7 @@ import { type LocationRange, locationsOf, rangesOf } from '../../object/dwarf/li
 import { decodeExpression } from '../../object/dwarf/operations';
 import { UNBOUNDED } from '../../object/dwarf/pieces';
 import type { Entry } from '../../object/dwarf/units';
-import { FRAME_POINTER, STACK_POINTER } from '../execution/executor';
+import { FRAME_POINTER, STACK_POINTER } from '../execution/tracks';
 import type { Code } from '../program/code';
 import { registerOf } from './lane-storage';
 import type { Compiled } from './segments';

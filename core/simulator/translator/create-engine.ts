@@ -5,6 +5,7 @@ import { effectsOf } from '../../isa/semantics/effects';
 import { deviceAddress } from '../device-memory';
 import { effectOfService } from '../services/services';
 import { courtesiesOf } from './courtesies';
+import { DebuggingEngine } from './debugging-engine';
 import type { Engine, EngineOptions } from './engine';
 import { TranslatingEngine } from './translating-engine';
 
@@ -13,7 +14,7 @@ const INVALIDATES_CACHE = /^(buffer|global)_\w*inv/;
 export function createEngine(options: EngineOptions): Engine {
   const { target, waveSize } = options.machine;
   const givesWayAt = courtesiesOf(options);
-  return new TranslatingEngine(options, (words, pc, mode) => {
+  return new (options.mode === 'fast' ? TranslatingEngine : DebuggingEngine)(options, (words, pc, mode) => {
     const instruction = decode(options.machine, words, 0);
     if (!instruction) {
       const word = (words[0] ?? 0).toString(16).padStart(8, '0');

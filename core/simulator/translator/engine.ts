@@ -25,6 +25,8 @@ export const Exit = {
   /** The wave asked to let others run. */
   sleep: 3,
   breakpoint: 4,
+  /** Only between the debugging mode's two engines: the stride at the `pc` can't be taken. */
+  hindered: 5,
 } as const;
 
 export type Exit = (typeof Exit)[keyof typeof Exit];
@@ -95,6 +97,10 @@ export interface Monitor {
   interest(): 'none' | 'shared' | 'all';
   /** Called between the two. The object is used again for the next access. */
   access(wave: number, access: WatchedAccess): void;
+  /** After a call or a jump through a register, at `pc`. True ends the run there, as if it were out of fuel. */
+  jumped?(pc: number): boolean;
+  /** After the slow work of translating. True likewise ends a run that has made headway. */
+  translated?(): boolean;
 }
 
 /** A scalar access appears as one of lane 0. */

@@ -6,12 +6,12 @@ import { HostBridge } from './emit/host-bridge';
 import { MonitorBridge } from './emit/monitor-bridge';
 import { Departure, emitRegion, type PlacedBlock, type RegionFunction } from './emit/region';
 import { Workspace } from './emit/workspace';
-import { type Engine, type EngineOptions, type Exit } from './engine';
+import { type Engine, type EngineOptions, Exit } from './engine';
 import type { Step } from './flow/block-builder';
 import { findRegion, type RegionBlock, type RegionShape } from './flow/region';
 import { MemoryView } from './memory/view';
 import { RegionProfile } from './profile';
-import { findStrides } from './strides';
+import type { Strides } from './strides';
 import { optimiseRegion } from './versions';
 import { hasFusedMultiplyAdd } from './wasm/features';
 import { ModuleBuilder } from './wasm/module';
@@ -21,16 +21,13 @@ import { Routines } from './wasm/routines';
 export type InstructionReader = (words: readonly number[], pc: number, mode: number) => Step;
 
 /** Large enough to hold most loops, and small enough for V8's optimising compiler to be quick. */
-const REGION_SHAPES: Record<EngineOptions['mode'], RegionShape> = {
-  fast: { instructions: 600, fused: true },
-  debug: { instructions: 160, fused: false },
-};
-
-/** Translating an instruction takes about as long as running this many. */
-const FUEL_PER_TRANSLATION = 10_000;
+const FUSED: RegionShape = { instructions: 600, joins: () => true };
+const SINGLE: RegionShape = { instructions: 160, joins: () => false };
 
 export class TranslatingEngine implements Engine {
   readonly compiledRun: Dispatcher['run'];
+  /** Of instructions. */
+  translatedCount = 0;
   private readonly memory: MemoryView;
   private readonly workspace: Workspace;
   private readonly monitor: MonitorBridge | undefined;
@@ -39,13 +36,12 @@ export class TranslatingEngine implements Engine {
   /** By the value of MODE, then by address. */
   private readonly entries = new Map<number, Map<number, Entry>>();
   private readonly dispatcher: Dispatcher;
-  /** Strides would slow the first stop, so they begin once running has cost about as much as translating. */
-  private takesStrides = false;
-  private fuelUntilStrides = 0;
 
   constructor(
     private readonly options: EngineOptions,
     private readonly readInstruction: InstructionReader,
+    /** In the debugging mode, it makes this the engine that takes strides. */
+    private readonly strides?: Strides,
   ) {
     const { machine, memory, host } = options;
     this.memory = new MemoryView(memory);
@@ -58,38 +54,30 @@ export class TranslatingEngine implements Engine {
   }
 
   run(wave: number): Exit {
-    if (this.options.mode === 'fast') return this.finishRun(wave, this.compiledRun(wave, 0));
-    const startFuel = this.fuelOf(wave);
-    const exit = this.finishRun(wave, this.compiledRun(wave, startFuel), startFuel);
-    this.fuelUntilStrides -= startFuel - this.fuelOf(wave);
-    if (!this.takesStrides && this.fuelUntilStrides < 0) this.beginStrides();
-    return exit;
+    const startFuel = this.options.mode === 'fast' ? 0 : this.fuelOf(wave);
+    return this.finishRun(wave, this.compiledRun(wave, startFuel), startFuel);
   }
 
   finishRun(wave: number, firstReason: Exit | Departure, startFuel = 0): Exit {
+    const { monitor } = this.options;
     for (let reason = firstReason; ; reason = this.compiledRun(wave, startFuel)) {
       if (reason === Departure.computedJump) this.followJump(wave);
-      else if (reason === Departure.elsewhere) this.provideEntry(wave);
-      else return reason;
+      else if (reason === Departure.transfer) {
+        const pc = this.memory.word(wave + WaveField.pc);
+        this.followJump(wave);
+        if (monitor?.jumped?.(pc)) return Exit.outOfFuel;
+      } else if (reason === Departure.elsewhere) {
+        const { translatedCount } = this;
+        this.provideEntry(wave);
+        const wasSlow = this.translatedCount > translatedCount && monitor?.translated?.();
+        if (wasSlow && this.fuelOf(wave) < startFuel) return Exit.outOfFuel;
+      } else return reason;
     }
   }
 
   setBreakpoint(pc: number, enabled: boolean): void {
     if (this.codeWordsAt(pc) > 0) this.memory.setWord(this.dispatcher.breakpointFlag(pc), Number(enabled));
-  }
-
-  /** All code is translated anew as waves come to it. */
-  private beginStrides(): void {
-    this.takesStrides = true;
-    for (const entries of this.entries.values()) for (const pc of entries.keys()) this.dispatcher.clearEntry(pc);
-    this.entries.clear();
-  }
-
-  private withStrides(region: readonly RegionBlock[]): readonly PlacedBlock[] {
-    if (!this.takesStrides) return region;
-    const { machine, monitor } = this.options;
-    const strides = findStrides(region, machine.waveSize, (pc) => monitor?.watches(pc) ?? false);
-    return region.map((placed) => ({ ...placed, stride: strides.get(placed.pc) }));
+    this.strides?.update(pc, this.memory);
   }
 
   private fuelOf(wave: number): number {
@@ -124,12 +112,12 @@ export class TranslatingEngine implements Engine {
   }
 
   private translate(pc: number, mode: number): Entry | undefined {
-    const find = (): RegionBlock[] =>
-      findRegion(pc, (address) => this.readStep(address, mode), REGION_SHAPES[this.options.mode]);
+    const shape = this.options.mode === 'fast' ? FUSED : (this.strides?.shapeOf(FUSED.instructions) ?? SINGLE);
+    const find = (): RegionBlock[] => findRegion(pc, (address) => this.readStep(address, mode), shape);
     const region = find();
     if (region.length === 0) return undefined;
-    this.fuelUntilStrides += FUEL_PER_TRANSLATION * region.length;
-    const index = this.options.mode === 'fast' ? this.addFastRegion(region, find) : this.addDebugRegion(region);
+    this.translatedCount += region.reduce((count, { steps }) => count + steps.length, 0);
+    const index = shape === SINGLE ? this.dispatcher.addRegion(this.compile(region)) : this.addFastRegion(region, find);
 
     const entries = this.entries.get(mode) ?? new Map<number, Entry>();
     this.entries.set(mode, entries);
@@ -142,16 +130,16 @@ export class TranslatingEngine implements Engine {
   /** Keeping the graphs of all regions would cost more than finding the few busy ones again. */
   private addFastRegion(region: readonly RegionBlock[], findAgain: () => RegionBlock[]): number {
     const compile = (blocks: readonly RegionBlock[]): RegionFunction =>
-      this.compile(optimiseRegion(blocks, this.workspace.waveSize, profile), profile);
+      this.compile(
+        this.strides?.prepare(blocks, profile, this.workspace, this.memory) ??
+          optimiseRegion(blocks, this.workspace.waveSize, profile),
+        profile,
+      );
     const profile: RegionProfile = new RegionProfile(this.bridge, this.memory, this.workspace, () =>
       this.dispatcher.replaceRegion(index, compile(findAgain())),
     );
     const index = this.dispatcher.addRegion(compile(region));
     return index;
-  }
-
-  private addDebugRegion(region: readonly RegionBlock[]): number {
-    return this.dispatcher.addRegion(this.compile(this.withStrides(region)));
   }
 
   private compile(blocks: readonly PlacedBlock[], profile?: RegionProfile): RegionFunction {

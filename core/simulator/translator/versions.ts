@@ -4,7 +4,7 @@ import type { WaveSize } from '../../isa/target';
 import type { PlacedBlock } from './emit/region';
 import type { Block } from './flow/block';
 import { buildBlock, type Step } from './flow/block-builder';
-import { EVERY_REGISTER, liveAfterBlocks, successorsOf, withoutDeadWrites } from './flow/liveness';
+import { EVERY_REGISTER, liveAfterBlocks, type RegisterSet, successorsOf, withoutDeadWrites } from './flow/liveness';
 import { linearTarget, type RegionBlock } from './flow/region';
 import { type Node, walk } from './graph/node';
 import type { RegionProfile } from './profile';
@@ -19,8 +19,8 @@ export function optimiseRegion(
   region: readonly RegionBlock[],
   waveSize: WaveSize,
   profile: RegionProfile,
+  liveAfter: ReadonlyMap<number, RegisterSet> = liveAfterBlocks(region),
 ): PlacedBlock[] {
-  const liveAfter = liveAfterBlocks(region);
   const isSmall = region.reduce((count, { steps }) => count + steps.length, 0) <= SMALL_REGION;
   const loops = region.flatMap(({ pc, block }) =>
     successorsOf(block)
@@ -47,7 +47,7 @@ export function optimiseRegion(
       return isUsable ? [withGuesses(withoutDeadWrites(version, live))] : [];
     });
     const guessing = guesses.some(({ isEverPartial }) => isEverPartial) ? withGuesses(plain) : undefined;
-    return { pc, block: plain, unmasked, guessing };
+    return { pc, steps, block: plain, unmasked, guessing };
   });
 }
 

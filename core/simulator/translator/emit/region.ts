@@ -7,6 +7,7 @@ import { Scalar } from '../../../isa/registers';
 import { WaveField } from '../../layout';
 import { Exit } from '../engine';
 import { type Block, hasGuesses } from '../flow/block';
+import type { Step } from '../flow/block-builder';
 import { linearTarget } from '../flow/region';
 import { isAllOnes, isZero, type Node } from '../graph/node';
 import { emitMatrixProduct } from '../matrix/product';
@@ -27,6 +28,8 @@ export const Departure = {
   elsewhere: 8,
   /** The wave's `pc` is that of the jump, and the workspace has its target. */
   computedJump: 9,
+  /** The same, in the debugging mode, for a jump that may be a call or a return. */
+  transfer: 10,
 } as const;
 
 export type Departure = (typeof Departure)[keyof typeof Departure];
@@ -41,13 +44,15 @@ interface Versions {
 
 export interface PlacedBlock extends Versions {
   readonly pc: number;
+  readonly steps: readonly Step[];
   readonly stride?: Stride | undefined;
 }
 
-/** In the debugging mode, several instructions as one block. */
-export interface Stride extends Versions {
-  /** The addresses of all but the first. */
-  readonly laterPcs: readonly number[];
+/** In the debugging mode, a block that is taken only if nothing can stop a wave inside it. */
+interface Stride {
+  /** The address of a word that is set if it holds a breakpoint. */
+  readonly obstacles: number;
+  readonly pcs: readonly number[];
 }
 
 /** In the debugging mode, gives the address of a word that is set if there is a breakpoint at `pc`. */
@@ -71,6 +76,12 @@ type Escapes = Pick<BlockContext, 'abandon' | 'wrongGuess'>;
 
 function jumpsToItself({ pc, block: { ending } }: Place): boolean {
   return ending.kind === 'jump' && linearTarget(ending.target) === pc;
+}
+
+/** A call saves its return address, and a return takes it from a register. */
+function endsWithTransfer({ steps }: Place): boolean {
+  const effects = steps.at(-1)?.effects ?? [];
+  return effects.some((effect) => effect.kind === 'jump' && (effects.length > 1 || effect.target.op !== 'constant'));
 }
 
 class RegionEmitter {
@@ -113,21 +124,23 @@ class RegionEmitter {
     const { breakpointFlags } = this;
     const code = [
       breakpointFlags ? this.stopIfAsked(place.pc, breakpointFlags) : [],
-      breakpointFlags && place.stride ? this.emitStride(place, place.stride, breakpointFlags) : [],
-      this.emitVersions(place, place),
+      place.stride ? this.emitStride(place, place.stride) : this.emitVersions(place, place),
     ];
     return jumpsToItself(place) ? loop(place.repeat, code) : code;
   }
 
-  private emitStride(place: Place, stride: Stride, flags: BreakpointFlags): Code {
+  private emitStride(place: Place, { obstacles, pcs }: Stride): Code {
     const abandon = new Label();
-    const obstacles = [
-      i32.ltS(this.fuel, i32.const(stride.block.instructionCount)),
-      this.context.monitor?.isWatching(this.wave, [place.pc, ...stride.laterPcs]) ?? i32.const(0),
-      ...stride.laterPcs.map((pc) => i32.load(i32.const(0), flags(pc))),
+    const longest = Math.max(...[place.block, ...(place.unmasked ?? [])].map((one) => one.instructionCount));
+    const isHindered = [
+      i32.ltS(this.fuel, i32.const(longest)),
+      i32.load(i32.const(0), obstacles),
+      this.context.monitor?.isWatching(this.wave, pcs) ?? i32.const(0),
+    ].reduce((any, obstacle) => i32.or(any, obstacle));
+    return [
+      block(abandon, branchIf(isHindered, abandon), this.emitVersions(place, place, abandon)),
+      this.leave(place.pc, Exit.hindered),
     ];
-    const isHindered = obstacles.reduce((any, obstacle) => i32.or(any, obstacle));
-    return block(abandon, branchIf(isHindered, abandon), this.emitVersions(place, stride, abandon));
   }
 
   private emitVersions(place: Place, { block, unmasked = [], guessing }: Versions, abandon?: Label): Code {
@@ -166,13 +179,15 @@ class RegionEmitter {
     if (!profile || !hasGuesses(version)) return this.emitWork(place, version, { abandon });
     const wrongGuess = new Label();
     const { hit, miss } = profile.scoring(module, version.accesses);
-    return [block(wrongGuess, this.emitWork(place, version, { wrongGuess }, hit)), miss];
+    return [block(wrongGuess, this.emitWork(place, version, { abandon, wrongGuess }, hit)), miss];
   }
 
   private emitWork(place: Place, block: Block, escapes: Escapes, afterBody: Code = []): Code {
     // Nobody watches the accesses of a stride.
-    const monitor = escapes.abandon ? undefined : this.context.monitor;
-    const context = { ...this.context, ...escapes, monitor, code: [] };
+    const monitor = place.stride ? undefined : this.context.monitor;
+    // And in the debugging mode, only strides have a use for guesses.
+    const profile = monitor ? undefined : this.context.profile;
+    const context = { ...this.context, ...escapes, monitor, profile, code: [] };
     const scalars = emitBlockBody(context, block);
     const { ending, lastPc, instructionCount } = block;
     const action =
@@ -206,10 +221,11 @@ class RegionEmitter {
 
   private jump(from: Place, pc: number, target: Node, scalars: Scalars): Code {
     const linear = linearTarget(target);
-    if (linear !== undefined && this.places.has(linear)) return this.goTo(from, linear);
+    const isReported = this.breakpointFlags !== undefined && endsWithTransfer(from);
+    if (linear !== undefined && this.places.has(linear) && !isReported) return this.goTo(from, linear);
     return [
       i64.store(i32.const(0), this.context.workspace.jumpTarget, scalars.value(target)),
-      this.leave(pc, Departure.computedJump),
+      this.leave(pc, isReported ? Departure.transfer : Departure.computedJump),
     ];
   }
 

@@ -17,7 +17,8 @@ export type StepReader = (pc: number) => Step | undefined;
 export interface RegionShape {
   /** How many instructions to take from the entry on. Half as many again may lie before it. */
   readonly instructions: number;
-  readonly fused: boolean;
+  /** Whether an instruction may share a block with the run before it. */
+  joins(run: readonly Step[], step: Step): boolean;
 }
 
 /** The blocks that `entry` leads to, in address order. */
@@ -26,7 +27,7 @@ export function findRegion(entry: number, read: StepReader, shape: RegionShape):
   const runs: Step[][] = [];
   for (const step of steps) {
     const run = runs.at(-1);
-    if (shape.fused && run && run.at(-1)?.nextPc === step.pc && !leaders.has(step.pc)) run.push(step);
+    if (run?.at(-1)?.nextPc === step.pc && !leaders.has(step.pc) && shape.joins(run, step)) run.push(step);
     else runs.push([step]);
   }
   return runs.flatMap(splitIntoBlocks);
