@@ -1,6 +1,7 @@
 /** The `lanewise` command. Each subcommand imports its work only when it runs, to start quickly. */
 import { Command, CommanderError } from 'commander';
 import { UsageError, UserError } from '../core/support/errors';
+import { describeSystemError } from '../core/support/files';
 import { description, version } from '../package.json';
 import { addAnalysisCommands } from './analysis-commands';
 import { addExamplesToHelp } from './help';
@@ -50,8 +51,8 @@ addExamplesToHelp(program);
 
 // A reader such as `head` may close the pipe early; that is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') throw error;
-  process.exit();
+  if (error.code === 'EPIPE') process.exit();
+  process.exit(report(new UsageError(`cannot write the output: ${describeSystemError(error)}`)));
 });
 
 program.parseAsync().catch((error: unknown) => {

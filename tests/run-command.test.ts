@@ -82,6 +82,7 @@ test('exports are shown', () => {
 test.each([
   [['bad.json'], /bad.json:2:11: not valid JSON: colon expected/],
   [['k.json', '--args', '[\u00a0]'], /--args:1:2: not valid JSON: invalid symbol \(U\+00A0\)/],
+  [['k.json', '--args', '[{"f32": NaN}]'], /invalid symbol "NaN"; put it in double quotes/],
   [['wide.json'], /wide.json is not UTF-8/],
   [['k.json', '--', 'argument'], /programArgs/],
   [['k.json', '--grid', '4x4'], /grid\[0\]: expected a whole number/],
@@ -119,6 +120,12 @@ describe.each([1, 3])('on %i threads', (threads) => {
       1,
       /timeout: .* after 0.4 s, with 0 of 1000 workgroups finished\n {2}k.s:[12]: waves? \(0,0,0\)\/0/,
     );
+  });
+
+  test('no atomic update is lost', () => {
+    const source = afterCounting(2000, 's_endpgm').replace('s_cmp', 'global_atomic_add_u32 v1, v2, s[0:1]\ns_cmp');
+    const { stdout } = runKernel(`v_mov_b32 v2, 1\n${source}`, 1, 0, { grid: [3000], block: [32], threads });
+    expect(stdout).toContain(`= ${2000 * 3000 * 32}`);
   });
 
   test('workgroups wait for each other', () => {

@@ -100,6 +100,7 @@ describe('files', () => {
   test.each([
     ['x.npy', npyFile('<f4', '(1,)', [0, 0, 0, 0]), { type: 'f64' }, /it is f64, but .* holds f32/],
     ['x.npy', npyFile('<f4', '(2,)', [0, 0, 0, 0]), {}, 'is cut short'],
+    ['x.npz', npyFile('<f4', '(0,)', []), { type: 'u8' }, 'is an archive of arrays'],
     ['x.npy', npyFile('>f4', '(0,)', []), {}, 'big-endian'],
     ['x.npy', npyFile('<c8', '(0,)', []), {}, 'holds <c8'],
     ['x.npy', npyFile('|u1', '(2, 2)', [1, 2, 3, 4], 'True'), {}, 'Fortran order'],

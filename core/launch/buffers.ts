@@ -76,6 +76,9 @@ function layoutOf(settings: BufferSettings, launch: Launch, where: string): Layo
       throw new UsageError(`${where}: a buffer that is read from a file takes neither "values" nor "fill"`);
     }
     const path = resolvePath(launch, file);
+    if (/\.npz$/i.test(path)) {
+      throw new UsageError(`${where}.file: ${path} is an archive of arrays; save the one you need with numpy.save`);
+    }
     const layout = isNpyPath(path) ? npyLayout(settings, path, where) : rawLayout(settings, path, where);
     if (settings.count !== undefined && settings.count !== layout.count) {
       throw new UsageError(`${where}.count: it is ${settings.count}, but ${path} holds ${layout.count} ${layout.type}`);

@@ -7,6 +7,7 @@ import { isPlainObject } from './schema';
 
 type Settings = Record<string, unknown>;
 
+const LONGEST_QUOTE = 20;
 const PLATFORM_KEYS: Partial<Record<NodeJS.Platform, string>> = { linux: 'linux', darwin: 'osx', win32: 'windows' };
 
 /** The keys as they are written, not yet checked, with a `cwd` that holds for this process. */
@@ -39,12 +40,20 @@ export async function parseJson(text: string, source: string): Promise<unknown> 
     const problem = printParseErrorCode(first.error)
       .replaceAll(/\B(?=[A-Z])/g, ' ')
       .toLowerCase();
-    // Curly quotes and no-break spaces come with pasted text, and look like the real thing.
-    const code = text.charCodeAt(first.offset);
-    const character = code > 0x7f ? ` (U+${code.toString(16).toUpperCase().padStart(4, '0')})` : '';
     const place = `${source}:${lines.length}:${(lines.at(-1)?.length ?? 0) + 1}`;
-    throw new UsageError(`${place}: not valid JSON: ${problem}${character}`);
+    const culprit = text.slice(first.offset, first.offset + first.length);
+    throw new UsageError(`${place}: not valid JSON: ${problem}${describeCulprit(problem, culprit)}`);
   }
+}
+
+function describeCulprit(problem: string, text: string): string {
+  // Curly quotes and no-break spaces come with pasted text, and look like the real thing.
+  const code = text.charCodeAt(0);
+  if (code > 0x7f) return ` (U+${code.toString(16).toUpperCase().padStart(4, '0')})`;
+  if (problem !== 'invalid symbol') return '';
+  // Python writes these bare.
+  const remedy = /^(NaN|Infinity)$/.test(text) ? '; put it in double quotes' : '';
+  return ` ${JSON.stringify(text.slice(0, LONGEST_QUOTE))}${remedy}`;
 }
 
 function withinStack(source: string, parse: () => unknown): unknown {

@@ -1,5 +1,6 @@
 /** The registers that a wave starts with. All that doesn't depend on the workgroup is prepared here, once. */
 import { FIRST_AGPR, SCALAR_REGISTER_COUNT, Scalar, VECTOR_REGISTER_COUNT } from '../isa/registers';
+import { ModeField } from '../isa/semantics/values/mode';
 import type { KernelDescriptor } from '../object/descriptor';
 import type { DeviceMemory } from './device-memory';
 import type { DispatchPointers } from './kernarg';
@@ -34,7 +35,6 @@ const GRID_YZ_VALID = 1 << 30;
 
 const FIRST_WAVE = 1 << 31;
 const WORK_ITEM_ID_BITS = 10;
-const ModeBit = { dx10Clamp: 8, ieee: 9, fp16Overflow: 23 } as const;
 
 export function prepareEntryState(
   memory: DeviceMemory,
@@ -89,9 +89,9 @@ function writeWaveState(scalars: Uint32Array, request: DispatchRequest, wave: nu
 function modeOf({ floatMode, dx10Clamp, ieeeMode, fp16Overflow }: KernelDescriptor): number {
   return (
     floatMode |
-    (Number(dx10Clamp) << ModeBit.dx10Clamp) |
-    (Number(ieeeMode) << ModeBit.ieee) |
-    (Number(fp16Overflow) << ModeBit.fp16Overflow)
+    (Number(dx10Clamp) << ModeField.dx10Clamp) |
+    (Number(ieeeMode) << ModeField.ieee) |
+    (Number(fp16Overflow) << ModeField.halfOverflow)
   );
 }
 

@@ -23,6 +23,9 @@ export const PAGE_BITS = 12;
 export const PAGE_TABLE = 0;
 export const PAGE_TABLE_BYTES = 8 * 2 ** (32 - PAGE_BITS);
 
+/** A word that is set while other threads use the memory. It is the entry of page 0, which nothing can lie in. */
+export const HAS_THREADS = PAGE_TABLE;
+
 /** Byte offsets in a wave's storage, which is aligned to 64 bytes. The single fields are u32. */
 export const WaveField = {
   /** The linear address of the next instruction. */

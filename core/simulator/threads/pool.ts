@@ -3,6 +3,7 @@ import { setTimeout } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import { UserError } from '../../support/errors';
 import { adoptGroup } from '../checkpoint';
+import { HAS_THREADS } from '../layout';
 import { formatNote } from '../reports';
 import type { Scheduler, Stretch } from '../scheduler';
 import { groupLayoutOf } from '../wave';
@@ -34,6 +35,7 @@ export class WorkerPool {
     const { memory, plan } = scheduler.dispatch;
     const workerBytes = ENGINE_BYTES + MOST_RESIDENT_IN_WORKER * groupLayoutOf(plan).bytes;
     this.affordableSize = Math.floor(memory.freeBytes / 2 / workerBytes);
+    memory.words(HAS_THREADS, 1).fill(1);
   }
 
   /** Whether a worker may still hold workgroups. */
@@ -72,6 +74,7 @@ export class WorkerPool {
   async close(): Promise<void> {
     this.grid.askToStop();
     await Promise.all(this.members.map(({ worker }) => worker.terminate()));
+    this.scheduler.dispatch.memory.words(HAS_THREADS, 1).fill(0);
   }
 
   private startWorker(): Member {

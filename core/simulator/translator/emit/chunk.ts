@@ -2,9 +2,9 @@ import { argument, fixedRegister, isConstant, isRareSelect, isWide, isZero, type
 import { loadChunk } from '../memory/direct';
 import type { Code, ValueType } from '../wasm/code';
 import { when } from '../wasm/control';
-import { i32, i64, i64x2, v128 } from '../wasm/instructions';
+import { i32, i32x4, i64, i64x2, v128 } from '../wasm/instructions';
 import type { BlockContext } from './context';
-import { scalarOperation } from './scalar-operations';
+import { scalarOperation, valueTypeOf } from './scalar-operations';
 import type { Scalars } from './scalars';
 import type { Pass, Schedule } from './schedule';
 import { blend, type Half, narrow, SAME_SHAPE, SHAPES, widen, widenMask } from './vector-operations';
@@ -17,15 +17,21 @@ const SIGN_BIT_64 = [0, 0x8000_0000, 0, 0x8000_0000];
 const WIDE_MASK = 2;
 const keyOf = (node: Node, part: number): number => node.id * 4 + part;
 
+const withoutLowChunk = (mask: Node, bits: Code): Code =>
+  isWide(mask) ? i64.shrU(bits, i64.const(BigInt(CHUNK_LANES))) : i32.shrU(bits, i32.const(CHUNK_LANES));
+
 /** The body of a pass: computes values for the four lanes at byte `offset` of the lane arrays. */
 export class Chunk {
   readonly code: Code[] = [];
-  readonly firstLane: Code;
+  /** What must be done after each chunk, even one that is skipped. */
+  readonly advance: Code[] = [];
   readonly readsIndexedRegister: boolean;
   /** By `keyOf`. */
   private readonly vectors = new Map<number, Code>();
   /** The keys of the vectors that are computed in the loop, in order. */
   private readonly remembered: number[] = [];
+  /** Each lane mask, shifted so that this chunk's bits come first. */
+  private readonly masks = new Map<Node, Code>();
   /** The registers that the pass reads. */
   private readonly sources = new Map<number | undefined, Node>();
 
@@ -36,7 +42,6 @@ export class Chunk {
     private readonly pass: Pass,
     readonly offset: Code,
   ) {
-    this.firstLane = i32.shrU(offset, i32.const(2));
     walk(
       pass.writes.map(({ value }) => value),
       (node) => {
@@ -187,11 +192,29 @@ export class Chunk {
 
   /** The bits of a lane mask that belong to this chunk. */
   fourBits(mask: Node): Code {
-    const bits = this.scalars.value(mask);
-    const shifted = isWide(mask)
-      ? i32.wrap(i64.shrU(bits, i64.extendU(this.firstLane)))
-      : i32.shrU(bits, this.firstLane);
-    return i32.and(shifted, i32.const(0xf));
+    let bits = this.masks.get(mask);
+    if (!bits) {
+      const rest = this.context.passLocals.take(valueTypeOf(mask.type));
+      this.context.code.push(rest.set(this.scalars.value(mask)));
+      this.advance.push(rest.set(withoutLowChunk(mask, rest.get)));
+      bits = i32.and(isWide(mask) ? i32.wrap(rest.get) : rest.get, i32.const(0xf));
+      this.masks.set(mask, bits);
+    }
+    return bits;
+  }
+
+  /** Collects a ballot's bits, which enter at the top and have moved into place by the end. */
+  collect(ballot: Node): Code {
+    const bits = this.context.passLocals.take(valueTypeOf(ballot.type));
+    const four = this.context.passLocals.take('i32');
+    const [integer, top] = isWide(ballot)
+      ? [i64, i64.shl(i64.extendU(four.get), i64.const(60n))]
+      : [i32, i32.shl(four.get, i32.const(28))];
+    this.context.code.push(bits.set(isWide(ballot) ? i64.const(0n) : i32.const(0)), four.set(i32.const(0)));
+    const condition = this.vector(argument(ballot, 0));
+    this.code.push(four.set(i32x4.bitmask(condition)));
+    this.advance.push(bits.set(integer.or(withoutLowChunk(ballot, bits.get), top)), four.set(i32.const(0)));
+    return bits.get;
   }
 
   /** With SIMD instructions, if there are any for it. */

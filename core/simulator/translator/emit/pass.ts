@@ -1,15 +1,12 @@
 /** Writes one pass: a loop over the wave's lanes, four at a time, with the values in locals. */
 import { splitMaskedWrite } from '../flow/block';
-import { argument, fixedRegister, implies, isConstant, isWide, type Node } from '../graph/node';
+import { argument, fixedRegister, implies, isConstant, type Node } from '../graph/node';
 import { loopOverChunks } from '../memory/lane-loops';
-import type { Code } from '../wasm/code';
 import { when } from '../wasm/control';
-import { i32, i32x4, i64, v128 } from '../wasm/instructions';
-import type { Local } from '../wasm/locals';
+import { i32, v128 } from '../wasm/instructions';
 import { Chunk } from './chunk';
 import type { BlockContext } from './context';
 import { beginProbe } from './probe';
-import { valueTypeOf } from './scalar-operations';
 import type { Scalars } from './scalars';
 import type { Pass, Schedule } from './schedule';
 
@@ -22,19 +19,14 @@ export function emitPass(context: BlockContext, schedule: Schedule, scalars: Sca
   const chunk = new Chunk(context, schedule, scalars, pass, offset.get);
 
   for (const node of pass.kept) chunk.keep(node);
-  const ballots = pass.ballots.map((ballot) => {
-    const bits = context.passLocals.take(valueTypeOf(ballot.type));
-    context.code.push(bits.set(isWide(ballot) ? i64.const(0n) : i32.const(0)));
-    chunk.code.push(collectBits(bits, ballot, chunk.vector(argument(ballot, 0)), chunk.firstLane));
-    return { ballot, bits };
-  });
+  const ballots = pass.ballots.map((ballot) => ({ ballot, bits: chunk.collect(ballot) }));
   const probeEndings = pass.probes.map((probe) => beginProbe(context, scalars, chunk, probe));
   storeWrites(chunk, scalars, pass);
 
   const mask = chunk.code.length >= WORTH_SKIPPING ? commonMask(pass) : undefined;
   const body = mask ? when(chunk.fourBits(mask), chunk.code) : chunk.code;
-  context.code.push(loopOverChunks(context, offset, body));
-  for (const { ballot, bits } of ballots) scalars.define(ballot, bits.get);
+  context.code.push(loopOverChunks(context, offset, [body, chunk.advance]));
+  for (const { ballot, bits } of ballots) scalars.define(ballot, bits);
   for (const endProbe of probeEndings) endProbe();
 }
 
@@ -49,12 +41,6 @@ function commonMask({ kept, ballots, probes, writes }: Pass): Node | undefined {
     .flatMap(conjuncts)
     .find((node) => node.op === 'laneBit' && conditions.every((condition) => implies(condition, node)));
   return bit && argument(bit, 0);
-}
-
-function collectBits(bits: Local, ballot: Node, mask: Code, firstLane: Code): Code {
-  const four = i32x4.bitmask(mask);
-  if (isWide(ballot)) return bits.set(i64.or(bits.get, i64.shl(i64.extendU(four), i64.extendU(firstLane))));
-  return bits.set(i32.or(bits.get, i32.shl(four, firstLane)));
 }
 
 function storeWrites(chunk: Chunk, scalars: Scalars, { writes }: Pass): void {

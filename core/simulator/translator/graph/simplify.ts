@@ -61,8 +61,7 @@ function simplifyUnary(graph: NodeFactory, op: Operator, type: PrimitiveType, a:
     case 'neg':
       return a.op === op ? argument(a, 0) : undefined;
     case 'low':
-      if (a.op === 'pair') return argument(a, 0);
-      return a.op === 'mulWideU' || a.op === 'mulWideS' ? graph.operation('mul', 'i32', ...a.args) : undefined;
+      return simplifyLow(graph, a);
     case 'high':
       return a.op === 'pair' ? argument(a, 1) : undefined;
     case 'laneBit':
@@ -75,6 +74,16 @@ function simplifyUnary(graph: NodeFactory, op: Operator, type: PrimitiveType, a:
       return undefined;
   }
 }
+
+function simplifyLow(graph: NodeFactory, value: Node): Node | undefined {
+  if (value.op === 'pair') return argument(value, 0);
+  if (isWideProduct(value)) return graph.operation('mul', 'i32', ...value.args);
+  // Compilers use the 64-bit multiply-add for 32-bit arithmetic, and leave its high word unread.
+  if (value.op !== 'add' || !value.args.some(isWideProduct)) return undefined;
+  return graph.operation('add', 'i32', ...value.args.map((term) => graph.operation('low', 'i32', term)));
+}
+
+const isWideProduct = ({ op }: Node): boolean => op === 'mulWideU' || op === 'mulWideS';
 
 /** Keeps a lane mask in vector form, so that a compare and its users need only one pass over the lanes. */
 function simplifyLaneBit(graph: NodeFactory, mask: Node): Node | undefined {

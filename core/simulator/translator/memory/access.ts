@@ -1,5 +1,5 @@
 /** Writes the code for one of a block's memory accesses. */
-import { WaveField } from '../../layout';
+import { HAS_THREADS, WaveField } from '../../layout';
 import type { BlockContext } from '../emit/context';
 import { highWord, pair } from '../emit/scalar-operations';
 import { type ArrayPlace, Scalars } from '../emit/scalars';
@@ -187,15 +187,15 @@ class AccessEmitter {
     const updated = new Scalars({ ...context, code: compute }, this.schedule, [old.get, ...operands]).value(
       access.update,
     );
+    const store = integer.store(linear.get, 0, updated);
     // One thread runs all the waves of a workgroup, so nothing competes for their own memories.
-    if (access.space === 'lds' || access.space === 'scratch') {
-      return { code: [compute, integer.store(linear.get, 0, updated)], oldWords };
-    }
+    if (access.space === 'lds' || access.space === 'scratch') return { code: [compute, store], oldWords };
     const retry = new Label();
     const refuse = call(context.host.misalignedAtomic(context.module), context.wave.get, this.site, lane);
+    const exchange = branchIf(integer.ne(integer.compareExchange(linear.get, old.get, updated), old.get), retry);
     const code = [
       when(i32.and(linear.get, i32.const(bytes - 1)), refuse),
-      loop(retry, compute, branchIf(integer.ne(integer.compareExchange(linear.get, old.get, updated), old.get), retry)),
+      loop(retry, compute, either(i32.load(i32.const(0), HAS_THREADS), exchange, store)),
     ];
     return { code, oldWords };
   }
