@@ -142,5 +142,6 @@ function guessFrom(samples: History['samples']): Guess | undefined {
   if (!window || !pattern || samples.some((sample) => sample.window !== window)) return undefined;
   // Private memory is interleaved, so there only equal addresses lie in a pattern.
   if (window === 'private' && pattern.spread > 0) return undefined;
+  if (window === 'swizzled' && pattern.offsets.some((offset) => offset % 4 !== 0)) return undefined;
   return { pattern, window, isEverPartial: samples.some(({ addresses }) => addresses.includes(undefined)) };
 }

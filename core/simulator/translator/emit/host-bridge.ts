@@ -1,7 +1,7 @@
 /** The TypeScript functions that compiled code calls when it can't go on by itself. */
 import { Aperture } from '../../../isa/registers';
 import type { AddressSpace, HostAction } from '../../../isa/semantics/effect';
-import { interleavedOffset, WaveField } from '../../layout';
+import { interleavedOffset, SWIZZLED_SCRATCH_APERTURE, WaveField } from '../../layout';
 import type { EngineHost, LaneAccess } from '../engine';
 import type { MemoryView } from '../memory/view';
 import type { Callee } from '../wasm/code';
@@ -139,13 +139,15 @@ export class HostBridge {
       memory.setWord(workspace.linearAddresses + lane * 4, linear);
       return;
     }
+    // Buffer instructions access a dword at a time, and an unaligned one goes on in the lane's own next dword.
+    const isInterleaved = isPrivate || (aperture === SWIZZLED_SCRATCH_APERTURE && part.bytes <= 4);
     const skew = linear % 4;
     for (const [word, array] of part.arrays.entries()) {
       const register = wordIn(array, wave, lane);
       if (site.kind === 'load') memory.setWord(register, 0);
       for (let byte = 0; byte < Math.min(part.bytes, 4); byte++) {
         const offset = word * 4 + byte;
-        const place = isPrivate
+        const place = isInterleaved
           ? linear - skew + interleavedOffset(skew + offset, workspace.waveSize)
           : linear + offset;
         if (site.kind === 'load') memory.copy(register + byte, place, 1);

@@ -59,6 +59,29 @@ describe.each(MODES)('in %s mode', (mode) => {
     expect(inScratch(stored)).toEqual(LANES.map(() => 0xff));
   });
 
+  test.each([
+    ['at the same offset', 'v_mov_b32 v2, 6', () => 6],
+    ["at each lane's own offset", 'v_and_b32 v2, 7, v0', (lane: number) => lane % 8],
+    ['only after many aligned ones', 's_cmp_eq_u32 s10, 0\ns_cselect_b32 s11, 3, 0\nv_mov_b32 v2, s11', () => 3],
+  ])('so does one through the private segment buffer, %s', (_, setOffset, offsetOf) => {
+    const rounds = setOffset.includes('s10') ? 20_000 : 0;
+    const text = `s_mov_b32 s10, ${rounds}\nv_mov_b32 v3, 0\nv_add_nc_u32 v4, 0x44332200, v0
+      .Lround: ${[0, 4, 8].map((offset) => `buffer_store_dword v3, off, s[0:3], 0 offset:${offset}`).join('\n')}
+      ${setOffset}
+      buffer_store_dword v4, v2, s[0:3], 0 offen
+      buffer_load_dword v8, v2, s[0:3], 0 offen
+      buffer_load_dwordx3 v[5:7], off, s[0:3], 0
+      s_sub_u32 s10, s10, 1\ns_cbranch_scc0 .Lround
+      v_lshlrev_b32 v1, 4, v0\nglobal_store_dwordx4 v1, v[5:8], s[8:9]`;
+    const fields = { private_segment_fixed_size: 16, user_sgpr_private_segment_buffer: 1 };
+    const settings = { mode, block: [32], buffers: { out: new Uint8Array(32 * 16) }, registers: { 's[8:9]': '&out' } };
+    const expected = LANES.flatMap((lane) => {
+      const word = [lane, 0x22, 0x33, 0x44];
+      return [...Array.from({ length: 12 }, (_, byte) => word[byte - offsetOf(lane)] ?? 0), ...word];
+    });
+    expect([...runSource(kernelSource(text, 'gfx1030', fields), settings).buffers.out]).toEqual(expected);
+  });
+
   test('a flat pointer to private memory reaches what scratch instructions do', () => {
     const body = `s_mov_b64 s[6:7], src_private_base\nv_mov_b32 v3, s7\nv_and_b32 v2, 8, v0\nflat_load_b64 v[5:6], v[2:3]
       v_add_nc_u32 v4, v5, v6`;

@@ -16,7 +16,7 @@ import type { Local } from '../wasm/locals';
 import { allLanes, eachChunk, maskVector } from './lane-loops';
 import { evenPattern, type Pattern } from './pattern';
 import { placeInWindow } from './windows';
-import { cutTo, evenAndOdd, type Hold, loadRun, runsOf, type Word, wordsOf } from './words';
+import { alignmentOf, cutTo, evenAndOdd, type Hold, loadRun, runsOf, type Word, wordsOf } from './words';
 
 /** An access whose guess has been checked. Its address is now that of the pattern's lowest lane. */
 export type PatternedAccess = Access & { readonly guess: Guess };
@@ -130,7 +130,8 @@ function place(context: BlockContext, scalars: Scalars, access: PatternedAccess,
   const { start, end } = extentOf(parts);
   const lowest = context.passLocals.take('i64');
   const sum = i64.add(scalars.wide(address.uniform), i64.const(BigInt(address.offset + start)));
-  const range = { space, window: guess.window, lowest: lowest.get, bytes: guess.pattern.spread + end - start };
+  const bytes = guess.pattern.spread + end - start;
+  const range = { space, window: guess.window, lowest: lowest.get, bytes, alignment: alignmentOf(parts) };
   const placed = placeInWindow(context, context.wave.get, range);
   return [lowest.set(sum), linear.set(placed.linear), placed.fits];
 }

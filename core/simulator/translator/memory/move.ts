@@ -11,7 +11,7 @@ import type { Locals } from '../wasm/locals';
 import { allLanes, eachChunk, loopOverChunks, loopOverLanes, maskVector } from './lane-loops';
 import { Shape } from './survey';
 import { checkedAccess, type Places } from './windows';
-import { cutTo, type Hold, loadRun, runsOf, scalarStore, storeRun, type Word } from './words';
+import { alignmentOf, cutTo, type Hold, loadRun, runsOf, scalarStore, storeRun, type Word } from './words';
 
 /** A checked access that loads the words of every lane into consecutive lane arrays, from the one given. */
 export function loadRoutine(context: ModuleContext, space: AddressSpace, words: readonly Word[]): Callee {
@@ -19,6 +19,7 @@ export function loadRoutine(context: ModuleContext, space: AddressSpace, words: 
     name: `load ${nameOf(words)}`,
     space,
     span: extentOf(words).end,
+    alignment: alignmentOf(words),
     arrayCount: 1,
     move: (locals, places, arrays, isPrivate) =>
       gather(
@@ -37,6 +38,7 @@ export function storeRoutine(context: ModuleContext, space: AddressSpace, words:
     name: `store ${nameOf(words)}`,
     space,
     span: extentOf(words).end,
+    alignment: alignmentOf(words),
     arrayCount: words.length,
     move: (locals, places, arrays, isPrivate) => {
       const placed = isPrivate ? interleaved(context, words) : words;
@@ -53,6 +55,7 @@ export function locateRoutine(context: ModuleContext, space: AddressSpace, bytes
     name: `locate ${bytes}`,
     space,
     span: bytes,
+    alignment: 4,
     arrayCount: 0,
     move: (_locals, { addresses, delta }, _arrays, isPrivate) => {
       if (isPrivate) return returns(i32.const(0));

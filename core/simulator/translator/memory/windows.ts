@@ -12,7 +12,7 @@ import { type Callee, type Code, Label } from '../wasm/code';
 import { block, branch, either, returns, when } from '../wasm/control';
 import { i32, i32x4, i64, v128 } from '../wasm/instructions';
 import type { Local, Locals } from '../wasm/locals';
-import { loopOverChunks } from './lane-loops';
+import { eachChunk, loopOverChunks } from './lane-loops';
 import { Shape, SurveyField } from './survey';
 
 /** Where the lanes' words are: at `delta` plus each word of the lane array at `addresses`. */
@@ -29,6 +29,8 @@ export interface LaneRoutine {
   readonly space: AddressSpace;
   /** From the first byte that a lane accesses to the last. */
   readonly span: number;
+  /** From an address that is a multiple of this, no word crosses from one dword into the next. */
+  readonly alignment: number;
   readonly arrayCount: number;
   /** Does the access. In private memory, a lane's next dword is a lane array further on. */
   move(locals: Locals, places: Places, arrays: readonly Local[], isPrivate: boolean): Code;
@@ -55,16 +57,19 @@ export interface ExpectedRange {
   /** An i64, which may be evaluated more than once. */
   readonly lowest: Code;
   readonly bytes: number;
+  /** As in a `LaneRoutine`. Only the swizzled window needs it. */
+  readonly alignment?: number;
 }
 
 /** The check in line: whether the bytes are all there, and if so their linear address. */
 export function placeInWindow(context: ModuleContext, wave: Code, range: ExpectedRange): { fits: Code; linear: Code } {
-  const { space, window, lowest, bytes } = range;
+  const { space, window, lowest, bytes, alignment = 1 } = range;
   const position = i32.wrap(lowest);
   const { base, limit } = boundsOf(context, wave, window, position);
   const conditions = [i64.leU(i64.add(i64.extendU(position), i64.const(BigInt(bytes))), i64.extendU(limit))];
   if (WINDOWS[space].length > 1) conditions.push(isInAperture(window, lowest));
   if (window === 'private') conditions.push(i32.leU(i32.and(position, i32.const(3)), i32.const(slackOf(bytes))));
+  if (window === 'swizzled' && alignment > 1) conditions.push(i32.eqz(i32.and(position, i32.const(alignment - 1))));
   return {
     fits: conditions.reduce((all, one) => i32.and(all, one)),
     linear: i32.add(base, window === 'private' ? interleaved(context, position) : position),
@@ -184,7 +189,21 @@ class WindowChecker {
   private open(window: Exclude<Window, 'private'>): Code {
     const { delta } = this.places;
     const { base, limit } = boundsOf(this.context, this.wave.get, window, this.position);
-    return [this.requireEndBy(limit), delta.set(i32.add(delta.get, base))];
+    const aligned = window === 'swizzled' && this.routine.alignment > 1 ? this.requireAlignment() : [];
+    return [this.requireEndBy(limit), aligned, delta.set(i32.add(delta.get, base))];
+  }
+
+  /** What follows a lane's dword in the swizzled window is another lane's. */
+  private requireAlignment(): Code {
+    const { addresses, delta } = this.places;
+    const addend = this.locals.local('v128');
+    const bits = this.locals.local('v128');
+    const addressesAt = (offset: number): Code => i32x4.add(v128.load(addresses.get, offset), addend.get);
+    return [
+      addend.set(i32x4.splat(delta.get)),
+      eachChunk(this.context, (offset) => bits.set(v128.or(bits.get, addressesAt(offset)))),
+      when(v128.anyTrue(v128.and(bits.get, i32x4.splat(i32.const(this.routine.alignment - 1)))), GIVE_UP),
+    ];
   }
 
   private accessPrivate(): Code {

@@ -18,6 +18,11 @@ export function wordsOf({ offset, bytes }: Word): Word[] {
   }));
 }
 
+/** The size of the widest word. */
+export function alignmentOf(parts: readonly Word[]): number {
+  return Math.min(4, Math.max(...parts.map(({ bytes }) => bytes)));
+}
+
 /** Splits words into *runs*: one word, or two or four whole ones that lie side by side. */
 export function runsOf<Item extends Word>(words: readonly Item[]): Item[][] {
   const [first] = words;
