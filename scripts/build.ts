@@ -1,9 +1,8 @@
 /** Bundles the command and the extension into dist/. */
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { type BuildOptions, build } from 'esbuild';
-import { PROGRAMS } from '../cli/startup/programs';
-import { BUNDLE_FILE } from '../cli/startup/start';
+import { BUNDLE_EXTENSION } from '../cli/startup/start';
 import { launchFileSchema } from './launch-schema';
 import { licensesOf } from './licenses';
 
@@ -16,32 +15,37 @@ const common = {
   logLevel: 'warning',
 } satisfies BuildOptions;
 
+/** What Node starts, as a process or as a thread. */
+const PROGRAMS = {
+  cli: 'cli/main.ts',
+  'analysis-worker': 'server/thread/worker.ts',
+  'debug-worker': 'debug-adapter/worker.ts',
+  'simulator-worker': 'core/simulator/threads/worker.ts',
+};
+
 rmSync('dist', { recursive: true, force: true });
 
-// V8 caches compiled code only for scripts, so the command is one function, whose modules start on first use.
-const command = await build({
+// V8 caches compiled code only for scripts, so each program is one function, whose modules start on first use.
+const programs = await build({
   ...common,
-  entryPoints: ['cli/startup/programs.ts'],
-  outfile: `dist/${BUNDLE_FILE}`,
+  entryPoints: PROGRAMS,
+  outdir: 'dist',
+  outExtension: { '.js': BUNDLE_EXTENSION },
   format: 'cjs',
   supported: { 'dynamic-import': false },
   // Names stay, for profiles and reports of faults.
   minifyWhitespace: true,
   lineLimit: 200,
   legalComments: 'none',
-  banner: { js: '(function (module, require, __filename, __dirname, bundleUrl) {' },
+  banner: { js: '(function (require, __filename, __dirname, bundleUrl) {' },
   footer: { js: '})' },
   define: { 'import.meta.url': 'bundleUrl', 'import.meta.dirname': '__dirname' },
 });
+
 writeFileSync('dist/package.json', JSON.stringify({ type: 'commonjs' }));
-
-const buildId = createHash('sha256')
-  .update(readFileSync(`dist/${BUNDLE_FILE}`))
-  .digest('hex')
-  .slice(0, 16);
-
 for (const name of Object.keys(PROGRAMS)) {
-  const contents = `#!/usr/bin/env node\nimport { start } from './start'; start('${name}', '${buildId}');`;
+  const digest = hash('sha256', readFileSync(`dist/${name}${BUNDLE_EXTENSION}`)).slice(0, 16);
+  const contents = `#!/usr/bin/env node\nimport { start } from './start'; start('${name}', '${digest}');`;
   await build({ ...common, stdin: { contents, resolveDir: 'cli/startup' }, outfile: `dist/${name}.js`, format: 'cjs' });
 }
 
@@ -82,5 +86,5 @@ for (const folder of ['include', 'runtime']) cpSync(`core/toolchain/${folder}`, 
 writeFileSync('dist/launch.schema.json', JSON.stringify(launchFileSchema));
 writeFileSync(
   'dist/third-party-licenses.txt',
-  licensesOf([command, extension, languageClient, views].map(({ metafile }) => metafile)),
+  licensesOf([programs, extension, languageClient, views].map(({ metafile }) => metafile)),
 );

@@ -19,6 +19,9 @@ interface Member {
 /** The build puts threads/worker.ts beside the bundle that holds this file. */
 const WORKER_FILE = './simulator-worker.js';
 
+/** By default, each worker's heap for new objects would grow to 48 MB. */
+const HEAP_LIMITS = { maxYoungGenerationSizeMb: 3 };
+
 /** What a worker's engine reserves, with room to spare. */
 const ENGINE_BYTES = 16 << 20;
 
@@ -73,7 +76,8 @@ export class WorkerPool {
 
   async close(): Promise<void> {
     this.grid.askToStop();
-    await Promise.all(this.members.map(({ worker }) => worker.terminate()));
+    // Those that are over end by themselves, and may be saving the code cache.
+    await Promise.all(this.members.filter(({ isOver }) => !isOver).map(({ worker }) => worker.terminate()));
     this.scheduler.dispatch.memory.words(HAS_THREADS, 1).fill(0);
   }
 
@@ -87,7 +91,7 @@ export class WorkerPool {
       gridSlots: this.grid.slots,
       status,
     };
-    const worker = new Worker(new URL(WORKER_FILE, import.meta.url), { workerData: start });
+    const worker = new Worker(new URL(WORKER_FILE, import.meta.url), { workerData: start, resourceLimits: HEAP_LIMITS });
     const member = { worker, status, isOver: false };
     const fail = (error: unknown): void => {
       member.isOver = true;
