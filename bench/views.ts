@@ -56,7 +56,7 @@ async function stopInLargeLaunch(folder: string): Promise<Debugger> {
     listingName: undefined,
     cursorLine: undefined,
   });
-  target.setFilters({ comments: true, findings: [] });
+  target.setFilters({ comments: true, end: false, findings: [] });
   await Promise.all([once(events, 'stopped'), target.start()]);
   return target;
 }

@@ -19,6 +19,7 @@ export const FINDING_TITLES: Record<FindingKind, string> = {
 };
 
 const BREAK_HERE = 'breakHere';
+const END = 'end';
 
 export const EXCEPTION_FILTERS: DebugProtocol.ExceptionBreakpointsFilter[] = [
   {
@@ -26,6 +27,12 @@ export const EXCEPTION_FILTERS: DebugProtocol.ExceptionBreakpointsFilter[] = [
     label: '"Break here" comments',
     description: 'Stop at the instruction that follows a comment that says "Break here".',
     default: true,
+  },
+  {
+    filter: END,
+    label: 'End of the dispatch',
+    description: 'Stop before the last instruction of the last wave, to look at the results and ask who wrote them.',
+    default: false,
   },
   ...FINDING_KINDS.map((kind) => ({
     filter: kind,
@@ -42,5 +49,9 @@ export const EXCEPTION_FILTERS: DebugProtocol.ExceptionBreakpointsFilter[] = [
 ];
 
 export function toStopFilters(filters: readonly string[]): StopFilters {
-  return { comments: filters.includes(BREAK_HERE), findings: filters.filter(isFindingKind) };
+  return {
+    comments: filters.includes(BREAK_HERE),
+    end: filters.includes(END),
+    findings: filters.filter(isFindingKind),
+  };
 }

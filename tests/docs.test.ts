@@ -12,7 +12,16 @@ import { expect, test } from 'vitest';
 import { CLI } from '../test-support/command-line';
 import { describeWithHostClang, scratchFolder } from '../test-support/tools';
 
-const PAGES = ['assembly.md', 'editing.md', 'sp3.md', 'command-line.md', 'hip.md', 'launch.md', 'opencl-and-ir.md'];
+const PAGES = [
+  'assembly.md',
+  'editing.md',
+  'sp3.md',
+  'command-line.md',
+  'hip.md',
+  'launch.md',
+  'opencl-and-ir.md',
+  'sanitizer.md',
+];
 
 const LANEWISE = `lanewise() { "${process.execPath}" "${CLI}" "$@"; }`;
 

@@ -1,6 +1,7 @@
 /** The debug console's commands. Whatever is not one of them is an expression. */
 import { UserError } from '../support/errors';
 import { didYouMean } from '../support/suggest';
+import { splitAt } from './expression/syntax';
 import { TokenReader } from './expression/tokens';
 import type { Point } from './model';
 
@@ -9,7 +10,18 @@ export type Command =
   | { readonly kind: 'info'; readonly topic: InfoTopic }
   | { readonly kind: 'lanes'; readonly expression: string }
   | { readonly kind: 'who'; readonly expression: string }
+  | { readonly kind: 'whoRaced' }
+  | ({ readonly kind: 'compare' } & Comparison)
   | { readonly kind: 'help' };
+
+export interface Comparison {
+  readonly actual: string;
+  readonly expected: string;
+  /** Elements in a row, if they are a matrix. */
+  readonly width: number | undefined;
+  /** Relative to the expected value, or absolute where that is below 1. */
+  readonly tolerance: number;
+}
 
 /** What is left out stays as it is. */
 export interface FocusTarget {
@@ -23,7 +35,7 @@ export interface FocusTarget {
 export const INFO_TOPICS = ['threads', 'lanes', 'dispatches', 'registers', 'locals'] as const;
 export type InfoTopic = (typeof INFO_TOPICS)[number];
 
-export const COMMAND_NAMES = ['focus', 'thread', 'lane', 'lanes', 'info', 'who', 'help'] as const;
+export const COMMAND_NAMES = ['focus', 'thread', 'lane', 'lanes', 'info', 'who', 'compare', 'help'] as const;
 
 export const HELP = `focus (2,1,3)/1 [lane 31]            Go to a wave of a workgroup
 focus block (2,1,3) thread (7,3,1)   Go to a work-item
@@ -31,6 +43,8 @@ thread N, lane N                     Go to a wave by its id, or to a lane of thi
 info threads | lanes | dispatches | registers | locals
 lanes EXPRESSION                     Show its value in every lane of this wave
 who wrote EXPRESSION                 Go back to the instruction that gave it its value
+who raced                            At a race, go back to its other access
+compare A, B [width N] [within T]    Say where two arrays differ, as matrices with N columns
 EXPRESSION                           v3, v3.f32, v3@7, s[4:5], y[7], local#0x10, threadIdx.x
 EXPRESSION = VALUE                   Change a register or memory`;
 
@@ -53,7 +67,9 @@ export function parseCommand(text: string): Command | undefined {
     case 'lanes':
       return rest === '' ? undefined : { kind: 'lanes', expression: rest };
     case 'who':
-      return { kind: 'who', expression: parseWho(rest) };
+      return /^raced\s*\??$/i.test(rest) ? { kind: 'whoRaced' } : { kind: 'who', expression: parseWho(rest) };
+    case 'compare':
+      return rest === '' ? undefined : { kind: 'compare', ...parseComparison(rest) };
     case 'help':
       return { kind: 'help' };
     default:
@@ -123,4 +139,17 @@ function parseWho(text: string): string {
   const expression = /^wrote\s+(.+?)\s*\??$/is.exec(text)?.[1];
   if (expression === undefined) throw new UserError("name a register or a memory word, as in 'who wrote v3'");
   return expression;
+}
+
+function parseComparison(text: string): Comparison {
+  const options = new Map<string, number>();
+  const operands = text.replace(/\s(width|within)\s+(\S+)/g, (_, name: string, value: string) => {
+    options.set(name, Number(value));
+    return '';
+  });
+  const [actual, expected] = splitAt(',', operands) ?? [];
+  const [width, tolerance = 0] = [options.get('width'), options.get('within')];
+  const hasSoundOptions = tolerance >= 0 && (width === undefined || (Number.isInteger(width) && width > 0));
+  if (!actual || !expected || !hasSoundOptions) throw new UserError('write compare y, expected width 256 within 1e-3');
+  return { actual, expected, width, tolerance };
 }

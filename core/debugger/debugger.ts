@@ -60,7 +60,7 @@ export class Debugger {
   private readonly hitCounts = new Map<number, number>();
   /** Kept to set them again for another kernel. */
   private readonly wanted = new Map<string, readonly model.BreakpointRequest[]>();
-  private filters: model.StopFilters = { comments: false, findings: [] };
+  private filters: model.StopFilters = { comments: false, end: false, findings: [] };
   private isCounting = false;
   /** Of all dispatches so far. */
   private counts: readonly model.LineCount[] = [];
@@ -127,6 +127,7 @@ export class Debugger {
     if (!this.active) return;
     const { breakpoints, findings, executor, floatTrap } = this.active.session.run;
     breakpoints.honourComments(filters.comments);
+    this.active.session.stopsAtEnd = filters.end;
     findings.kinds = filters.findings;
     executor.setFloatTrap(floatTrap.isWanted ? floatTrap : undefined);
   }

@@ -5,13 +5,13 @@ import { type Command, HELP, parseCommand, parseFocusTarget } from './commands';
 import { bytesToAssign } from './expression/assign';
 import { evaluate } from './expression/evaluate';
 import type { Style } from './expression/format';
-import { type Expression, parseExpression, splitAssignment } from './expression/syntax';
+import { type Expression, parseExpression, splitAt } from './expression/syntax';
 import { extentOf } from './expression/value';
 import { complete } from './inspection/completion';
 import { framesOf } from './inspection/frames';
 import { describe, describeInLanes } from './inspection/info';
 import { inlineValues } from './inspection/inline-values';
-import { type Item, type ItemGroup, itemOf, scopeGroups, variableGroups } from './inspection/items';
+import { accessGroups, type Item, type ItemGroup, itemOf, scopeGroups, variableGroups } from './inspection/items';
 import { locationOfReference, readMemory } from './inspection/memory';
 import { type ScopeSource, Variables } from './inspection/variables';
 import { WaveScope } from './inspection/wave-scope';
@@ -31,6 +31,7 @@ import type {
 } from './model';
 import { referenceOfPc } from './program/disassembly';
 import type { Session } from './session';
+import { compare } from './views/compare';
 import { Views } from './views/views';
 
 /** Frames count from the outermost, so that one keeps its id from step to step. */
@@ -84,9 +85,11 @@ export class Inspector {
     const { waveId } = scope();
     if (waveId !== (this.viewedId ?? this.session.focusedId)) this.emit({ kind: 'viewpoint' });
     this.viewedId = waveId;
-    return [...variableGroups(scope()), ...this.groups].map(({ name, holdsRegisters, items }) => {
-      return { name, holdsRegisters, reference: this.variables.referenceTo(scope, items) };
-    });
+    return [...variableGroups(scope()), ...this.groups, ...accessGroups(scope())].map(
+      ({ name, holdsRegisters, items }) => {
+        return { name, holdsRegisters, reference: this.variables.referenceTo(scope, items) };
+      },
+    );
   }
 
   evaluate(text: string, frameId: number | undefined, style: Style): ValueView {
@@ -99,9 +102,8 @@ export class Inspector {
     if (command?.kind === 'help') return { text: HELP, reference: 0 };
     const scope = this.scopeOf(frameId);
     if (command) return { text: await this.obey(command, scope()), reference: 0 };
-    const assignment = splitAssignment(text);
-    if (!assignment) return this.evaluate(text, frameId, style);
-    return this.assign({ name: assignment.target, frameId }, assignment.value, style);
+    const [target, value = ''] = splitAt('=', text) ?? [];
+    return target ? this.assign({ name: target, frameId }, value, style) : this.evaluate(text, frameId, style);
   }
 
   assign(subject: Subject, value: string, style: Style): ValueView {
@@ -174,7 +176,9 @@ export class Inspector {
     const { grid } = session.run;
     if (command.kind === 'info') return describe(command.topic, scope, session.listedWaves(), this.groups);
     if (command.kind === 'lanes') return describeInLanes(parseExpression(command.expression), scope);
-    if (command.kind === 'who') {
+    if (command.kind === 'compare') return compare(command, scope);
+    if (command.kind === 'whoRaced') await session.findOtherAccess();
+    else if (command.kind === 'who') {
       await session.findWriter(watchedOf(parseExpression(command.expression), scope), command.expression);
     } else {
       const current = session.laneOf(scope.waveId);

@@ -71,7 +71,7 @@ export interface Progress {
 
 export type OutputCategory = 'stdout' | 'stderr' | 'console';
 
-export type StopReason = 'entry' | 'step' | 'pause' | 'focus' | 'exception' | BreakpointReason;
+export type StopReason = 'entry' | 'step' | 'pause' | 'focus' | 'end' | 'exception' | BreakpointReason;
 export type BreakpointReason = 'breakpoint' | 'function breakpoint' | 'instruction breakpoint' | 'data breakpoint';
 
 export interface StopReport {
@@ -90,6 +90,8 @@ export interface Failure {
 export interface StopFilters {
   /** Those that say "Break here". */
   readonly comments: boolean;
+  /** The last instruction of a dispatch. */
+  readonly end: boolean;
   readonly findings: readonly FindingKind[];
 }
 

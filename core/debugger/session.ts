@@ -11,7 +11,8 @@ import { reverseContinue, stepBack } from './control/reverse';
 import type { Run } from './control/run';
 import { seek } from './control/seek';
 import { step } from './control/step';
-import { waveNow } from './control/travel';
+import { haltBeforeEnd, waveNow } from './control/travel';
+import { findOtherAccess } from './control/who-raced';
 import { findWriter } from './control/who-wrote';
 import { describeError } from './describe-error';
 import { activeLanes, isActive } from './execution/exec-mask';
@@ -59,6 +60,8 @@ const PROGRESS_MILLISECONDS = 1000;
 export class Session {
   /** While waves run, the one that had the focus last. */
   focusedId = 1;
+  /** Whether to stop before the last instruction of the dispatch. */
+  stopsAtEnd = false;
   private stop: Stop | undefined;
   private readonly lanes = new Map<number, number>();
   /** The user has changed something since the last failure, so the run may get past it now. */
@@ -191,6 +194,13 @@ export class Session {
     return this.perform(async () => ({ depth, ...(await findWriter(this.run, watched, name)) }));
   }
 
+  findOtherAccess(): Promise<void> {
+    const { failure, waveId } = this.currentStop();
+    const { kind, race } = this.run.findings.shown ?? {};
+    if (!race || failure?.kind !== kind) throw new UserError('the kernel has not stopped for a race');
+    return this.perform(() => findOtherAccess(this.run, race, kind === 'ldsRace', waveId));
+  }
+
   /** Comes to the same stop once more. */
   stopAgain(): Promise<void> {
     const { waveId, depth, failure, anchor } = this.currentStop();
@@ -228,7 +238,7 @@ export class Session {
     await setImmediate();
     this.run.pacer.beginTurn();
     try {
-      const halt = await this.withCounts(await this.withProgress(motion()));
+      const halt = await this.withCounts(await this.withProgress(this.withStopAtEnd(motion)));
       if (!halt) return await this.listener.finished();
       if (halt.note) this.listener.print('console', halt.note);
       if (halt.failure) this.listener.print('stderr', halt.failure.message);
@@ -238,6 +248,13 @@ export class Session {
       this.listener.print('stderr', describeError(error));
       this.listener.failed();
     }
+  }
+
+  private async withStopAtEnd(motion: () => Promise<Halt | undefined>): Promise<Halt | undefined> {
+    const { timeline } = this.run;
+    const start = timeline.now;
+    const halt = await motion();
+    return halt ?? (this.stopsAtEnd && timeline.now > start + 1 ? haltBeforeEnd(this.run) : undefined);
   }
 
   private withProgress<Result>(work: Promise<Result>): Promise<Result> {

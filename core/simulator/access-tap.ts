@@ -10,8 +10,12 @@ export type Follower = Required<Pick<Monitor, 'jumped' | 'translated'>>;
 export class AccessTap implements Monitor {
   follower: Follower | undefined;
   private listeners: readonly AccessListener[] = [];
+  /** The sanitizer, unless accesses are being diverted. */
+  private told: Monitor | undefined;
 
-  constructor(private readonly sanitizer: Monitor | undefined) {}
+  constructor(private readonly sanitizer: Monitor | undefined) {
+    this.told = sanitizer;
+  }
 
   /** Until the function that is returned is called. */
   listen(added: readonly AccessListener[]): () => void {
@@ -19,6 +23,19 @@ export class AccessTap implements Monitor {
     return () => {
       this.listeners = this.listeners.filter((listener) => !added.includes(listener));
     };
+  }
+
+  /** For instructions that are only tried: nobody but `listener` hears of what `work` does. */
+  divert(listener: AccessListener, work: () => void): void {
+    const { listeners } = this;
+    this.listeners = [listener];
+    this.told = undefined;
+    try {
+      work();
+    } finally {
+      this.listeners = listeners;
+      this.told = this.sanitizer;
+    }
   }
 
   watches(pc: number): boolean {
@@ -30,11 +47,11 @@ export class AccessTap implements Monitor {
   }
 
   before(wave: number, pc: number): void {
-    this.sanitizer?.before(wave, pc);
+    this.told?.before(wave, pc);
   }
 
   after(wave: number, pc: number): void {
-    this.sanitizer?.after(wave, pc);
+    this.told?.after(wave, pc);
   }
 
   jumped(pc: number): boolean {
@@ -50,7 +67,7 @@ export class AccessTap implements Monitor {
   }
 
   access(wave: number, access: WatchedAccess): void {
-    this.sanitizer?.access(wave, access);
+    this.told?.access(wave, access);
     for (const listener of this.listeners) listener.notice(access);
   }
 }

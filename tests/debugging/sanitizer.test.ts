@@ -45,3 +45,34 @@ test('a finding passes if its filter or the sanitizer is off', async () => {
   expect((await user.act('start')).join()).not.toContain('fault');
   await check(launch({ sanitize: false }), `> start\n${FINISHED}\nexited with 0`);
 });
+
+test('a store that races with several loads stops once, and leads back to the load that it names', async () => {
+  const code = `v_lshlrev_b32 v1, 2, v0
+    v_xor_b32 v2, 128, v1
+    ds_store_b32 v1, v0
+    s_barrier_signal -1
+    s_barrier_wait -1
+    v_cmp_gt_u32 vcc_lo, 32, v0
+    s_cbranch_vccz second
+    s_mov_b32 exec_lo, 0xffff
+    again: ds_load_b32 v3, v2
+    v_xor_b32 v2, 128, v2
+    s_add_co_u32 s9, s9, 1
+    s_cmp_lt_u32 s9, 2
+    s_cbranch_scc1 again
+    ds_load_b32 v3, v2 offset:64
+    s_endpgm
+    second: ds_store_b32 v1, v1
+    s_endpgm`;
+  const user = await check({ program: programOf(code), target: 'gfx1201', block: [64], args: [] }, '');
+  await user.client.request('setExceptionBreakpoints', { filters: ['ldsRace'] });
+  const race = /writes 4 bytes at LDS offset 128, which lane 0 of wave \(0,0,0\)\/0 read at .*kernel.s:9;/;
+  expect((await user.act('start')).join()).toMatch(race);
+  await user.play(`> who raced
+    focus in (0,0,0)/0 lane 0: again: ds_load_b32 v3, v2
+    > s9
+    0
+    > who raced
+    error: the kernel has not stopped for a race`);
+  expect((await user.act('continue')).at(-1)).toBe('exited with 0');
+});

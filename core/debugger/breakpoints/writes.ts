@@ -5,13 +5,9 @@ import { resolveAddress } from '../../simulator/addresses';
 import type { WatchedAccess } from '../../simulator/translator/engine';
 import type { Wave } from '../../simulator/wave';
 import { isActive } from '../execution/exec-mask';
-import { isRegister, type Location } from '../expression/value';
+import { locationOf } from '../execution/storage';
+import { type Extent, isRegister } from '../expression/value';
 import type { Code } from '../program/code';
-
-interface Extent {
-  readonly location: Location;
-  readonly bytes: number;
-}
 
 /** Of the wave's next instruction. */
 export function writesRegister(code: Code, wave: Wave, { location, bytes }: Extent): boolean {
@@ -37,12 +33,9 @@ export function lastLaneReaching(
 ): number | undefined {
   const start = Number(location.address);
   for (const { lane, address } of lanesOf(access).reverse()) {
-    const reached = resolveAddress(access.space, address, lane, waveSize);
-    const isSameMemory =
-      reached.space === 'scratch'
-        ? location.space === 'private_lane' && location.lane === reached.lane
-        : location.space === (reached.space === 'lds' ? 'local' : 'global');
-    const offset = reached.space === 'global' ? Number(reached.address) : reached.offset;
+    const reached = locationOf(resolveAddress(access.space, address, lane, waveSize));
+    const isSameMemory = reached.space === location.space && (reached.lane ?? location.lane) === location.lane;
+    const offset = Number(reached.address);
     if (isSameMemory && offset < start + bytes && start < offset + access.bytes) return lane;
   }
   return undefined;

@@ -1,5 +1,6 @@
 /** What the motions that jump in time have in common. */
 import type { Wave } from '../../simulator/wave';
+import { ALL_FRAMES, type Halt } from './halt';
 import type { Run } from './run';
 
 /** Goes to a moment, and gives the wave as it is then. */
@@ -19,6 +20,14 @@ export async function travelTo(run: Run, time: number, waveId: number): Promise<
 export async function returnTo(run: Run, time: number, waveId: number): Promise<Wave> {
   await run.timeline.goTo(time);
   return waveNow(run, waveId);
+}
+
+/** Takes a dispatch that has ended back by one instruction, when all its results are there and one wave is left. */
+export async function haltBeforeEnd(run: Run): Promise<Halt | undefined> {
+  const { timeline, grid } = run;
+  await timeline.goTo(timeline.now - 1);
+  const [last] = timeline.liveWaves();
+  return last && { wave: await travelTo(run, timeline.now, grid.idOf(last)), reason: 'end', depth: ALL_FRAMES };
 }
 
 /** Runs `work` with waves asked at these instructions. */

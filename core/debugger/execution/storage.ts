@@ -22,10 +22,14 @@ export function locateInWave(dispatch: Dispatch, space: MemorySpace, address: bi
   if (space !== 'generic') return { space, address: unsigned };
   const { waveSize } = dispatch.plan.machine;
   const shared = resolveAddress('flat', unsigned, 0, waveSize);
-  const found = shared.space === 'scratch' ? resolveAddress('flat', unsigned, lane(), waveSize) : shared;
-  if (found.space === 'global') return found;
-  if (found.space === 'lds') return { space: 'local', address: BigInt(found.offset) };
-  return { space: 'private_lane', address: BigInt(found.offset), lane: found.lane };
+  return locationOf(shared.space === 'scratch' ? resolveAddress('flat', unsigned, lane(), waveSize) : shared);
+}
+
+/** As expressions name what the simulator has resolved. */
+export function locationOf(resolved: ReturnType<typeof resolveAddress>): Location {
+  if (resolved.space === 'global') return resolved;
+  if (resolved.space === 'lds') return { space: 'local', address: BigInt(resolved.offset) };
+  return { space: 'private_lane', address: BigInt(resolved.offset), lane: resolved.lane };
 }
 
 export function readStorage(dispatch: Dispatch, wave: Wave, location: Location, length: number): Uint8Array {

@@ -79,10 +79,10 @@ function formatNumber(number: NumberValue, presenter: Presenter, style: Style): 
   if (typeof value === 'number') return formatElement(type, value);
   const bits = BigInt.asUintN(sizeOf(type) * 8, value);
   const padded = hex(bits, sizeOf(type) * 2);
-  if (role === undefined) return style === 'hex' ? hex(bits) : String(value);
+  const pointee = sizeOf(type) === 8 ? presenter.describeAddress(bits) : undefined;
+  if (role === undefined && !pointee) return style === 'hex' ? hex(bits) : String(value);
   if (role === 'bits') return padded;
   if (role === 'laneMask') return withReadings(padded, [describeLanes(bits)], style);
-  const pointee = type === 'u64' ? presenter.describeAddress(bits) : undefined;
   if (role === 'address' || pointee) return withReadings(hex(bits), [pointee], style);
 
   const signed = BigInt.asIntN(sizeOf(type) * 8, bits);

@@ -32,12 +32,6 @@ export interface TypeName {
   readonly pointers: number;
 }
 
-/** The two sides of `target = value`, as text. */
-export interface Assignment {
-  readonly target: string;
-  readonly value: string;
-}
-
 const UNARY_OPERATORS = ['-', '+', '~', '!', '*', '&'] as const;
 export type UnaryOperator = (typeof UNARY_OPERATORS)[number];
 
@@ -102,11 +96,12 @@ export function parseExpression(text: string): Expression {
   return expression;
 }
 
-export function splitAssignment(text: string): Assignment | undefined {
+/** The texts before and after a separator that follows an expression, if one does. */
+export function splitAt(separator: '=' | ',', text: string): [before: string, after: string] | undefined {
   const tokens = tokensOf(text);
   readExpression(tokens);
-  const { text: operator, start } = tokens.peek();
-  return operator === '=' ? { target: text.slice(0, start).trim(), value: text.slice(start + 1) } : undefined;
+  const { text: found, start } = tokens.peek();
+  return found === separator ? [text.slice(0, start).trim(), text.slice(start + 1).trim()] : undefined;
 }
 
 function tokensOf(text: string): TokenReader {

@@ -18,7 +18,7 @@ const MOST_COMPLETIONS = 1000;
 /** What may follow the start of a command. */
 const KEYWORDS: readonly (readonly [RegExp, readonly string[]])[] = [
   [/^info$/, INFO_TOPICS],
-  [/^who$/, ['wrote']],
+  [/^who$/, ['wrote', 'raced']],
   [/^focus$/, ['block', 'thread', 'wave', 'lane']],
   [/^focus\b.*\)$/, ['thread', 'wave', 'lane']],
   [/^focus\b/, ['lane']],

@@ -2,6 +2,7 @@
 import type { Debuggee } from '../debuggee';
 import { type Expression, parseExpression } from '../expression/syntax';
 import { numberOf, type Value } from '../expression/value';
+import { isAtAccess } from './address';
 import { registerUseOf } from './registers';
 import type { WaveScope } from './wave-scope';
 
@@ -58,6 +59,14 @@ export function scopeGroups({ code, dispatch, buffers, hasDescriptor, sourceMap 
     { name: 'State', holdsRegisters: true, items: [...state, itemOf('blockIdx'), itemOf('threadIdx')] },
     { name: 'Buffers', holdsRegisters: false, items: memories },
   ].filter(({ items }) => items.length > 0);
+}
+
+/** At a memory instruction. */
+export function accessGroups({ debuggee, wave, pc, sourceNames }: WaveScope): ItemGroup[] {
+  if (sourceNames || !isAtAccess(debuggee, wave, pc)) return [];
+  return [
+    { name: 'Access', holdsRegisters: false, items: [itemOf('$_address', 'address'), itemOf('*$_address', 'content')] },
+  ];
 }
 
 /** Those of a frame that have any rows. */

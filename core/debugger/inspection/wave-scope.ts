@@ -12,6 +12,7 @@ import { type Location, type MemorySpace, numberOf, type Value } from '../expres
 import type { Point } from '../model';
 import type { Level } from '../program/source-map';
 import { FrameNames } from '../source/frame-names';
+import { addressOfAccess } from './address';
 import { findRegister, findRegisterRange, type Registers, valueOfRegisters } from './registers';
 
 export interface Viewpoint {
@@ -33,6 +34,7 @@ const BUILT_INS: ReadonlyMap<string, BuiltIn> = new Map<string, BuiltIn>([
   ['warpSize', ({ debuggee }) => numberOf('i32', debuggee.grid.waveSize)],
   ['$_lane', (scope) => numberOf('i32', scope.lane)],
   ['$_lane_count', ({ debuggee }) => numberOf('i32', debuggee.grid.waveSize)],
+  ['$_address', ({ debuggee, wave, pc, lane }) => addressOfAccess(debuggee, wave, pc, lane)],
   ['$_thread', ({ waveId }) => numberOf('i32', waveId)],
   ['$_dispatch_pos', ({ debuggee, waveId }) => ({ kind: 'text', text: debuggee.grid.positionOf(waveId) })],
   ['$_thread_workgroup_pos', ({ wave }) => ({ kind: 'text', text: String(wave.index) })],

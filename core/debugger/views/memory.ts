@@ -131,7 +131,7 @@ function isMemory(expression: Expression, scope: WaveScope): boolean {
   }
 }
 
-function regionOf(expression: string, scope: WaveScope): Region {
+export function regionOf(expression: string, scope: WaveScope): Region {
   const value = evaluate(parseExpression(expression), scope);
   const restFrom = (location: Location): number => {
     // This throws with the reason if nothing is there.

@@ -20,8 +20,20 @@ export interface Finding {
   readonly lane: number | undefined;
   /** The other instruction that has a part in it. */
   readonly otherPc?: number;
+  /** Of a race, the earlier access and a byte that both reach. */
+  readonly race?: Race;
   /** Called only for a finding that is reported, since most are repeats. */
   describe(): string;
+}
+
+export interface Race {
+  readonly pc: number;
+  readonly verb: 'read' | 'wrote';
+  readonly groupIndex: number;
+  readonly waveIndex: number;
+  readonly lane: number | undefined;
+  /** An offset in the LDS, or else a linear address. */
+  readonly address: number;
 }
 
 export type ReportFinding = (finding: Finding) => void;

@@ -2,16 +2,9 @@
 import type { WatchedAccess } from '../translator/engine';
 import type { Wave } from '../wave';
 import type { CodeFacts, Facts } from './facts';
-import type { ReportFinding } from './finding';
+import type { Race, ReportFinding } from './finding';
 import { Footprint } from './footprint';
-import {
-  outOfRangeFinding,
-  type Party,
-  raceFinding,
-  type Setting,
-  type Subject,
-  unwrittenFinding,
-} from './memory-findings';
+import { outOfRangeFinding, raceFinding, type Setting, type Subject, unwrittenFinding } from './memory-findings';
 import type { Ordering } from './memory-model';
 import { type Caching, type Gap, Order, type Stamp, type WaveOrder } from './order';
 import { type Mark, Shadow, type Visitor } from './shadow';
@@ -35,7 +28,7 @@ export interface WaveHistory {
 /** The kinds of access, which are remembered apart so that none hides another. */
 interface Kind {
   readonly shadow: Shadow;
-  readonly verb: Party['verb'];
+  readonly verb: Race['verb'];
 }
 
 /** A mark is an instruction's id, and the low bits of the address that its lane 0 would have had. */
@@ -164,6 +157,11 @@ class Visit implements Visitor {
     return this.isLds || this.order.isOfGroup(earlier, this.own.group) || !this.isConcurrent(earlier);
   }
 
+  /** What the memory's own addresses are counted from. */
+  private get base(): number {
+    return this.isLds ? this.own.wave.group.lds.byteOffset : 0;
+  }
+
   private isConcurrent(stamp: Stamp): boolean {
     return this.isRecent(stamp) && this.order.gapAfter(stamp, this.own, UNCACHED) !== undefined;
   }
@@ -255,14 +253,15 @@ class Visit implements Visitor {
     const address = other.verb === 'wrote' ? this.firstChange(start, end) : start;
     if (address === end) return;
     const lane = Math.floor(((address - mark) & ORIGIN_MASK) / (checker.laneBytes[facts.id] ?? 1));
-    const party = {
+    const race = {
+      address: address - this.base,
       verb: other.verb,
       pc: facts.pc,
       groupIndex: order.groupIndexOf(stamp),
       waveIndex: order.waveIndexOf(stamp),
       lane: facts.isScalar ? undefined : lane,
     };
-    context.report(raceFinding(context, this.subjectAt(address), party, gap));
+    context.report(raceFinding(context, this.subjectAt(address), race, gap));
   }
 
   /** Many waves may set one flag to one value; their order can't matter. Gives `end` if a store changes nothing. */
@@ -282,15 +281,14 @@ class Visit implements Visitor {
   /** The lane of the current run that reaches an address. */
   private subjectAt(address: number): Subject {
     const { access, run, isLds } = this;
-    const { wave } = this.own;
     const position = Math.floor((address - this.footprint.startOf(run)) / access.bytes);
     return {
-      wave,
+      wave: this.own.wave,
       lane: this.facts.isScalar ? undefined : this.footprint.firstLaneOf(run) + position,
       kind: access.kind,
       bytes: access.bytes,
       isLds,
-      address: this.footprint.startOf(run) + position * access.bytes - (isLds ? wave.group.lds.byteOffset : 0),
+      address: this.footprint.startOf(run) + position * access.bytes - this.base,
     };
   }
 }

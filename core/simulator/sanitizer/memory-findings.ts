@@ -7,7 +7,7 @@ import type { DescribePlace } from '../reports';
 import { positionIn } from '../request';
 import type { WatchedAccess } from '../translator/engine';
 import { describeWave, type Wave } from '../wave';
-import { describeActor, type Finding } from './finding';
+import { describeActor, type Finding, type Race } from './finding';
 import type { Gap } from './order';
 
 export interface Setting {
@@ -23,15 +23,6 @@ export interface Subject extends Pick<WatchedAccess, 'kind' | 'bytes'> {
   readonly isLds: boolean;
   /** An offset in the LDS, or else a linear address. */
   readonly address: number;
-}
-
-/** The earlier access of a race. */
-export interface Party {
-  readonly verb: 'read' | 'wrote';
-  readonly pc: number;
-  readonly groupIndex: number;
-  readonly waveIndex: number;
-  readonly lane: number | undefined;
 }
 
 const VERBS = { load: 'reads', store: 'writes', atomic: 'atomically updates' } as const;
@@ -54,15 +45,15 @@ export function unwrittenFinding(setting: Setting, subject: Subject): Finding {
   return { kind: 'unwrittenLds', wave: subject.wave, lane: subject.lane, describe };
 }
 
-export function raceFinding(setting: Setting, subject: Subject, party: Party, gap: Gap): Finding {
+export function raceFinding(setting: Setting, subject: Subject, race: Race, gap: Gap): Finding {
   const describe = (): string => {
-    const [x, y, z] = positionIn(setting.plan.grid, party.groupIndex);
-    const other = describeActor(describeWave({ group: { x, y, z }, index: party.waveIndex }), party.lane);
-    const earlier = `${other} ${party.verb} at ${setting.describePlace(party.pc)}`;
+    const [x, y, z] = positionIn(setting.plan.grid, race.groupIndex);
+    const other = describeActor(describeWave({ group: { x, y, z }, index: race.waveIndex }), race.lane);
+    const earlier = `${other} ${race.verb} at ${setting.describePlace(race.pc)}`;
     return `race: ${describeSubject(setting, subject)}, which ${earlier}; ${GAPS[gap]}`;
   };
   const { wave, lane, isLds } = subject;
-  return { kind: isLds ? 'ldsRace' : 'globalRace', wave, lane, otherPc: party.pc, describe };
+  return { kind: isLds ? 'ldsRace' : 'globalRace', wave, lane, otherPc: race.pc, race, describe };
 }
 
 function describeSubject({ memory, plan }: Setting, { wave, lane, kind, bytes, isLds, address }: Subject): string {

@@ -6,7 +6,7 @@ import { type DescribePlace, KernelFault } from '../reports';
 import type { Monitor, WatchedAccess } from '../translator/engine';
 import type { Wave, Workgroup } from '../wave';
 import { ALL_REGISTERS, ALWAYS, CodeFacts } from './facts';
-import type { Finding, FindingKind } from './finding';
+import type { Finding, FindingKind, Race } from './finding';
 import { InFlight } from './in-flight';
 import { MemoryChecker, type WaveHistory } from './memory-checker';
 import { releasesByWaiting } from './memory-model';
@@ -16,6 +16,8 @@ import { findMissingRegister, isIndexModeOn } from './registers';
 /** A finding in words. Thrown, it stops the wave before the instruction, until it is dismissed. */
 export class SanitizerFault extends KernelFault {
   readonly kind: FindingKind;
+  readonly pc: number;
+  readonly race: Race | undefined;
 
   constructor(
     finding: Finding,
@@ -25,6 +27,8 @@ export class SanitizerFault extends KernelFault {
   ) {
     super(finding.wave, finding.lane, { pc: finding.wave.pc, text: finding.describe() }, describePlace);
     this.kind = finding.kind;
+    this.pc = finding.wave.pc;
+    this.race = finding.race;
   }
 }
 
