@@ -10,14 +10,14 @@ export interface ReportFlags extends SourceFlags {
 export function addAnalysisCommands(program: Command): void {
   withSourceOptions(program.command('check'))
     .description("print the editor's diagnostics; exit with 1 on any error or warning")
-    .argument('<files...>', 'assembly or code objects')
+    .argument('<files...>', 'assembly, code objects or source for clang')
     .option('--json', 'print one array of diagnostics')
     .option('--silence <codes>', 'leave out these codes or kinds, such as hazard/dpp,style', addSilencedCodes)
     .action(async (files: string[], flags: ReportFlags) => (await import('./check')).check(files, flags));
 
   withSourceOptions(program.command('info'))
     .description('print the resources, peak register pressure and occupancy of each kernel')
-    .argument('<file>', 'assembly or a code object')
+    .argument('<file>', 'assembly, a code object or source for clang')
     .option('--json', 'print one array with an entry for each kernel')
     .action(async (file: string, flags: ReportFlags) => (await import('./info')).info(file, flags));
 

@@ -1,11 +1,10 @@
-import { resolve } from 'node:path';
 import { UsageError } from '../core/support/errors';
-import { replaceFile } from '../core/support/files';
+import { isSameFile, replaceFile } from '../core/support/files';
 import { assembleFile, printDiagnostics, stopOnSyntaxErrors } from './assemble-file';
 import type { SourceFlags } from './source-options';
 
 export async function asm(path: string, flags: SourceFlags & { readonly output: string }): Promise<void> {
-  if (resolve(path) === resolve(flags.output)) throw new UsageError(`the output would replace the source file ${path}`);
+  if (isSameFile(path, flags.output)) throw new UsageError(`the output would replace the source file ${path}`);
   const assembly = assembleFile(path, flags);
   stopOnSyntaxErrors(assembly);
   printDiagnostics(assembly.diagnostics);

@@ -2,6 +2,7 @@
 import type { Assembly } from '../core/assembler/assembly';
 import { syntaxErrors } from '../core/assembler/diagnostics';
 import { assembleContent } from '../core/assembler/assemble-content';
+import { needsCompiler } from '../core/launch/languages';
 import { startsLikeCodeObject } from '../core/object/read';
 import { type Diagnostic, formatDiagnostic } from '../core/support/diagnostic';
 import { UsageError, UserError } from '../core/support/errors';
@@ -16,6 +17,7 @@ export function assembleFile(path: string, flags: SourceFlags): Assembly {
 export function assembleBytes(path: string, bytes: Uint8Array, flags: SourceFlags): Assembly {
   if (startsLikeCodeObject(bytes))
     throw new UsageError(`${path} is a code object, not source; \`lanewise disasm\` turns it into source`);
+  if (needsCompiler(path)) throw new UsageError(`${path} is not assembly; \`lanewise disasm\` compiles it into some`);
   return assembleContent(path, bytes, sourceOptionsOf(flags));
 }
 

@@ -3,24 +3,23 @@ import { findings } from '../core/analysis/findings';
 import { Program } from '../core/analysis/program';
 import { type Diagnostic, formatDiagnostic } from '../core/support/diagnostic';
 import { UsageError, UserError } from '../core/support/errors';
-import { tuneForShortWork } from '../core/support/short-work';
 import { assembleSourceOrObject } from './assemble-object';
 import type { ReportFlags } from './analysis-commands';
 
-export function check(paths: readonly string[], flags: ReportFlags): void {
-  tuneForShortWork();
+export async function check(paths: readonly string[], flags: ReportFlags): Promise<void> {
   const failures: UserError[] = [];
-  const diagnostics = paths.flatMap((path) => {
+  const byFile: Diagnostic[][] = [];
+  for (const path of paths) {
     try {
-      return inReadingOrder(findings(new Program(assembleSourceOrObject(path, flags))));
+      byFile.push(inReadingOrder(findings(new Program(await assembleSourceOrObject(path, flags)))));
     } catch (error) {
       // One unreadable file should not hide what is wrong in the others.
       if (!(error instanceof UserError)) throw error;
       failures.push(error);
-      return [];
     }
-  });
+  }
 
+  const diagnostics = byFile.flat();
   if (flags.json) console.log(JSON.stringify(diagnostics.map(toJson), undefined, 2));
   else if (diagnostics.length > 0) console.log(diagnostics.map(formatDiagnostic).join('\n'));
 

@@ -13,8 +13,8 @@ interface Report {
   readonly resources: Resources;
 }
 
-export function info(path: string, flags: ReportFlags): void {
-  const assembly = assembleSourceOrObject(path, flags);
+export async function info(path: string, flags: ReportFlags): Promise<void> {
+  const assembly = await assembleSourceOrObject(path, flags);
   stopOnSyntaxErrors(assembly);
   const program = new Program(assembly);
   const kernels = program.routines.filter(({ source }) => source.kind === 'kernel');

@@ -6,7 +6,7 @@ import { description, version } from '../package.json';
 import { addAnalysisCommands } from './analysis-commands';
 import { addExamplesToHelp } from './help';
 import { addRunCommand } from './run-command';
-import { withMachineOptions, withSourceOptions } from './source-options';
+import { withSourceOptions } from './source-options';
 
 const EXIT_FAULT = 1;
 const EXIT_WRONG_CALL = 2;
@@ -21,9 +21,9 @@ withSourceOptions(program.command('asm'))
   .requiredOption('-o, --output <file>', 'the code object to write')
   .action(async (file, flags) => (await import('./asm')).asm(file, flags));
 
-withMachineOptions(program.command('disasm'))
+withSourceOptions(program.command('disasm'))
   .description('print a code object as assembly')
-  .argument('<file>', 'an .o, .co or .hsaco file')
+  .argument('<file>', 'an .o, .co or .hsaco file, or source for clang')
   .action(async (file, flags) => (await import('./disasm')).disasm(file, flags));
 
 program

@@ -13,14 +13,10 @@ export interface SourceFlags {
   readonly silence?: readonly string[];
 }
 
-export function withMachineOptions(command: Command): Command {
+export function withSourceOptions(command: Command): Command {
   return command
     .option('--target <processor>', 'the GPU, such as gfx942 or gfx90a:xnack-, if the file names none', parseTarget)
-    .option('--wave-size <lanes>', '32 or 64, on gfx10 and later', parseWaveSize);
-}
-
-export function withSourceOptions(command: Command): Command {
-  return withMachineOptions(command)
+    .option('--wave-size <lanes>', '32 or 64, on gfx10 and later', parseWaveSize)
     .option('-I, --include-path <folder>', 'look for included files here too', addFolder)
     .option('-D, --define <name=value>', 'define a symbol; without a value it is 1', addDefinition);
 }

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { CLI, runCommand } from '../test-support/command-line';
 import { kernel } from '../test-support/source-model';
-import { scratchFolder } from '../test-support/tools';
+import { describeWithLlvm, scratchFolder } from '../test-support/tools';
 
 const BODY = 's_nop 0\nv_mov_b32 v53, v0\nds_write_b32 v0, v53\ns_endpgm';
 const LDS = '.amdhsa_group_segment_fixed_size 256';
@@ -71,6 +71,20 @@ describe('info', () => {
       stdout: '',
       stderr: expect.stringContaining('bad.s:2'),
     });
+  });
+});
+
+describeWithLlvm('source for clang', () => {
+  const cwd = () => scratchFolder({ 'k.cl': '__kernel void fill(__global int *out) { *out = VALUE; }' });
+  const lanewise = (...args: string[]) => runCommand([...args, 'k.cl', '--target=gfx942', '-DVALUE=7'], { cwd: cwd() });
+
+  test('is compiled for info and disasm', () => {
+    expect(JSON.parse(lanewise('info', '--json').stdout)).toMatchObject([{ name: 'fill', target: 'gfx942' }]);
+    expect(lanewise('disasm').stdout).toMatch(/v_mov_b32_e32 v\d, 7/);
+  });
+
+  test('is not taken for assembly', () => {
+    expect(lanewise('waits', 'trim')).toMatchObject({ status: 2, stderr: expect.stringContaining('is not assembly') });
   });
 });
 

@@ -32,7 +32,7 @@ test('a failed asm names the place, and leaves the earlier output alone', () => 
 
 test.each([
   ['asm x86.s -o out', 1, 'not AMDGPU code'],
-  ['asm k.s -o k.s', 2, 'would replace the source'],
+  ['asm k.s -o ./k.s', 2, 'would replace the source'],
   ['asm k.s -o out --target gfx1', 2, "unsupported target 'gfx1'"],
   ['asm absent.s -o out', 2, 'cannot read absent.s'],
   ['disasm k.s', 1, 'k.s: this is not a code object'],

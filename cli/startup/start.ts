@@ -5,6 +5,7 @@ import { pathToFileURL } from 'node:url';
 import { Script } from 'node:vm';
 import { enableRelaxedSimd, resetRelaxedSimd } from '../../core/simulator/translator/wasm/relaxed-simd-flag';
 import { CodeCache } from './code-cache';
+import { tuneFor } from './tuning';
 
 /** A bundle's text is a function that takes what a CommonJS module needs, and its own URL. */
 export const BUNDLE_EXTENSION = '.bundle.js';
@@ -16,9 +17,11 @@ export function start(name: string, digest: string): void {
   const path = join(__dirname, name + BUNDLE_EXTENSION);
   const source = readFileSync(path, 'utf8');
 
+  const purpose = purposeOf(name);
+  tuneFor(purpose);
   // V8 accepts cached code only under the flags that it was saved with, and the simulator may set this one.
   enableRelaxedSimd();
-  const cache = new CodeCache(`${digest}-${purposeOf(name)}`);
+  const cache = new CodeCache(`${digest}-${purpose}`);
   const script = new Script(source, { filename: path, cachedData: cache.read() });
   // The same goes for Node's own modules, which were saved without it.
   if (name === 'cli') resetRelaxedSimd();

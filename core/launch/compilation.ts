@@ -1,10 +1,10 @@
 /** What a launch asks of the compiler. */
-import { basename, extname, resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { DEFAULT_TARGET, targetFromOutside, waveSizeOn } from '../assembler/target-choice';
 import type { TargetId } from '../isa/target';
 import { UsageError } from '../support/errors';
 import { readBytes } from '../support/files';
-import type { Compilation, Language } from '../toolchain/compile';
+import type { Compilation } from '../toolchain/compile';
 import { findClang } from '../toolchain/find-clang';
 import { resolvePath } from './paths';
 import type { Launch } from './schema';
@@ -12,17 +12,6 @@ import type { Launch } from './schema';
 /** A file as a launch is to compile it. */
 export interface SourceFile extends Pick<Compilation, 'language' | 'text' | 'purpose'> {
   readonly path: string;
-}
-
-const LANGUAGES = new Map<string, Language>([
-  ...['.hip', '.cpp', '.cc', '.cxx', '.cu'].map((extension) => [extension, 'hip'] as const),
-  ['.c', 'c'],
-  ['.cl', 'opencl'],
-]);
-
-/** Undefined for what is not compiled. */
-export function languageOf(path: string): Language | undefined {
-  return LANGUAGES.get(extname(path).toLowerCase());
 }
 
 export function compilationOf(launch: Launch, { path, ...file }: SourceFile): Compilation {

@@ -6,18 +6,19 @@ import type { Assembly } from '../assembler/assembly';
 import { syntaxErrors } from '../assembler/diagnostics';
 import { assembleContent } from '../assembler/assemble-content';
 import type { CodeObject } from '../object/code-object';
-import { readCodeObject, startsLikeCodeObject } from '../object/read';
+import { readCodeObject, readCodeObjectFile, startsLikeCodeObject } from '../object/read';
 import { type Diagnostic, formatDiagnostic } from '../support/diagnostic';
 import { UserError } from '../support/errors';
 import { readBytes } from '../support/files';
 import type { Product } from '../toolchain/cache';
 import { type Compilation, deviceJob } from '../toolchain/compile';
 import { runJob } from '../toolchain/job';
-import { compilationOf, languageOf } from './compilation';
+import { compilationOf } from './compilation';
 import { type EntryPoint, entryPointsOf } from './entry-points';
 import { withEntryRegisters } from './ir/entry-registers';
-import { compileIr, isIr } from './ir/generate';
+import { compileIr } from './ir/generate';
 import type { Signatures } from './ir/signatures';
+import { isIr, languageOf } from './languages';
 import { resolvePath } from './paths';
 import type { Launch } from './schema';
 
@@ -61,13 +62,8 @@ export function compiledProgram(path: string, compilation: Compilation, product:
 }
 
 export function readProgram({ target, waveSize }: Launch, path: string, bytes: Uint8Array): Program {
-  try {
-    const object = readCodeObject(bytes, { target, waveSize });
-    return { path, object, assembly: undefined, kernels: entryPointsOf(object), warnings: [] };
-  } catch (error) {
-    if (error instanceof UserError) error.message = `${path}: ${error.message}`;
-    throw error;
-  }
+  const object = readCodeObjectFile(path, bytes, { target, waveSize });
+  return { path, object, assembly: undefined, kernels: entryPointsOf(object), warnings: [] };
 }
 
 function irProgram(launch: Launch, path: string, unsaved: string | undefined): Program {

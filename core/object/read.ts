@@ -20,6 +20,16 @@ export function startsLikeCodeObject(bytes: Uint8Array): boolean {
   return hasElfMagic(bytes) || isBundle(bytes);
 }
 
+/** Puts the file's name before any message. */
+export function readCodeObjectFile(path: string, bytes: Uint8Array, options: ReadOptions): CodeObject {
+  try {
+    return readCodeObject(bytes, options);
+  } catch (error) {
+    if (error instanceof UserError) error.message = `${path}: ${error.message}`;
+    throw error;
+  }
+}
+
 export function readCodeObject(bytes: Uint8Array, options: ReadOptions = {}): CodeObject {
   const wanted = options.target === undefined ? undefined : parseTargetId(options.target);
   if (wanted !== undefined && 'error' in wanted) throw new UsageError(wanted.error);

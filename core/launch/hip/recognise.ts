@@ -1,7 +1,7 @@
 /** Whether a launch runs a whole HIP program or one kernel. */
 import { UsageError } from '../../support/errors';
 import { decodeText, readBytes } from '../../support/files';
-import { languageOf } from '../compilation';
+import { languageOf } from '../languages';
 import { resolvePath } from '../paths';
 import type { Launch } from '../schema';
 

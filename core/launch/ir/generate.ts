@@ -1,5 +1,5 @@
 /** Decides how a launch's LLVM IR is compiled, and compiles it. */
-import { extname, parse, resolve } from 'node:path';
+import { parse, resolve } from 'node:path';
 import { DEFAULT_TARGET, describeConflict, waveSizeOn } from '../../assembler/target-choice';
 import type { TargetId, WaveSize } from '../../isa/target';
 import { findTarget, formatTargetId, parseTargetId } from '../../isa/targets';
@@ -24,10 +24,6 @@ const DEFAULT_TRIPLE = 'amdgcn-amd-amdhsa';
 
 /** No assembler takes this back from llc. As a word that is no instruction, it stops only a wave that gets there. */
 const UNSPELLABLE_EXPORT = /\bexp(?:ort)? invalid_target_.*/g;
-
-export function isIr(path: string): boolean {
-  return extname(path).toLowerCase() === '.ll';
-}
 
 /** `unsaved` is what an editor holds in place of the file's content. */
 export function compileIr(launch: Launch, path: string, unsaved: string | undefined): GeneratedAssembly {
