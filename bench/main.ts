@@ -3,6 +3,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Command } from 'commander';
+import { benchActivation } from './activation';
 import { benchDebugger } from './debugger';
 import { benchDistant } from './distant';
 import { benchEditor } from './editor';
@@ -48,4 +49,8 @@ program
   .command('views')
   .description('the data behind the graphical views, at their largest')
   .action(() => benchViews(folder));
+program
+  .command('activation')
+  .description("the extension's activation in a real VS Code, and the size of the VSIX")
+  .action(() => benchActivation(folder));
 await program.parseAsync();

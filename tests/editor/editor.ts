@@ -1,31 +1,13 @@
 /** What a user does in the editor. Every action waits for its visible effect, never for a fixed time. */
 import { join } from 'node:path';
-import { chromium, type Page } from 'playwright-core';
+import type { Page } from 'playwright-core';
 import { expect, vi } from 'vitest';
-import { chromiumPath } from './code-server';
 
 /** For one step on a busy machine. */
 const PATIENCE_MS = 90_000;
 
 /** For a look at something that VS Code works out only once, when it opens. */
 const ATTEMPT_MS = 8_000;
-
-const OFFLINE = [
-  '--disable-background-networking',
-  '--disable-component-update',
-  '--disable-sync',
-  '--no-first-run',
-  '--disable-quic',
-  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
-];
-
-export async function openEditor(url: URL, folder: string) {
-  const browser = await chromium.launch({ executablePath: chromiumPath, args: OFFLINE });
-  const page = await browser.newPage({ viewport: { width: 1400, height: 860 }, colorScheme: 'dark' });
-  page.setDefaultTimeout(PATIENCE_MS);
-  await page.goto(`${url.origin}/?folder=${encodeURIComponent(folder)}`);
-  return new Editor(page);
-}
 
 export function eventually<Result>(step: () => Result | Promise<Result>) {
   return vi.waitFor(step, { timeout: PATIENCE_MS });
@@ -37,10 +19,8 @@ export function lineIn(source: string, text: string) {
 }
 
 export class Editor {
-  constructor(readonly page: Page) {}
-
-  close() {
-    return this.page.context().browser().close();
+  constructor(readonly page: Page) {
+    page.setDefaultTimeout(PATIENCE_MS);
   }
 
   /** The text editor that has, or last had, the keyboard. */

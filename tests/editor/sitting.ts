@@ -1,12 +1,11 @@
 /** One sitting in a real VS Code. Its tests share the editor, and each goes on from where the last one ended. */
-import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, beforeEach, vi } from 'vitest';
+import { type RealEditor, startEditor, whatTheEditorLacks } from '../../test-support/code-server';
 import { describeUnless } from '../../test-support/tools';
-import { startCodeServer, whatTheEditorLacks } from './code-server';
-import { type Editor, openEditor } from './editor';
+import { Editor } from './editor';
 
 /** Filled in before the first test. */
 export interface Sitting {
@@ -28,7 +27,7 @@ export function describeSitting(
   describeUnless(lacking, title, () => {
     const sitting = {} as Sitting;
     let root: string;
-    let server: Awaited<ReturnType<typeof startCodeServer>>;
+    let running: RealEditor | undefined;
     let failedTest: string | undefined;
 
     beforeAll(async () => {
@@ -37,10 +36,8 @@ export function describeSitting(
       sitting.folder = join(root, 'kernels');
       const profile = join(root, 'profile');
       prepare(sitting.folder, profile);
-      const vsix = join(root, 'lanewise.vsix');
-      execFileSync(process.execPath, ['--import', 'tsx', 'scripts/package.ts', vsix]);
-      server = await startCodeServer(profile, vsix);
-      sitting.editor = await openEditor(server.url, sitting.folder);
+      running = await startEditor(profile, sitting.folder);
+      sitting.editor = new Editor(running.page);
     });
 
     afterEach(async ({ task }) => {
@@ -54,8 +51,7 @@ export function describeSitting(
     });
 
     afterAll(async () => {
-      await sitting.editor?.close();
-      await server?.stop();
+      await running?.close();
       if (root !== undefined) rmSync(root, { recursive: true, force: true, maxRetries: 5 });
     });
 

@@ -2,8 +2,8 @@
 import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { installHexEditorStandIn } from './code-server';
 import { eventually, lineIn } from './editor';
+import { installHexEditorStandIn } from './install-stand-in';
 import { describeSitting } from './sitting';
 
 const REDUCE = readFileSync('examples/reduce.s', 'utf8');

@@ -4,19 +4,25 @@ import { once } from 'node:events';
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { buildSync } from 'esbuild';
+import { chromium, type Page } from 'playwright-core';
+
+export interface RealEditor {
+  readonly page: Page;
+  readonly vsix: string;
+  close(): Promise<void>;
+}
 
 const prefix = process.env.CODE_SERVER_PREFIX ?? '';
 // The launcher in bin/ would use whichever Node is on PATH, and with an older one no extension activates.
 const node = join(prefix, 'bin/node');
 const entry = join(prefix, 'share/code-server/out/node/entry.js');
 
-export const chromiumPath = (process.env.PATH ?? '')
+const chromiumPath = (process.env.PATH ?? '')
   .split(delimiter)
   .map((folder) => join(folder, 'chromium'))
   .find((path) => existsSync(path));
 
-export function whatTheEditorLacks() {
+export function whatTheEditorLacks(): string | undefined {
   if (prefix === '' || !existsSync(entry)) return 'it needs code-server in $CODE_SERVER_PREFIX (see .ci/run)';
   return chromiumPath === undefined ? 'it needs chromium on PATH' : undefined;
 }
@@ -50,26 +56,33 @@ const SETTINGS = {
   'workbench.preferredLightColorTheme': 'Light Modern',
 };
 
-/** Call it before `startCodeServer`, whose first look at the profile takes in all extensions that lie there. */
-export function installHexEditorStandIn(profile: string) {
-  const folder = join(profile, 'extensions/ms-vscode.hexeditor-0.0.0');
-  buildSync({ entryPoints: ['tests/editor/hex-editor-stand-in.ts'], outfile: join(folder, 'main.js'), format: 'cjs' });
-  const editor = { viewType: 'hexEditor.hexedit', displayName: 'Hex', selector: [{ filenamePattern: '*.bin' }] };
-  const manifest = {
-    publisher: 'ms-vscode',
-    name: 'hexeditor',
-    version: '0.0.0',
-    engines: { vscode: '^1.99.0' },
-    main: 'main.js',
-    capabilities: { untrustedWorkspaces: { supported: true } },
-    contributes: { customEditors: [editor] },
-  };
-  writeFileSync(join(folder, 'package.json'), JSON.stringify(manifest));
+const OFFLINE = [
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+  '--no-first-run',
+  '--disable-quic',
+  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+];
+
+/** Packs dist/, installs it and opens `folder`. Everything that it writes goes into `profile`. */
+export async function startEditor(profile: string, folder: string): Promise<RealEditor> {
+  mkdirSync(join(profile, 'data/User'), { recursive: true });
+  const vsix = join(profile, 'lanewise.vsix');
+  execFileSync(process.execPath, ['--import', 'tsx', 'scripts/package.ts', vsix]);
+  const server = await startServer(profile, vsix);
+  try {
+    const browser = await chromium.launch({ executablePath: chromiumPath, args: OFFLINE });
+    const page = await browser.newPage({ viewport: { width: 1400, height: 860 }, colorScheme: 'dark' });
+    await page.goto(`${server.url.origin}/?folder=${encodeURIComponent(folder)}`, { timeout: 0 });
+    return { page, vsix, close: () => browser.close().finally(server.stop) };
+  } catch (error) {
+    await server.stop();
+    throw error;
+  }
 }
 
-/** Everything that it writes goes into `profile`. */
-export async function startCodeServer(profile: string, vsix: string) {
-  mkdirSync(join(profile, 'data/User'), { recursive: true });
+async function startServer(profile: string, vsix: string): Promise<{ url: URL; stop: () => Promise<void> }> {
   writeFileSync(join(profile, 'data/User/settings.json'), JSON.stringify(SETTINGS));
   const env = {
     // Without Node on PATH, as for most users.
@@ -89,7 +102,7 @@ export async function startCodeServer(profile: string, vsix: string) {
   // Detached, so that it leads a process group that can be ended as a whole.
   const server = spawn(node, [...common, ...serving], { env, detached: true, stdio: ['ignore', 'pipe', 'inherit'] });
   const exited = once(server, 'exit');
-  const stop = async () => {
+  const stop = async (): Promise<void> => {
     if (server.exitCode === null) process.kill(-Number(server.pid), 'SIGKILL');
     await exited;
   };
