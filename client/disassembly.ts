@@ -17,8 +17,8 @@ import {
 } from 'vscode';
 import { messageOf } from '../core/support/errors';
 import type { LanguageServer } from './language-server';
-import { showError } from './messages';
 import { CODE_OBJECT_EDITOR, Command, Language, LISTING_SCHEME } from './names';
+import { showError } from './notifications';
 
 /** Keeps a listing's name from matching the code object editor's patterns. */
 const LISTING_SUFFIX = '.s';

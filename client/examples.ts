@@ -4,8 +4,8 @@ import { homedir } from 'node:os';
 import { basename, join } from 'node:path';
 import { commands, type Disposable, type ExtensionContext, Uri, window, workspace } from 'vscode';
 import { copyMissingFiles } from '../core/support/files';
-import { asPlainText, showError } from './messages';
 import { Command } from './names';
+import { asPlainText, showError } from './notifications';
 
 const FOLDER_NAME = 'lanewise-examples';
 const FIRST_EXAMPLE = 'saxpy.s';

@@ -8,7 +8,7 @@ import { ASSEMBLY_LANGUAGES, EXTENSION, Language } from './names';
 
 const SHARED_EXTENSIONS = /\.(s|asm|inc)$/i;
 
-const TYPING_PAUSE_MS = 250;
+const TYPING_PAUSE_MILLISECONDS = 250;
 
 export function registerLanguageDetection(): Disposable[] {
   // Documents that have had one of our languages. If one gets another, the user chose it, and that stands.
@@ -26,7 +26,7 @@ export function registerLanguageDetection(): Disposable[] {
   function detectAfterTyping(document: TextDocument): void {
     if (settled.has(document) || !isCandidate(document)) return;
     clearTimeout(timers.get(document));
-    timers.set(document, setTimeout(detect, TYPING_PAUSE_MS, document));
+    timers.set(document, setTimeout(detect, TYPING_PAUSE_MILLISECONDS, document));
   }
 
   workspace.textDocuments.forEach(detect);

@@ -17,8 +17,8 @@ import {
   type PressurePlot,
   type TargetChoice,
 } from '../server/protocol';
-import { showError } from './messages';
 import { ASSEMBLY_LANGUAGES, Command, EXTENSION, LISTING_SCHEME } from './names';
+import { showError } from './notifications';
 
 // Other schemes hold old revisions, whose diagnostics would only crowd the Problems view.
 const SERVED_DOCUMENTS = ['file', 'untitled', LISTING_SCHEME].flatMap((scheme) =>

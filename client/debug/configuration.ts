@@ -1,8 +1,8 @@
 /** How launches name the documents of the editor. */
-import { basename, relative, resolve } from 'node:path';
+import { basename, join, parse, relative, resolve } from 'node:path';
 import { type DebugConfiguration, Uri, type WorkspaceFolder, workspace } from 'vscode';
 import { codeObjectOf } from '../disassembly';
-import { EXTENSION, LISTING_SCHEME } from '../names';
+import { EXTENSION, LAUNCH_FILE_SUFFIX, LISTING_SCHEME } from '../names';
 
 export const WORKSPACE_VARIABLE = '${workspaceFolder}';
 
@@ -29,6 +29,12 @@ export function programUri(name: string, cwd: string): Uri {
     uri.scheme === 'file' ? relative(uri.fsPath, path) === '' : uri.toString() === name;
   const open = workspace.textDocuments.find(({ uri }) => isNamed(uri));
   return open === undefined ? Uri.file(path) : programOf(open.uri);
+}
+
+/** `saxpy.lanewise.json` for `saxpy.s`. */
+export function launchFileBeside(program: string): string {
+  const { dir, name } = parse(program);
+  return join(dir, name + LAUNCH_FILE_SUFFIX);
 }
 
 /** It names only the program. The rest comes from a launch file beside that, or is drafted by the adapter. */

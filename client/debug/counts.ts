@@ -12,8 +12,8 @@ import {
 } from 'vscode';
 import type { LineCount } from '../../core/debugger/model';
 import { COUNT_KEY, type Counts, CustomEvent, CustomRequest } from '../../debug-adapter/protocol';
-import { showError } from '../messages';
 import { Command, ContextKey, EXTENSION } from '../names';
+import { showError } from '../notifications';
 import { activeSession, onAdapterEvent } from './sessions';
 import { start } from './start';
 

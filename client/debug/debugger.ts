@@ -11,8 +11,8 @@ import {
   type TextDocument,
 } from 'vscode';
 import type { LanguageServer } from '../language-server';
-import { showError } from '../messages';
 import { ASSEMBLY_LANGUAGES, EXTENSION } from '../names';
+import { showError } from '../notifications';
 import { OPEN_FILE_CONFIGURATION } from './configuration';
 import { hoveredExpression } from './hovered-expression';
 import { renewUnsavedText, withEditorState, withOpenFile } from './resolve';

@@ -15,11 +15,10 @@ import {
 } from 'vscode';
 import { UserError } from '../../core/support/errors';
 import { CustomEvent, type Draft } from '../../debug-adapter/protocol';
-import { asPlainText, showError } from '../messages';
 import { Command, EXTENSION } from '../names';
-import { LAUNCH_REQUEST, WORKSPACE_VARIABLE } from './configuration';
-import { formatLaunchFile, type LaunchKeys, withConfiguration } from './launch-json';
-import { launchFileBeside } from './resolve';
+import { asPlainText, showError } from '../notifications';
+import { LAUNCH_REQUEST, launchFileBeside, WORKSPACE_VARIABLE } from './configuration';
+import type { LaunchKeys } from './launch-json';
 import { onAdapterEvent } from './sessions';
 
 interface DraftedLaunch {
@@ -76,12 +75,14 @@ async function saveInLaunchJson({ program, keys }: DraftedLaunch, folder: Uri): 
     program: `${WORKSPACE_VARIABLE}/${workspace.asRelativePath(program, false)}`,
     ...keys,
   };
+  const { withConfiguration } = await import('./launch-json');
   await rewrite(Uri.joinPath(folder, '.vscode', 'launch.json'), (text) => withConfiguration(text, configuration));
 }
 
 async function saveBesideProgram({ program, keys }: DraftedLaunch): Promise<void> {
   const path = launchFileBeside(program);
   if (existsSync(path)) throw new UserError(`${path} already exists. Edit it, or delete it and save the launch again.`);
+  const { formatLaunchFile } = await import('./launch-json');
   await rewrite(Uri.file(path), () => formatLaunchFile({ program: basename(program), ...keys }));
 }
 

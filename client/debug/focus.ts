@@ -2,8 +2,8 @@
 import { commands, type DebugSession, type Disposable, debug, StatusBarAlignment, window } from 'vscode';
 import { messageOf } from '../../core/support/errors';
 import { CustomEvent, CustomRequest, type Focus, type MoveFocusArguments } from '../../debug-adapter/protocol';
-import { asPlainText, showError } from '../messages';
 import { Command, EXTENSION } from '../names';
+import { asPlainText, showError } from '../notifications';
 import { onAdapterEvent } from './sessions';
 
 const NEIGHBOURS = [

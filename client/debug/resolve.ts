@@ -1,17 +1,23 @@
-/** Completes a launch with what only the editor knows, so that the code that runs is the code that it shows. */
+/**
+ * Completes a launch with what only the editor knows, so that the code that runs is the code that it shows.
+ * Modules that build schemas are imported on first use, to keep activation short.
+ */
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { dirname, isAbsolute, join, parse, resolve } from 'node:path';
+import { dirname, isAbsolute, resolve } from 'node:path';
 import { type DebugConfiguration, type Uri, type WorkspaceFolder, window, workspace } from 'vscode';
-import { readLaunchFile } from '../../core/launch/launch-file';
 import { UserError } from '../../core/support/errors';
 import { CURSOR_LINE_KEY, LISTING_KEY, TEXT_KEY } from '../../debug-adapter/protocol';
-import { includeFolders } from '../../server/include-paths';
-import { DEFAULT_SETTINGS, type Settings } from '../../server/protocol';
 import { listingOf } from '../disassembly';
 import type { LanguageServer } from '../language-server';
 import { EXTENSION, LAUNCH_FILE_SUFFIX } from '../names';
-import { bareConfigurationFor, OPEN_FILE_CONFIGURATION, programName, programUri } from './configuration';
+import {
+  bareConfigurationFor,
+  launchFileBeside,
+  OPEN_FILE_CONFIGURATION,
+  programName,
+  programUri,
+} from './configuration';
 import type { LaunchKeys } from './launch-json';
 
 /** A launch with none of these leaves the dispatch to a launch file, or to a draft. */
@@ -36,18 +42,13 @@ export async function withEditorState(
   const root = folder?.uri.fsPath ?? folderOfProgram(given.program);
   const launch = await withLaunchFile(withAbsolutePaths(given, root));
   const program = programUri(launch.program, launch.cwd);
-  return { ...settingsFor(program, root), ...chosenTarget(program, server), ...launch, ...documentState(program) };
+  const settings = await settingsFor(program, root);
+  return { ...settings, ...chosenTarget(program, server), ...launch, ...documentState(program) };
 }
 
 /** VS Code restarts with the launch that it resolved at first, whose unsaved text may be out of date by now. */
 export function renewUnsavedText(launch: DebugConfiguration): void {
   Object.assign(launch, { [TEXT_KEY]: unsavedText(programUri(launch.program, launch.cwd)) });
-}
-
-/** `saxpy.lanewise.json` for `saxpy.s`. */
-export function launchFileBeside(program: string): string {
-  const { dir, name } = parse(program);
-  return join(dir, name + LAUNCH_FILE_SUFFIX);
 }
 
 function folderOfProgram(program: unknown): string {
@@ -71,20 +72,22 @@ async function withLaunchFile(launch: DebugConfiguration): Promise<DebugConfigur
 }
 
 async function launchIn(launchFile: string): Promise<LaunchKeys> {
+  const { readLaunchFile } = await import('../../core/launch/launch-file');
   return withAbsolutePaths(await readLaunchFile(launchFile), dirname(launchFile));
 }
 
-function settingsFor(program: Uri, root: string): LaunchKeys {
-  const { target, waveSize, includePaths, defines } = workspace
-    .getConfiguration(undefined, program)
-    .get<Settings>(EXTENSION, DEFAULT_SETTINGS);
-  return {
-    fallbackTarget: target === '' ? undefined : target,
-    fallbackWaveSize: waveSize === 'auto' ? undefined : waveSize,
-    includePaths: includeFolders(includePaths, workspace.getWorkspaceFolder(program)?.uri.fsPath ?? root),
-    defines,
-    clang: workspace.getConfiguration(EXTENSION, program).get<string>('clang') || undefined,
-  };
+/** Read as the language server reads them. */
+async function settingsFor(program: Uri, root: string): Promise<LaunchKeys> {
+  const { readSettings, sourceOptionsOf } = await import('../../server/settings');
+  const settings = readSettings(workspace.getConfiguration(undefined, program).get(EXTENSION));
+  const folder = workspace.getWorkspaceFolder(program)?.uri.fsPath ?? root;
+  const { fallbackTarget, fallbackWaveSize, includePaths, defines } = sourceOptionsOf(
+    settings,
+    programName(program),
+    folder,
+  );
+  const clang = workspace.getConfiguration(EXTENSION, program).get<string>('clang') || undefined;
+  return { fallbackTarget, fallbackWaveSize, includePaths, defines, clang };
 }
 
 function chosenTarget(program: Uri, server: LanguageServer): LaunchKeys {

@@ -1,7 +1,7 @@
 /** The Run and Debug buttons. Unlike F5, they always start the file that they belong to. */
 import { commands, type DebugConfiguration, type Disposable, debug, type Uri, window, workspace } from 'vscode';
-import { showError } from '../messages';
 import { Command } from '../names';
+import { showError } from '../notifications';
 import { bareConfigurationFor, programOf, savedConfigurationsFor } from './configuration';
 
 export function registerStartCommands(): Disposable[] {

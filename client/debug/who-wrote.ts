@@ -1,7 +1,7 @@
 /** "Who Wrote This?" in the Variables view's context menu. */
 import { commands, DebugStackFrame, type Disposable, debug } from 'vscode';
-import { showError } from '../messages';
 import { Command } from '../names';
+import { showError } from '../notifications';
 
 /** What VS Code passes to a command of that menu. */
 interface ClickedVariable {

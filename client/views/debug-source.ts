@@ -3,7 +3,7 @@ import { type DebugSession, DebugStackFrame, type Disposable, debug, EventEmitte
 import { CustomRequest, viewRequest } from '../../debug-adapter/protocol';
 import { inspectMemory } from '../debug/memory-inspector';
 import { type AdapterMessage, activeSession, onAdapterMessage } from '../debug/sessions';
-import type { Request, Subject } from './messages';
+import type { SourceRequest, Subject } from './messages';
 import type { Source } from './view-host';
 
 interface Stop {
@@ -42,14 +42,12 @@ export class DebugSource implements Source {
     return { state: this.frameOf(session) === undefined ? 'busy' : 'present', revision };
   }
 
-  async answer(request: Request): Promise<unknown> {
+  async answer(request: SourceRequest): Promise<unknown> {
     const session = activeSession();
     if (!session) throw new Error('no kernel is being debugged');
     switch (request.name) {
       case 'pressure':
       case 'revealLine':
-      case 'copy':
-      case 'savePreferences':
         throw new Error(`the debugger doesn't answer '${request.name}'`);
       case 'openMemory':
         return inspectMemory(session, request.query.reference);

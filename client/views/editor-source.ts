@@ -11,7 +11,7 @@ import {
 } from 'vscode';
 import type { LanguageServer } from '../language-server';
 import { ASSEMBLY_LANGUAGES } from '../names';
-import type { Request, Subject } from './messages';
+import type { SourceRequest, Subject } from './messages';
 import type { Source } from './view-host';
 
 /** A plot of a large kernel is megabytes, so it waits for a pause in typing. */
@@ -51,7 +51,7 @@ export class EditorSource implements Source {
     return editor ? { state: 'present', revision, line: editor.selection.active.line } : { state: 'absent', revision };
   }
 
-  async answer(request: Request): Promise<unknown> {
+  async answer(request: SourceRequest): Promise<unknown> {
     const { editor } = this;
     if (!editor) return null;
     if (request.name === 'pressure') return this.server.plotPressure(editor.document.uri, request.query.line);

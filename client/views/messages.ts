@@ -30,6 +30,9 @@ export type Answer<Name extends RequestName> = ReturnType<Requests[Name]>;
 
 export type Request = { [Name in RequestName]: { readonly name: Name; readonly query: Query<Name> } }[RequestName];
 
+/** What is left for a view's source, after the host has answered its own. */
+export type SourceRequest = Exclude<Request, { readonly name: 'copy' | 'savePreferences' }>;
+
 export type PageMessage = { readonly kind: 'ready' } | ({ readonly kind: 'request'; readonly id: number } & Request);
 
 /** What a view shows. When `revision` changes, earlier answers are out of date. */

@@ -9,13 +9,13 @@ import {
   type WebviewViewProvider,
 } from 'vscode';
 import { messageOf } from '../../core/support/errors';
-import type { HostMessage, PageMessage, Request, Subject, ViewKind } from './messages';
+import type { HostMessage, PageMessage, Request, SourceRequest, Subject, ViewKind } from './messages';
 
 /** What a view follows: the debugger or the editor. */
 export interface Source {
   readonly subject: Subject;
   readonly onDidChange: Event<void>;
-  answer(request: Request): Promise<unknown>;
+  answer(request: SourceRequest): Promise<unknown>;
 }
 
 export class ViewHost implements WebviewViewProvider {

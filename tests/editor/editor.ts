@@ -4,13 +4,13 @@ import type { Page } from 'playwright-core';
 import { expect, vi } from 'vitest';
 
 /** For one step on a busy machine. */
-const PATIENCE_MS = 90_000;
+const PATIENCE_MILLISECONDS = 90_000;
 
 /** For a look at something that VS Code works out only once, when it opens. */
-const ATTEMPT_MS = 8_000;
+const ATTEMPT_MILLISECONDS = 8_000;
 
 export function eventually<Result>(step: () => Result | Promise<Result>) {
-  return vi.waitFor(step, { timeout: PATIENCE_MS });
+  return vi.waitFor(step, { timeout: PATIENCE_MILLISECONDS });
 }
 
 /** The number of the first line that holds `text`. */
@@ -20,7 +20,7 @@ export function lineIn(source: string, text: string) {
 
 export class Editor {
   constructor(readonly page: Page) {
-    page.setDefaultTimeout(PATIENCE_MS);
+    page.setDefaultTimeout(PATIENCE_MILLISECONDS);
   }
 
   /** The text editor that has, or last had, the keyboard. */
@@ -76,8 +76,8 @@ export class Editor {
     await eventually(async () => {
       if (await this.input.isVisible()) await this.input.press('Escape');
       await this.press('F1');
-      await this.input.fill(typed, { timeout: ATTEMPT_MS });
-      await this.row(label).waitFor({ timeout: ATTEMPT_MS });
+      await this.input.fill(typed, { timeout: ATTEMPT_MILLISECONDS });
+      await this.row(label).waitFor({ timeout: ATTEMPT_MILLISECONDS });
     });
     await this.row(label).click();
   }
@@ -106,8 +106,8 @@ export class Editor {
     const hover = this.page.locator(`${widget}:visible`, { hasText: expected }).first();
     await eventually(async () => {
       await this.moveMouseAway();
-      await this.token(line, text).hover({ timeout: ATTEMPT_MS });
-      await hover.waitFor({ timeout: ATTEMPT_MS });
+      await this.token(line, text).hover({ timeout: ATTEMPT_MILLISECONDS });
+      await hover.waitFor({ timeout: ATTEMPT_MILLISECONDS });
     });
     return hover;
   }

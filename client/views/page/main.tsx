@@ -6,9 +6,9 @@ import { connect } from './bridge';
 import { classes, Message } from './controls';
 import type { ViewProps } from './hooks';
 import { followSubject, manageKeyboard } from './keyboard';
-import { LanesView } from './lanes';
-import { MemoryView } from './memory';
-import { PressureView } from './pressure';
+import { LanesView } from './lanes/lanes';
+import { MemoryView } from './memory/memory';
+import { PressureView } from './pressure/pressure';
 import { WavesView } from './waves';
 
 const VIEWS: Record<ViewKind, { readonly View: FunctionComponent<ViewProps>; readonly invitation: string }> = {

@@ -7,7 +7,7 @@ import { classes, Entry, Message, Notice, Toolbar } from './controls';
 import { useAnswer, useNotices, useSize, type ViewProps } from './hooks';
 import { keepKeyboard } from './keyboard';
 import { withMargin } from './scrolling';
-import { longest, Table, type TableRow, widthOfText } from './table';
+import { longest, Table, type TableRow, widthOfText } from './table/table';
 
 const STATE_NAMES: readonly (readonly [WorkgroupState, string])[] = [
   ['finished', 'finished'],

@@ -1,7 +1,7 @@
 /** Where instructions lie along the pressure plot. */
-import type { Span } from '../../../core/debugger/views/model';
-import { partitionPoint } from '../../../core/support/partition-point';
-import { clamp } from './scrolling';
+import type { Span } from '../../../../core/debugger/views/model';
+import { partitionPoint } from '../../../../core/support/partition-point';
+import { clamp } from '../scrolling';
 
 const FEWEST_SHOWN = 16;
 

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { MemoryImage } from '../../../core/debugger/views/model';
-import { useSize } from './hooks';
-import { clamp } from './scrolling';
+import type { MemoryImage } from '../../../../core/debugger/views/model';
+import { useSize } from '../hooks';
+import { clamp } from '../scrolling';
 
 interface PictureProps {
   readonly image: MemoryImage;

@@ -1,10 +1,10 @@
 /** Draws the pressure chart and the live ranges, in a time that depends on the pixels more than on the code. */
-import type { Span } from '../../../core/debugger/views/model';
-import { countOf } from '../../../core/support/wording';
-import type { PressurePlot, RegisterCounts } from '../../../server/protocol';
-import type { Size } from './hooks';
+import type { Span } from '../../../../core/debugger/views/model';
+import { countOf } from '../../../../core/support/wording';
+import type { PressurePlot, RegisterCounts } from '../../../../server/protocol';
+import type { Size } from '../hooks';
+import { clamp, indexesOf } from '../scrolling';
 import { firstRangeFrom, peaksOf, rangeAround } from './plot-geometry';
-import { clamp, indexesOf } from './scrolling';
 
 export interface Scene extends Size {
   readonly plot: PressurePlot;
@@ -18,6 +18,7 @@ type Pen = CanvasRenderingContext2D;
 export const REGISTER_HEIGHT = 13;
 
 const MARGIN = { left: 44, right: 124, top: 14, bottom: 18 };
+const LABEL_GAP = 6;
 const TEXT_HEIGHT = 12;
 const TICK_DISTANCE = 110;
 const HEADROOM = 1.15;
@@ -69,7 +70,7 @@ export function drawRanges(canvas: HTMLCanvasElement, scene: Scene, rows: Span):
     const top = (row - rows.first) * REGISTER_HEIGHT;
     const current = rangeAround(register.ranges, scene.cursor);
     const middle = top + REGISTER_HEIGHT / 2;
-    write(pen, register.name, MARGIN.left - 6, middle, 'right', current ? 'foreground' : 'disabledForeground');
+    write(pen, register.name, MARGIN.left - LABEL_GAP, middle, 'right', current ? 'foreground' : 'disabledForeground');
     pen.fillStyle = colorOf(FILE_COLORS[register.file]);
     pen.globalAlpha = 0.45;
     for (const [left, right] of barsOf(scene, register.ranges))
@@ -78,7 +79,7 @@ export function drawRanges(canvas: HTMLCanvasElement, scene: Scene, rows: Span):
     if (!current) continue;
     for (const [left, right] of barsOf(scene, current)) pen.fillRect(left, top + 2, right - left, REGISTER_HEIGHT - 4);
     const [from, to] = current.map((index) => (scene.plot.lines[index] ?? 0) + 1);
-    write(pen, `${from}–${to}`, scene.width - MARGIN.right + 6, middle, 'left');
+    write(pen, `${from}–${to}`, scene.width - MARGIN.right + LABEL_GAP, middle, 'left');
   }
   drawCursor(pen, scene, scene.height);
 }
@@ -127,19 +128,18 @@ function drawSeries(
 
 /** The allocation comes first, so that no other label takes its place. */
 function drawLevels(pen: Pen, { plot, width }: Scene, yOf: (count: number) => number): void {
-  const levels = [
-    { count: plot.allocatedVectorRegisters, label: 'allocated', color: 'foreground', dashes: [1, 3] },
-    ...plot.levels.toReversed().map(({ vectorRegisters, waves }) => {
-      return {
-        count: vectorRegisters,
-        label: countOf(waves, 'wave'),
-        color: 'editorWarning-foreground',
-        dashes: [5, 4],
-      };
-    }),
-  ];
+  const allocated = plot.allocatedVectorRegisters;
+  const reached = plot.levels.find(({ vectorRegisters }) => vectorRegisters >= allocated);
+  const allocation = reached ? `allocated: ${countOf(reached.waves, 'wave')}` : 'allocated';
+  const steps = plot.levels.toReversed().map(({ vectorRegisters, waves }) => ({
+    count: vectorRegisters,
+    label: countOf(waves, 'wave'),
+    color: 'editorWarning-foreground',
+    dashes: [5, 4],
+  }));
+  const levels = [{ count: allocated, label: allocation, color: 'foreground', dashes: [1, 3] }, ...steps];
   const labelled = [yOf(0)];
-  write(pen, '0', MARGIN.left - 6, yOf(0), 'right');
+  write(pen, '0', MARGIN.left - LABEL_GAP, yOf(0), 'right');
   for (const { count, label, color, dashes } of levels.filter((level) => yOf(level.count) >= MARGIN.top / 2)) {
     const y = yOf(count);
     pen.globalAlpha = 0.6;
@@ -149,17 +149,8 @@ function drawLevels(pen: Pen, { plot, width }: Scene, yOf: (count: number) => nu
     pen.setLineDash([]);
     if (labelled.some((other) => Math.abs(other - y) < TEXT_HEIGHT)) continue;
     labelled.push(y);
-    const waves =
-      label === 'allocated' ? plot.levels.find((level) => level.vectorRegisters >= count)?.waves : undefined;
-    write(pen, String(count), MARGIN.left - 6, y, 'right');
-    write(
-      pen,
-      waves === undefined ? label : `${label}: ${countOf(waves, 'wave')}`,
-      width - MARGIN.right + 6,
-      y,
-      'left',
-      color,
-    );
+    write(pen, String(count), MARGIN.left - LABEL_GAP, y, 'right');
+    write(pen, label, width - MARGIN.right + LABEL_GAP, y, 'left', color);
   }
 }
 
@@ -170,7 +161,7 @@ function drawLineNumbers(pen: Pen, scene: Scene, floor: number): void {
   for (let index = shown.first; index < shown.first + shown.count; index += step) {
     write(pen, String((plot.lines[index] ?? 0) + 1), xOf(scene, index + 0.5), floor + MARGIN.bottom / 2 + 1, 'center');
   }
-  write(pen, 'line', width - MARGIN.right + 6, floor + MARGIN.bottom / 2 + 1, 'left');
+  write(pen, 'line', width - MARGIN.right + LABEL_GAP, floor + MARGIN.bottom / 2 + 1, 'left');
 }
 
 function drawCursor(pen: Pen, scene: Scene, bottom: number): void {

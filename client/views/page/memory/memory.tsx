@@ -1,15 +1,15 @@
 /** A buffer, LDS or scratch, as a table or an image. */
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { MEMORY_TYPES, type MemoryShape, type MemoryTable, type Span } from '../../../core/debugger/views/model';
-import { countOf } from '../../../core/support/wording';
-import { request } from './bridge';
-import { Button, Choice, classes, Entry, Message, Notice, Toolbar } from './controls';
-import { copyAsCsv } from './copy';
-import { type Notices, useAnswer, useNotices, usePreferences, type ViewProps } from './hooks';
+import { MEMORY_TYPES, type MemoryShape, type MemoryTable, type Span } from '../../../../core/debugger/views/model';
+import { countOf } from '../../../../core/support/wording';
+import { request } from '../bridge';
+import { Button, Choice, classes, Entry, Message, Notice, Toolbar } from '../controls';
+import { type Notices, useAnswer, useNotices, usePreferences, type ViewProps } from '../hooks';
+import { withMargin } from '../scrolling';
+import { copyAsCsv } from '../table/copy';
+import { longest, Table, widthOfText } from '../table/table';
 import { MemoryPicture } from './memory-picture';
-import { withMargin } from './scrolling';
-import { longest, Table, widthOfText } from './table';
 
 interface Preferences {
   readonly chosen: string;

@@ -1,7 +1,7 @@
-import { countOf } from '../../../core/support/wording';
-import { request } from './bridge';
+import { countOf } from '../../../../core/support/wording';
+import { request } from '../bridge';
+import type { Notices } from '../hooks';
 import { toCsv } from './csv';
-import type { Notices } from './hooks';
 
 /** `table` starts with its header. */
 export function copyAsCsv(table: Promise<readonly (readonly string[])[]>, rows: number, { attempt }: Notices): void {

@@ -1,16 +1,16 @@
 /** Registers and watches, lane by lane. */
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Cell, Format, LaneRow, Lanes, Span } from '../../../core/debugger/views/model';
-import { request } from './bridge';
-import { Button, classes, Entry, Message, Notice, Toolbar } from './controls';
-import { copyAsCsv } from './copy';
-import { useAnswer, useNotices, usePreferences, type ViewProps } from './hooks';
+import type { Cell, Format, LaneRow, Lanes, Span } from '../../../../core/debugger/views/model';
+import { request } from '../bridge';
+import { Button, classes, Entry, Message, Notice, Toolbar } from '../controls';
+import { useAnswer, useNotices, usePreferences, type ViewProps } from '../hooks';
+import { clamp, withMargin } from '../scrolling';
+import { copyAsCsv } from '../table/copy';
+import { longest, Table, type TableProps, type TableRow, widthOfText } from '../table/table';
+import type { Position } from '../table/table-cursor';
 import { LaneLabel } from './lane-label';
 import { MatrixView } from './matrix';
-import { clamp, withMargin } from './scrolling';
-import { longest, Table, type TableProps, type TableRow, widthOfText } from './table';
-import type { Position } from './table-cursor';
 
 interface Preferences {
   readonly watches: readonly string[];

@@ -1,8 +1,8 @@
 /** A table's cursor, its selected rows, and which part of it is in sight. */
 import type { RefObject } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { Span } from '../../../core/debugger/views/model';
-import { type Axis, clamp } from './scrolling';
+import type { Span } from '../../../../core/debugger/views/model';
+import { type Axis, clamp } from '../scrolling';
 
 export interface Position {
   readonly row: number;

@@ -1,16 +1,16 @@
 /** Pressure and live ranges along the kernel at the editor's cursor. */
 import type { VNode } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
-import type { Span } from '../../../core/debugger/views/model';
-import { countOf } from '../../../core/support/wording';
-import type { PressurePlot } from '../../../server/protocol';
-import { request } from './bridge';
-import { Button, Choice, Message, Toolbar } from './controls';
-import { useAnswer, useSize, useTheme, type ViewProps } from './hooks';
-import { takeStrayKeyboard } from './keyboard';
+import type { Span } from '../../../../core/debugger/views/model';
+import { countOf } from '../../../../core/support/wording';
+import type { PressurePlot } from '../../../../server/protocol';
+import { request } from '../bridge';
+import { Button, Choice, Message, Toolbar } from '../controls';
+import { useAnswer, useSize, useTheme, type ViewProps } from '../hooks';
+import { takeStrayKeyboard } from '../keyboard';
+import { Axis, clamp } from '../scrolling';
 import { drawChart, drawRanges, instructionAtPixel, REGISTER_HEIGHT, type Scene } from './plot-drawing';
 import { including, instructionAtLine, zoomed } from './plot-geometry';
-import { Axis, clamp } from './scrolling';
 
 interface Asked extends Pick<PressurePlot, 'routines'> {
   readonly line: number;

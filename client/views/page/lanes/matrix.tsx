@@ -1,13 +1,13 @@
 /** An operand of a matrix instruction, in rows and columns. */
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Matrix, Span } from '../../../core/debugger/views/model';
-import type { Subject } from '../messages';
-import { request } from './bridge';
-import { Button, classes, Message, Notice, Toolbar } from './controls';
-import { copyAsCsv } from './copy';
-import { useAnswer, useNotices } from './hooks';
-import { longest, Table, widthOfText } from './table';
+import type { Matrix, Span } from '../../../../core/debugger/views/model';
+import type { Subject } from '../../messages';
+import { request } from '../bridge';
+import { Button, classes, Message, Notice, Toolbar } from '../controls';
+import { useAnswer, useNotices } from '../hooks';
+import { copyAsCsv } from '../table/copy';
+import { longest, Table, widthOfText } from '../table/table';
 
 const FEWEST_CHARACTERS = 4;
 const LABEL_WIDTH = 96;

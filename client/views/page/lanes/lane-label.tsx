@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
-import { FORMATS, type Format, type LaneRow } from '../../../core/debugger/views/model';
-import { classes } from './controls';
+import { FORMATS, type Format, type LaneRow } from '../../../../core/debugger/views/model';
+import { classes } from '../controls';
 
 interface LaneLabelProps {
   readonly row: LaneRow;

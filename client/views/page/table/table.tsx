@@ -1,12 +1,12 @@
 /** A grid with a cursor that renders only the cells in sight. */
 import type { ComponentChildren, VNode } from 'preact';
 import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { Cell, Span } from '../../../core/debugger/views/model';
+import type { Cell, Span } from '../../../../core/debugger/views/model';
+import { classes } from '../controls';
+import { useSize } from '../hooks';
+import { takeStrayKeyboard } from '../keyboard';
+import { Axis, clamp, indexesOf } from '../scrolling';
 import { CellEditor } from './cell-editor';
-import { classes } from './controls';
-import { useSize } from './hooks';
-import { takeStrayKeyboard } from './keyboard';
-import { Axis, clamp, indexesOf } from './scrolling';
 import { destinationOf, type Position, useFollowing, useTableCursor } from './table-cursor';
 
 export interface TableCell extends Cell {
