@@ -39,7 +39,7 @@ export class ClientLink implements WorkspaceHost {
   private pushedSettings: unknown;
   private readonly lastSent = new WeakMap<
     OpenDocument,
-    { status: string; version: number; model: View['model'] | undefined }
+    { status: string; version: number; model: WeakRef<View['model']> | undefined }
   >();
 
   constructor(private readonly connection: Connection) {}
@@ -114,11 +114,11 @@ export class ClientLink implements WorkspaceHost {
 
     const status = statusOf(uri, view);
     const previous = this.lastSent.get(document);
-    this.lastSent.set(document, { status: JSON.stringify(status), version, model: view?.model });
+    this.lastSent.set(document, { status: JSON.stringify(status), version, model: view && new WeakRef(view.model) });
     if (previous?.status !== JSON.stringify(status))
       this.send(this.connection.sendNotification(Method.documentStatus, status));
     // After an edit the client asks again by itself, but not when a setting or another file has changed.
-    if (previous?.version === version && previous.model !== view?.model) this.askToRefresh();
+    if (previous?.version === version && previous.model?.deref() !== view?.model) this.askToRefresh();
   }
 
   publishFailure({ text }: OpenDocument, error: unknown): void {

@@ -140,6 +140,7 @@ describe('the analysis of a long file', () => {
       { message: expect.stringMatching(/^Only the syntax.*out of memory/) },
       { code: 'syntax/unknown-mnemonic' },
     ]);
+    expect(await document.ask('inlayHint', WHOLE_FILE)).toEqual([]);
     await document.edit(0, 's_nop 0');
     await vi.waitUntil(() => threads.length > 2, { timeout: 30_000 });
     expect(placesIn(await nextPush(() => threads[2].work()))).toEqual(['6002 wait/missing']);

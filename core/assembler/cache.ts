@@ -3,6 +3,8 @@ import { decode } from '../isa/decode';
 import type { Instruction } from '../isa/instruction';
 import type { Machine, Target, WaveSize } from '../isa/target';
 
+const MAX_DECODED = 50_000;
+
 export class AssemblyCache {
   private readonly parts = new Map<new () => object, object>();
   private readonly machines = new Map<string, Machine>();
@@ -36,5 +38,3 @@ export class AssemblyCache {
     return known.get(key);
   }
 }
-
-const MAX_DECODED = 200_000;

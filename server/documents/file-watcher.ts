@@ -1,10 +1,10 @@
-import { unwatchFile, watchFile } from 'node:fs';
+import { type StatsListener, unwatchFile, watchFile } from 'node:fs';
 
 const POLL_INTERVAL_MS = 500;
 
 /** Polls, since that works in every editor, outside the workspace, and for a file that doesn't exist yet. */
 export class FileWatcher {
-  private readonly listeners = new Map<string, () => void>();
+  private readonly listeners = new Map<string, StatsListener>();
 
   constructor(private readonly onChange: (path: string) => void) {}
 
@@ -16,7 +16,10 @@ export class FileWatcher {
     }
     for (const path of paths) {
       if (this.listeners.has(path) || path.includes('\0')) continue;
-      const listener = (): void => this.onChange(path);
+      const listener: StatsListener = (current, previous) => {
+        // Node reports a missing file once at the start, with no times on either side.
+        if (current.ctimeMs !== 0 || previous.ctimeMs !== 0) this.onChange(path);
+      };
       watchFile(path, { interval: POLL_INTERVAL_MS, persistent: false }, listener);
       this.listeners.set(path, listener);
     }

@@ -61,8 +61,7 @@ export class OpenDocument {
   }
 
   rebuild({ readFile, ...options }: SourceOptions): void {
-    const previous = this.build?.model;
-    const earlier = { cache: this.cache, memos: previous?.program.memos, mainFile: previous?.mainFile };
+    const earlier = { cache: this.cache, ...this.build?.model.reusable };
     // If assembling fails, there must be no build of another text.
     this.build = undefined;
     const source = { path: this.path, text: this.text.getText() };

@@ -32,7 +32,8 @@ const NO_CHANGE = { range: Range.create(0, 0, 0, 0), text: '' };
 export class Workspace {
   private readonly documents = new Map<string, OpenDocument>();
   private readonly chosenTargets = new Map<string, string>();
-  private readonly published = new WeakMap<OpenDocument, { build: Build | undefined; version: number }>();
+  /** The builds are held weakly, so that an old one can go while the next is made. */
+  private readonly published = new WeakMap<OpenDocument, { build: WeakRef<Build> | undefined; version: number }>();
   private readonly watcher = new FileWatcher((path) => this.invalidate(path));
   private readonly waiting: (() => void)[] = [];
   private settingsLoaded: Promise<void> = Promise.resolve();
@@ -225,18 +226,23 @@ export class Workspace {
   }
 
   private publishIfChanged(document: OpenDocument): void {
-    const current = { build: this.buildServing(document), version: document.text.version };
+    const build = this.buildServing(document);
     const previous = this.published.get(document);
-    if (previous !== undefined && previous.build === current.build && previous.version === current.version) return;
-    this.published.set(document, current);
+    const isSameBuild = build === undefined ? previous?.build === undefined : previous?.build?.deref() === build;
+    if (isSameBuild && previous?.version === document.text.version) return;
+    this.notePublished(document, build);
     this.host.publish(document, this.viewOf(document));
+  }
+
+  private notePublished(document: OpenDocument, build: Build | undefined): void {
+    this.published.set(document, { build: build && new WeakRef(build), version: document.text.version });
   }
 
   private guard(document: OpenDocument, work: () => void): void {
     try {
       work();
     } catch (error) {
-      this.published.set(document, { build: document.build, version: document.text.version });
+      this.notePublished(document, document.build);
       this.host.publishFailure(document, error);
     }
   }

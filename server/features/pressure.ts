@@ -19,8 +19,8 @@ const IS_SHOWN: Readonly<Record<Settings['pressureHints'], (line: LinePressure) 
   off: () => false,
 };
 
-export function pressureHints({ model, file, settings }: View, { start, end }: Range): InlayHint[] {
-  if (settings.pressureHints === 'off') return [];
+export function pressureHints({ model, file, settings, failure }: View, { start, end }: Range): InlayHint[] {
+  if (settings.pressureHints === 'off' || failure !== undefined) return [];
   const lines = pressureByLine(model, file.path, start.line, Math.min(end.line, file.lines.length - 1));
   return lines.filter(IS_SHOWN[settings.pressureHints]).map(({ line, counts, isPeak }) => ({
     position: endOfLine(file.lines, line),
@@ -80,7 +80,9 @@ function abbreviate({ vgprs, agprs, sgprs }: RegisterCounts): string {
   return agprs > 0 ? `${vgprs}v ${agprs}a ${sgprs}s` : `${vgprs}v ${sgprs}s`;
 }
 
-function routinesIn({ model, file }: View): { routine: Routine; head: SourceRange }[] {
+function routinesIn({ model, file, failure }: View): { routine: Routine; head: SourceRange }[] {
+  // What the analysis thread could not survive would end the whole server here.
+  if (failure !== undefined) return [];
   return model.program.routines.flatMap((routine) => {
     const head = routine.source.end > routine.source.first ? headOf(model, routine.source, file.path) : undefined;
     return head === undefined ? [] : [{ routine, head }];

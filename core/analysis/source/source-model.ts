@@ -57,6 +57,11 @@ export class SourceModel {
     return this.program.assembly;
   }
 
+  /** It holds on to nothing else of this version. */
+  get reusable(): Reusable {
+    return { memos: this.program.memos, mainFile: this.mainFile };
+  }
+
   get allFiles(): SourceFile[] {
     return [...this.files.values()];
   }

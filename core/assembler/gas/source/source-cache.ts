@@ -18,7 +18,7 @@ export interface ParsedFile {
 
 type Lines = Omit<ParsedFile, 'path' | 'text'>;
 
-const MIN_STATEMENTS_KEPT = 50_000;
+const MIN_STATEMENTS_KEPT = 5000;
 const MAX_STATEMENTS_FROM_MACROS = 400_000;
 
 export class SourceCache {
