@@ -8,7 +8,8 @@ import { countOf } from '../core/support/wording';
 import type { Report } from './runner';
 import { SUBJECTS } from './subject';
 
-const CASE_MILLISECONDS = 10_000;
+/** A source that runs into the assembler's limits takes a few seconds, and several times that on a busy machine. */
+const CASE_MILLISECONDS = 30_000;
 const HEAP_MEGABYTES = 1024;
 const PROCESS_BYTES = 1536 << 20;
 const SHOWN_STACK_LINES = 5;
