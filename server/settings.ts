@@ -1,8 +1,9 @@
-import { isAbsolute } from 'node:path';
+import { homedir } from 'node:os';
+import { isAbsolute, resolve } from 'node:path';
 import * as v from 'valibot';
 import { URI } from 'vscode-uri';
 import type { SourceOptions } from '../core/assembler/assembly';
-import { includeFolders } from './include-paths';
+
 import { DEFAULT_SETTINGS, type Settings } from './protocol';
 
 /** Editors don't enforce a setting's type, so each one that is wrong falls back on its default. */
@@ -32,4 +33,10 @@ export function sourceOptionsOf(settings: Settings, path: string, folder: string
     defines: settings.defines,
     silence: settings.silence,
   };
+}
+
+function includeFolders(paths: readonly string[], folder: string): string[] {
+  const expand = (path: string): string =>
+    path.replace('${workspaceFolder}', () => folder).replace(/^~(?=[/\\]|$)/, homedir);
+  return paths.map((path) => resolve(folder, expand(path)));
 }

@@ -215,3 +215,8 @@ test("another processor's assembly has no code and no diagnostics", () => {
     instructions: [],
   });
 });
+
+test('a version 2 header suggests a target without a unified register file', () => {
+  const text = '.amdgpu_hsa_kernel k\nk:\n.amd_kernel_code_t\n.end_amd_kernel_code_t\ns_endpgm';
+  expect(assemble({ path: 'k.s', text }).machine.target.name).toBe('gfx908');
+});

@@ -6,7 +6,7 @@ import { countOf } from '../../support/wording';
 import { kernargOffsetOf } from '../kernel-arguments';
 import type { Program } from '../program';
 import type { Routine } from '../routine';
-import { checkRegisterCounts } from './registers';
+import { checkRegisterCounts, checkSpareRegisters } from './registers';
 import { atField, atInstruction, statedValue } from './stated';
 import { registersUsedBy, usageOf } from './usage';
 
@@ -18,7 +18,11 @@ export function checkDescriptor(routine: Routine, program: Program): Diagnostic[
   const { abi, dialect, diagnostics } = routine.assembly;
   // Other ABIs leave part of the set-up to the driver, and a descriptor that is refused holds no true values.
   if (kernel === undefined || abi !== 'hsa' || diagnostics.some(({ code }) => code === 'syntax/descriptor')) return [];
-  const counts = checkRegisterCounts(routine, kernel, registersUsedBy(program, routine));
+  const usage = registersUsedBy(program, routine);
+  const counts = [
+    ...checkRegisterCounts(routine, kernel, usage),
+    ...checkSpareRegisters(routine, kernel, usage, program),
+  ];
   // An SP3 shader states nothing about memory.
   if (dialect === 'sp3') return counts;
   const others = [checkAlignment, checkWaveSize, checkLds, checkScratch, checkKernarg, checkAgreement];

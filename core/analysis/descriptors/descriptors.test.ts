@@ -73,3 +73,11 @@ test('a descriptor needs its alignment', () => {
     { code: 'descriptor/alignment', message: expect.stringMatching(/64 bytes, but this is 4 past/) },
   ]);
 });
+
+test('spare registers get a hint only if they cost a wave, and nothing unknown may use them', () => {
+  expect(check('v_mov_b32 v34, 0', 'gfx906', { next_free_vgpr: 40 })).toEqual([
+    'hint: Set .amdhsa_next_free_vgpr to 35',
+  ]);
+  expect(check('v_mov_b32 v4, 0', 'gfx906', { next_free_vgpr: 24 })).toEqual([]);
+  expect(check('v_mov_b32 v34, 0\ns_swappc_b64 s[2:3], s[0:1]', 'gfx906', { next_free_vgpr: 40 })).toEqual([]);
+});

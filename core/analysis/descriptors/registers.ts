@@ -1,11 +1,14 @@
 /** The registers that a kernel names, against those that its descriptor and metadata count. */
 import type { SourceKernel } from '../../assembler/assembly';
-import type { Target } from '../../isa/target';
+import { descriptorVgprGranule, type Target } from '../../isa/target';
 import { alignUp } from '../../object/bytes';
 import type { KernelDescriptor } from '../../object/descriptor';
 import { ACCUM_GRANULE } from '../../object/descriptor-fields';
 import type { Diagnostic } from '../../support/diagnostic';
 import { countOf } from '../../support/wording';
+import type { Program } from '../program';
+import { occupancyOf } from '../resources/occupancy';
+import { resourcesOf } from '../resources/resources';
 import type { Routine } from '../routine';
 import { atField, atInstruction, type Corrections, statedValue } from './stated';
 import type { Extent, RegisterUsage } from './usage';
@@ -30,6 +33,29 @@ export function checkRegisterCounts(routine: Routine, kernel: SourceKernel, usag
     ...checkDemand(routine, vectorDemand(kernel, usage)),
     ...checkScalars(routine, kernel, usage),
     ...checkMetadataCounts(routine, usage),
+  ];
+}
+
+/** Where the descriptor alone keeps waves off the SIMD. Code that can't be followed may use the spare registers. */
+export function checkSpareRegisters(
+  routine: Routine,
+  kernel: SourceKernel,
+  usage: RegisterUsage,
+  program: Program,
+): Diagnostic[] {
+  const { machine, footprints } = routine.graph;
+  const { accumOffset = 0, workItemIds, vgprs: allocated } = kernel.descriptor;
+  const value = Math.max(vectorDemand(kernel, usage).needed, accumOffset, workItemIds);
+  const stated = statedValue(routine, 'next_free_vgpr')?.value;
+  if (stated === undefined || value > allocated - descriptorVgprGranule(machine)) return [];
+  if (footprints.some(({ isOpaque, flow }) => isOpaque || flow === 'indirectJump')) return [];
+
+  const { demand, occupancy } = resourcesOf(program, routine);
+  const { waves } = occupancyOf({ ...demand, vectorRegisters: value }, machine);
+  if (waves <= occupancy.waves) return [];
+  const message = `the code needs ${value} of these ${stated} vector registers, and with that ${waves} waves fit on a SIMD, not ${occupancy.waves}`;
+  return [
+    atField(routine, { severity: 'hint', code: 'descriptor/spare-vgprs', message }, { field: 'next_free_vgpr', value }),
   ];
 }
 

@@ -11,17 +11,19 @@ export function describeCounts({ vgprs, agprs, sgprs }: RegisterCounts): string 
 }
 
 /** `4 of 10 waves per SIMD, limited by VGPRs: free 6 VGPRs for 5 waves` */
-export function describeOccupancy({ occupancy, agprs }: Resources): string {
+export function describeOccupancy({ occupancy, agprs, demand, spareVectorRegisters }: Resources): string {
   const { waves, maximum, limitedBy, nextStep } = occupancy;
   const figure = `${waves} of ${maximum} waves per SIMD`;
   if (limitedBy.length === 0) return figure;
 
+  const { smallest, largest } = demand.workgroupSizes;
+  const sizes = smallest === largest ? `${largest}` : `up to ${largest}`;
   const vectorUnit = agprs > 0 ? 'vector register' : 'VGPR';
   const names: Record<Occupancy['limitedBy'][number], string> = {
-    vectorRegisters: `${vectorUnit}s`,
+    vectorRegisters: `${vectorUnit}s${spareVectorRegisters > 0 ? ` (the descriptor asks for ${demand.vectorRegisters})` : ''}`,
     sgprs: 'SGPRs',
-    ldsBytes: 'LDS',
-    workgroupSize: 'the workgroup size',
+    ldsBytes: `LDS (in workgroups of ${sizes})`,
+    workgroupSize: `the workgroup size (${sizes})`,
   };
   const limit = `${figure}, limited by ${limitedBy.map((resource) => names[resource]).join(' and ')}`;
   if (nextStep === undefined) return limit;

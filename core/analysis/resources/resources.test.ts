@@ -21,7 +21,7 @@ test('occupancy names its limit and the way to the next step', () => {
     '9 of 10 waves per SIMD, limited by VGPRs and SGPRs: free 4 VGPRs and 4 SGPRs for 10 waves',
   );
   expect(occupancy('gfx900', 's_endpgm', '.amdhsa_group_segment_fixed_size 40000')).toBe(
-    '4 of 10 waves per SIMD, limited by LDS: free 7232 LDS bytes for 8 waves',
+    '4 of 10 waves per SIMD, limited by LDS (in workgroups of up to 1024): free 7232 LDS bytes for 8 waves',
   );
 });
 

@@ -25,6 +25,8 @@ export interface Resources extends RegisterCounts {
   readonly codeBytes: number;
   /** What the descriptor asks for, or what the code uses if that is more. It decides the occupancy. */
   readonly demand: Demand;
+  /** Those of the demand that the code doesn't use. */
+  readonly spareVectorRegisters: number;
   readonly occupancy: Occupancy;
 }
 
@@ -43,8 +45,9 @@ export function resourcesOf(program: Program, routine: Routine): Resources {
   const reserved = reservedSgprs(used, kernel, targetId);
   const sgprs = extentOf(sgprSlots(target)) + reserved;
   const ldsBytes = kernel?.descriptor.groupSegmentSize ?? 0;
+  const usedVectors = vectorRegisterDemand(vgprs, agprs, target);
   const demand = {
-    vectorRegisters: Math.max(vectorRegisterDemand(vgprs, agprs, target), requestedVectorRegisters(kernel)),
+    vectorRegisters: Math.max(usedVectors, requestedVectorRegisters(kernel)),
     sgprs: Math.max(sgprs, requestedSgprs(kernel, reserved)),
     ldsBytes,
     workgroupSizes: workgroupSizesOf(kernel),
@@ -52,7 +55,8 @@ export function resourcesOf(program: Program, routine: Routine): Resources {
   };
   const scratchBytes = kernel?.descriptor.privateSegmentSize ?? 0;
   const occupancy = occupancyOf(demand, machine);
-  return { vgprs, agprs, sgprs, ldsBytes, scratchBytes, codeBytes: size, demand, occupancy };
+  const spareVectorRegisters = demand.vectorRegisters - usedVectors;
+  return { vgprs, agprs, sgprs, ldsBytes, scratchBytes, codeBytes: size, demand, spareVectorRegisters, occupancy };
 }
 
 /** The routine, and all that it may call, however indirectly. */

@@ -9,6 +9,7 @@ import type { Statement } from './source/statement';
 interface Evidence {
   readonly mnemonics: readonly string[];
   readonly descriptorFields: readonly string[];
+  readonly hasVersion2Header: boolean;
   /** A line of each shape. Where mnemonics leave a choice, `vcc_lo`, `sc0` or an odd register pair may decide. */
   readonly samples: readonly Statement[];
 }
@@ -25,7 +26,7 @@ export class TargetInference {
 
   /** Nothing if no target fits better than another. */
   infer(lines: Iterable<Statement>): Target | undefined {
-    const { mnemonics, descriptorFields, samples } = this.collectEvidence(lines);
+    const { mnemonics, descriptorFields, hasVersion2Header, samples } = this.collectEvidence(lines);
     const byNames = bestTargets(PREFERRED_TARGETS, (target) => {
       const unknown = mnemonics.filter((name) => !hasMnemonic(target, name));
       return unknown.length + descriptorMisfits(target, descriptorFields);
@@ -35,7 +36,9 @@ export class TargetInference {
       if (descriptorFields.includes('wavefront_size32')) machines.push({ target, waveSize: 64 });
       return samples.filter((sample) => !machines.some((machine) => this.isValid(sample, machine))).length;
     });
-    const best = bestByOwnNames(byOperands, mnemonics);
+    // A version 2 header can't say where the AGPRs start, so it is hardly meant for a unified file.
+    const isTooNew = ({ features }: Target): number => Number(hasVersion2Header && features.has('unifiedVectorFile'));
+    const best = bestTargets(bestByOwnNames(byOperands, mnemonics), isTooNew);
     return best.length === PREFERRED_TARGETS.length ? undefined : best[0];
   }
 
@@ -54,6 +57,7 @@ export class TargetInference {
     return {
       mnemonics: [...new Set(instructions.map(({ name }) => name.toLowerCase()))],
       descriptorFields: fields.map((name) => name.slice(DESCRIPTOR_PREFIX.length)),
+      hasVersion2Header: byShape.has('.amd_kernel_code_t'),
       samples: instructions.filter(({ text }) => !text.includes('\\')).slice(0, MAX_SAMPLES),
     };
   }
