@@ -36,8 +36,10 @@ export function start(name: string, digest: string): void {
   script.runInThisContext()(require, path, __dirname, pathToFileURL(path).href);
 }
 
-/** Each command has a cache of its own, so that it loads only what it uses. */
+/** Each kind of work has flags and a cache of its own, so that it loads only what it uses. */
 function purposeOf(name: string): string {
   const command = process.argv[2] ?? '';
-  return name === 'cli' && /^[a-z]{1,16}$/.test(command) ? command : name;
+  if (name !== 'cli' || !/^[a-z]{1,16}$/.test(command)) return name;
+  // The sanitizer is JavaScript that runs for long.
+  return process.argv.includes('--sanitize') ? 'sanitize' : command;
 }

@@ -1,9 +1,12 @@
 /** V8's flags for each command. Cached code is tied to them, so they are set before it is loaded, and nowhere else. */
 import { setFlagsFromString } from 'node:v8';
 
+/** Assembling and translating are over before deeply inlined JavaScript would pay for its compilation. */
+const SHALLOW_INLINING = '--max-inlined-bytecode-size-cumulative=150';
+
 const FLAGS = new Map([
-  // It is over before deeply inlined JavaScript would pay for its compilation.
-  ['check', '--max-inlined-bytecode-size-cumulative=150'],
+  ['check', SHALLOW_INLINING],
+  ['run', SHALLOW_INLINING],
   // Each edit leaves an assembly behind, and by itself V8 lets a heap grow fourfold before it collects them.
   ['lsp', '--heap-growing-percent=30'],
 ]);

@@ -9,6 +9,10 @@ import { type Instruction, operandWithRole, sizeInBytes } from '../../isa/instru
 import { accessesOf } from '../../isa/semantics/accesses';
 import { partitionPoint } from '../../support/partition-point';
 import type { EngineOptions } from './engine';
+import { MemoryView } from './memory/view';
+
+/** The top six bits of every LDS instruction, in all generations. */
+const LDS_PREFIX = 0b110110;
 
 /**
  * Says whether a wave gives way just before the instruction at `pc`. That depends on nothing but the code,
@@ -16,11 +20,9 @@ import type { EngineOptions } from './engine';
  */
 export function courtesiesOf(options: EngineOptions): (pc: number) => boolean {
   let courtesies: ReadonlySet<number> | undefined;
-  return (pc) => {
-    // Only code that uses the LDS pays for the search.
-    const instruction = decode(options.machine, new Uint32Array(options.memory.buffer, pc, 2), 0);
-    return isLdsInstruction(instruction) && (courtesies ??= findCourtesies(options)).has(pc);
-  };
+  const memory = new MemoryView(options.memory);
+  // Only code that uses the LDS pays for the search.
+  return (pc) => memory.word(pc) >>> 26 === LDS_PREFIX && (courtesies ??= findCourtesies(options)).has(pc);
 }
 
 function isLdsInstruction(instruction: Instruction | undefined): instruction is Instruction {

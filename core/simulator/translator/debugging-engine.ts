@@ -4,9 +4,10 @@
  */
 import { WaveField } from '../layout';
 import { type Engine, type EngineOptions, Exit } from './engine';
+import type { InstructionReader } from './instruction-reader';
 import { MemoryView } from './memory/view';
 import { Strides } from './strides';
-import { type InstructionReader, TranslatingEngine } from './translating-engine';
+import { TranslatingEngine } from './translating-engine';
 
 /** Strides would slow the first stop, so they begin after this many instructions for each that was translated. */
 const FUEL_PER_TRANSLATION = 1000;

@@ -9,6 +9,7 @@ import { Workspace } from './emit/workspace';
 import { type Engine, type EngineOptions, Exit } from './engine';
 import type { Step } from './flow/block-builder';
 import { findRegion, type RegionBlock, type RegionShape } from './flow/region';
+import type { InstructionReader } from './instruction-reader';
 import { MemoryView } from './memory/view';
 import { RegionProfile } from './profile';
 import type { Strides } from './strides';
@@ -16,9 +17,6 @@ import { optimiseRegion } from './versions';
 import { hasFusedMultiplyAdd } from './wasm/features';
 import { ModuleBuilder } from './wasm/module';
 import { Routines } from './wasm/routines';
-
-/** What the instruction that starts with `words` does, at `pc` and under a value of MODE. */
-export type InstructionReader = (words: readonly number[], pc: number, mode: number) => Step;
 
 /** Large enough to hold most loops, and small enough for V8's optimising compiler to be quick. */
 const FUSED: RegionShape = { instructions: 600, joins: () => true };
@@ -156,7 +154,6 @@ export class TranslatingEngine implements Engine {
 
   private readStep(pc: number, mode: number): Step | undefined {
     const length = Math.min(this.codeWordsAt(pc), LONGEST_INSTRUCTION_WORDS);
-    const words = Array.from({ length }, (_, index) => this.memory.word(pc + index * 4));
-    return length === 0 ? undefined : this.readInstruction(words, pc, mode);
+    return length === 0 ? undefined : this.readInstruction(this.memory.words(pc, length), pc, mode);
   }
 }

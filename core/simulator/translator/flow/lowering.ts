@@ -28,6 +28,7 @@ export class Lowering {
 
   lower(primitive: Primitive, assumption?: Node): Node {
     if (primitive.op === 'constant') return this.graph.constant(primitive.type, primitive.bits);
+    if (primitive.op === 'scalar' || primitive.op === 'vector') return this.lowerRegister(primitive, assumption);
     let known = this.known.get(assumption);
     if (!known) {
       known = new Map();
@@ -79,12 +80,15 @@ export class Lowering {
     return this.lower(isUsual ? quick(standIn) : general, assumption);
   }
 
+  private lowerRegister({ op, args: [index] }: Operation, assumption: Node | undefined): Node {
+    if (!index) throw new Error('a register has no index');
+    if (op === 'scalar') return this.read(op, this.lower(index));
+    const value = this.read('vector', this.lower(index));
+    return assumption ? assuming(assumption, value) : value;
+  }
+
   private lowerOperation({ op, type, args, rare }: Operation, assumption: Node | undefined): Node {
     const [first, second] = args;
-    if (first && (op === 'scalar' || op === 'vector')) {
-      const value = this.read(op, this.lower(first));
-      return assumption && op === 'vector' ? assuming(assumption, value) : value;
-    }
     // Other lanes look at these, so this lane's mask says nothing about them.
     if (first && op === 'ballot') return this.graph.operation(op, type, this.lower(first));
     if (first && second && op === 'fromLane') {

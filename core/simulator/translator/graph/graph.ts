@@ -94,7 +94,7 @@ export class Graph {
   ): Node {
     const awaitsLanes = uniform && (op === 'ballot' || args.some((arg) => arg.awaitsLanes));
     this.users.push([]);
-    return { id: this.size++, op, type, args, bits, compute, uniform, awaitsLanes };
+    return { id: this.size++, op, type, args, bits, compute, uniform, awaitsLanes, lastWalk: 0 };
   }
 }
 

@@ -15,6 +15,8 @@ export interface Node {
   readonly uniform: boolean;
   /** Whether it is uniform but known only after a pass over the lanes. */
   readonly awaitsLanes: boolean;
+  /** The number of the last walk that came here. That is much cheaper than a set for each walk. */
+  lastWalk: number;
 }
 
 export function argument(node: Node, position: number): Node {
@@ -74,13 +76,18 @@ export function isSameComputation(first: Node, second: Node, matched = new Map<N
   return isSame;
 }
 
-/** Calls `visit` once for each node under `roots`, and goes into its arguments if that returns true. */
+let walkCount = 0;
+
+/**
+ * Calls `visit` for each node under `roots`, and goes into its arguments if that returns true. It comes to a node
+ * once, or again if `visit` has walked there in between.
+ */
 export function walk(roots: Iterable<Node>, visit: (node: Node) => boolean): void {
-  const seen = new Set<Node>();
+  const number = ++walkCount;
   const enter = (node: Node): void => {
-    if (seen.has(node)) return;
-    seen.add(node);
-    if (visit(node)) node.args.forEach(enter);
+    if (node.lastWalk === number) return;
+    node.lastWalk = number;
+    if (visit(node)) for (const arg of node.args) enter(arg);
   };
   for (const root of roots) enter(root);
 }

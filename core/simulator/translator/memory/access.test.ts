@@ -88,3 +88,17 @@ describe.each(MODES)('in %s mode', (mode) => {
     expect(inScratch(body)).toEqual(LANES.map((lane) => 2 * lane));
   });
 });
+
+test.each([
+  ['gfx90a', 0x0000_1234],
+  ['gfx90a:sramecc-', 0xffff_1234],
+  ['gfx906:sramecc+', 0x0000_1234],
+])('on %s, loading half of a register full of ones leaves %i', (target, expected) => {
+  const text = 'v_mov_b32 v1, 0\nv_mov_b32 v2, -1\nglobal_load_short_d16 v2, v1, s[0:1]';
+  const { vector } = runAssembly(text, {
+    target,
+    registers: { 's[0:1]': '&a' },
+    buffers: { a: Uint16Array.of(0x1234) },
+  });
+  expect(vector('v2')[0]).toBe(expected);
+});
