@@ -6,6 +6,7 @@ import * as v from 'valibot';
 import { describeError } from '../core/debugger/describe-error';
 import type { DebuggerEvent, LaunchRequest } from '../core/debugger/model';
 import { UserError } from '../core/support/errors';
+import { describeMalformed } from '../core/support/malformed';
 import { BreakpointRequests } from './breakpoint-requests';
 import { type DebuggerThread, RemoteDebugger } from './channel';
 import type { Client } from './convert';
@@ -41,6 +42,9 @@ const CAPABILITIES: DebugProtocol.Capabilities = {
   supportsRestartRequest: true,
   supportsTerminateRequest: true,
 };
+
+/** The adapter sends no requests, so it is sent no responses. */
+const anyRequest = v.object({ type: v.literal('request'), seq: v.number(), command: v.string() });
 
 const initializeArguments = v.object({
   linesStartAt1: optional(v.boolean()),
@@ -116,6 +120,12 @@ export class Adapter extends ProtocolServer {
   async launched(): Promise<RemoteDebugger | undefined> {
     const isLoaded = await this.launch?.isLoaded;
     return isLoaded && !this.launch?.request.noDebug && !this.hasEnded ? this.remote : undefined;
+  }
+
+  override handleMessage(message: DebugProtocol.ProtocolMessage): void {
+    const result = v.safeParse(anyRequest, message, { abortEarly: true });
+    if (result.success) super.handleMessage(message);
+    else this.events.print('stderr', `${describeMalformed(result.issues[0])}\n`);
   }
 
   protected override dispatchRequest(request: DebugProtocol.Request): void {

@@ -8,5 +8,7 @@ export function serveDap(): void {
   const adapter = new Adapter(startThread, () => process.stdout.write('', () => process.exit()));
   // The library waits for the input to close, and a file only ends.
   process.stdin.on('end', () => process.stdin.destroy());
+  // Dying at once would leave a compiler running, or a buffer half saved.
+  for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.once(signal, () => process.stdin.destroy());
   adapter.start(process.stdin, process.stdout);
 }
