@@ -1,15 +1,13 @@
 /** All that a front end can ask of the debugger. Everything that goes in or out is plain data. */
 import { resolve } from 'node:path';
-import { needsDraft } from '../launch/draft';
 import { isWholeProgram } from '../launch/hip/recognise';
-import { loadProgram, type Program } from '../launch/program';
+import type { Program } from '../launch/program';
 import { type Launch, parseLaunch } from '../launch/schema';
 import { UserError } from '../support/errors';
 import { CompileError, parseCompilerMessages } from '../toolchain/messages';
 import { Breakpoints } from './breakpoints/breakpoints';
 import { sumByLine } from './control/count';
-import { createDebuggee, type Debuggee } from './debuggee';
-import { completeLaunch, describeDraft, guessKernel, type KernelChoice } from './drafting';
+import type { Debuggee } from './debuggee';
 import { Tally } from './execution/tally';
 import type { Style } from './expression/format';
 import { Inspector } from './inspector';
@@ -17,16 +15,11 @@ import type * as model from './model';
 import { HOST_THREAD } from './model';
 import { Output } from './output';
 import { listInstructions, pcOfReference } from './program/disassembly';
-import { Session, type SessionListener } from './session';
+import { Session } from './session';
+import { SingleKernel } from './single-kernel';
+import type { Ending, Stage } from './stage';
 import type { ViewName, ViewQuery } from './views/model';
 import type { WholeProgram } from './whole-program';
-
-interface Loaded {
-  readonly request: model.LaunchRequest;
-  /** As the user gave it. */
-  readonly launch: Launch;
-  readonly program: Program;
-}
 
 interface Active {
   readonly session: Session;
@@ -40,20 +33,14 @@ const HOST_FRAME: model.FrameView = {
   address: undefined,
 };
 
-const EXIT_SUCCESS = 0;
-const EXIT_FAULT = 1;
-
 /** After this long, a command that usually answers at once shows as running, so that it can be paused. */
 const PATIENCE_MILLISECONDS = 250;
 
 export class Debugger {
   private readonly output: Output;
-  private loaded: Loaded | undefined;
-  /** The launch of one kernel, with whatever was drafted. */
-  private single: Launch | undefined;
   private whole: WholeProgram | undefined;
-  /** Runs a whole program, and gives its exit status. */
-  private startProgram: (() => Promise<number>) | undefined;
+  /** Runs what has been launched. */
+  private run: ((signal: AbortSignal) => Promise<void>) | undefined;
   private readonly closing = new AbortController();
   private unfinished: Promise<unknown> | undefined;
   private active: Active | undefined;
@@ -64,6 +51,15 @@ export class Debugger {
   private isCounting = false;
   /** Of all dispatches so far. */
   private counts: readonly model.LineCount[] = [];
+  private readonly stage: Stage = {
+    enter: (debuggee, ending) => this.enter(debuggee, ending),
+    leave: () => this.leave(),
+    codeChanged: () => this.announceBreakpoints(),
+    track: (work) => {
+      this.unfinished = work.catch(() => {});
+      return work;
+    },
+  };
 
   constructor(send: (event: model.DebuggerEvent) => void) {
     this.output = new Output(send);
@@ -76,7 +72,9 @@ export class Debugger {
     this.isCounting = request.counts ?? false;
     try {
       const isWhole = isWholeProgram(launch, request.text);
-      const programs = isWhole ? await this.track(this.loadWhole(request, launch)) : [this.loadKernel(request, launch)];
+      const programs = isWhole
+        ? await this.stage.track(this.loadWhole(request, launch))
+        : [this.loadKernel(request, launch)];
       const warnings = programs.flatMap((program) => (program.compilation ? program.warnings : []));
       if (programs[0]?.compilation) this.reportCompilation(warnings.join('\n'));
     } catch (error) {
@@ -93,23 +91,8 @@ export class Debugger {
   }
 
   async start(): Promise<void> {
-    const { loaded, startProgram } = this;
-    if (startProgram) return this.output.emit({ kind: 'exited', exitCode: await this.track(startProgram()) });
-    if (!loaded) throw new UserError('nothing has been launched');
-    const choice = this.chooseKernel(loaded);
-    if (choice) this.output.print('console', choice.explanation);
-    if (loaded.request.noDebug) return this.runFreely(loaded, choice);
-    if (choice && choice.name !== this.single?.kernel) this.activate(loaded, choice);
-
-    const { session } = this.current;
-    const launch = this.single ?? loaded.launch;
-    const { problem } = session.run.sourceMap;
-    if (problem) this.output.print('console', `The program is debugged in its disassembly, because ${problem}.`);
-    const isDraft = needsDraft(loaded.launch);
-    if (isDraft) this.announceDraft(loaded.launch, launch);
-    // Generated assembly can have no breakpoints before it has been shown.
-    const isUnfamiliar = isDraft || loaded.program.generatedPath !== undefined;
-    return session.start(launch.stopOnEntry ?? (isUnfamiliar && !session.run.breakpoints.canStop));
+    if (!this.run) throw new UserError('nothing has been launched');
+    await this.run(this.closing.signal);
   }
 
   /** Replaces a group, such as those of one file. */
@@ -243,80 +226,40 @@ export class Debugger {
     return this.active;
   }
 
-  private chooseKernel({ launch, program, request }: Loaded): KernelChoice | undefined {
-    if (launch.kernel !== undefined || !needsDraft(launch)) return undefined;
-    const run = this.active?.session.run;
-    const addresses = run?.breakpoints.addresses.map((pc) => pc - run.dispatch.plan.image.start) ?? [];
-    return guessKernel(program, addresses, request.cursorLine);
-  }
-
   private loadKernel(request: model.LaunchRequest, launch: Launch): Program {
-    const loaded = { request, launch, program: loadProgram(launch, request.text, request.noDebug ? 'run' : 'debug') };
-    this.loaded = loaded;
-    if (request.noDebug) return loaded.program;
-    for (const warning of loaded.program.warnings) this.output.print('stderr', warning);
-    this.activate(loaded, this.chooseKernel(loaded));
-    return loaded.program;
+    const kernel = new SingleKernel(launch, request, this.output, this.stage);
+    this.run = (signal) => kernel.start(signal);
+    return kernel.program;
   }
 
   private async loadWhole(request: model.LaunchRequest, launch: Launch): Promise<readonly Program[]> {
-    const { output } = this;
-    const { signal } = this.closing;
+    const { output, stage } = this;
     const { buildProgram } = await import('../launch/hip/build');
-    const built = await buildProgram(launch, {
-      purpose: request.noDebug ? 'run' : 'debug',
-      text: request.text,
-      signal,
-    });
-    if (request.noDebug) {
-      const { runProgram } = await import('../launch/hip/run');
-      this.startProgram = () =>
-        runProgram(built, {
-          signal,
-          output: (category, text) => output.write(category, text),
-          message: (text) => output.print('stderr', text),
-        });
-      return built.units;
-    }
-    for (const warning of built.units.flatMap(({ warnings }) => warnings)) output.print('stderr', warning);
-    const { WholeProgram } = await import('./whole-program');
-    const whole = new WholeProgram(built, request, output, {
-      enter: (debuggee, ending) => this.enter(debuggee, ending),
-      leave: () => this.leave(),
-      codeChanged: () => {
-        const requests = [...this.wanted.values()].flat().filter(({ kind }) => kind !== 'data');
-        output.emit({ kind: 'breakpoints', changed: requests.map((wanted) => whole.statusOf(wanted)) });
-      },
-    });
+    const purpose = request.noDebug ? 'run' : 'debug';
+    const built = await buildProgram(launch, { purpose, text: request.text, signal: this.closing.signal });
+    const { runFreely, WholeProgram } = await import('./whole-program');
+    const whole = request.noDebug ? undefined : new WholeProgram(built, request, output, stage);
     this.whole = whole;
-    this.startProgram = () => whole.start(signal);
+    this.run = async (signal) => {
+      const exitCode = await stage.track(whole ? whole.start(signal) : runFreely(built, output, signal));
+      output.emit({ kind: 'exited', exitCode });
+    };
     return built.units;
   }
 
-  /** For work that must be over before the debugger is, since it has processes or files of its own. */
-  private track<Result>(work: Promise<Result>): Promise<Result> {
-    this.unfinished = work.catch(() => {});
-    return work;
+  private announceBreakpoints(): void {
+    const requests = [...this.wanted.values()].flat().filter(({ kind }) => kind !== 'data');
+    this.output.emit({
+      kind: 'breakpoints',
+      changed: requests.flatMap((wanted) => this.whole?.statusOf(wanted) ?? []),
+    });
   }
 
   private reportCompilation(text: string): void {
     this.output.emit({ kind: 'compiled', messages: parseCompilerMessages(text) });
   }
 
-  private activate(loaded: Loaded, choice: KernelChoice | undefined): void {
-    const { output } = this;
-    this.single = completeLaunch(loaded.launch, loaded.program, choice);
-    const debuggee = createDebuggee(this.single, loaded.program, loaded.request, output);
-    this.enter(debuggee, {
-      failed: () => output.emit({ kind: 'exited', exitCode: EXIT_FAULT }),
-      finished: async () => {
-        output.print('stdout', await this.track(debuggee.finish()));
-        output.emit({ kind: 'exited', exitCode: EXIT_SUCCESS });
-      },
-    });
-  }
-
-  private enter(debuggee: Debuggee, ending: Pick<SessionListener, 'failed' | 'finished'>): Session {
+  private enter(debuggee: Debuggee, ending: Ending): Session {
     const { output, counts: earlierCounts } = this;
     const breakpoints = new Breakpoints(
       debuggee,
@@ -352,24 +295,6 @@ export class Debugger {
   private leave(): void {
     for (const [id, hits] of this.active?.session.run.breakpoints.hitCounts ?? []) this.hitCounts.set(id, hits);
     this.active = undefined;
-  }
-
-  private announceDraft(given: Launch, drafted: Launch): void {
-    const configuration = Object.fromEntries(Object.entries(drafted).filter(([key]) => !(key in given)));
-    this.output.print('console', describeDraft(drafted));
-    this.output.emit({ kind: 'draft', configuration });
-  }
-
-  private async runFreely(loaded: Loaded, choice: KernelChoice | undefined): Promise<void> {
-    const { runLaunch } = await import('../launch/run');
-    const launch = completeLaunch(loaded.launch, loaded.program, choice);
-    if (needsDraft(loaded.launch)) this.announceDraft(loaded.launch, launch);
-    await runLaunch(launch, loaded.program, {
-      signal: this.closing.signal,
-      output: (text) => this.output.print('stdout', text),
-      message: (text) => this.output.print('stderr', text),
-    });
-    this.output.emit({ kind: 'exited', exitCode: EXIT_SUCCESS });
   }
 
   private async patiently<Result>(work: Promise<Result>): Promise<Result> {

@@ -73,7 +73,8 @@ export class Grid {
 
   laneName(lane: Lane): string {
     const workgroup = formatPoint(this.workgroupOf(lane.waveId));
-    return `AMDGPU Lane ${this.dispatchId}:${lane.waveId}/${lane.lane} ${workgroup}[${this.workItemOf(lane).join(',')}]`;
+    const workItem = this.workItemOf(lane).join(',');
+    return `AMDGPU Lane ${this.dispatchId}:${lane.waveId}/${lane.lane} ${workgroup}[${workItem}]`;
   }
 
   checkLane(lane: number): number {

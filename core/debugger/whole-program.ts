@@ -6,23 +6,21 @@ import type { BuiltProgram } from '../launch/hip/build';
 import type { KernelLaunch } from '../launch/hip/kernel-launch';
 import type { Module } from '../launch/hip/modules';
 import { ProgramRun } from '../launch/hip/program-run';
+import { runProgram } from '../launch/hip/run';
 import { UserError } from '../support/errors';
 import { bindToCode } from './breakpoints/breakpoints';
-import { type Debuggee, debuggeeOf, debuggingOptions, type ProgramView, viewOf } from './debuggee';
+import { debuggeeOf, debuggingOptions, type ProgramView, viewOf } from './debuggee';
 import type { Executor } from './execution/executor';
 import { FindingFilter } from './execution/finding-filter';
 import type { Lane } from './grid';
 import type { BreakpointRequest, BreakpointStatus, FocusDescription, LaunchRequest, Motion } from './model';
 import type { Output } from './output';
-import type { Session, SessionListener } from './session';
+import type { Session } from './session';
+import type { Stage } from './stage';
 
-/** What the debugger does for each launch. */
-export interface Stage {
-  /** Makes a dispatch the one that the user sees, with all breakpoints set. */
-  enter(debuggee: Debuggee, ending: Pick<SessionListener, 'failed' | 'finished'>): Session;
-  leave(): void;
-  /** The program has loaded more code, in which breakpoints may now lie. */
-  codeChanged(): void;
+/** Without debugging. Gives the exit status. */
+export function runFreely(built: BuiltProgram, output: Output, signal: AbortSignal): Promise<number> {
+  return runProgram(built, { signal, ...listenerOf(output) });
 }
 
 export class WholeProgram {
@@ -41,10 +39,10 @@ export class WholeProgram {
     private readonly output: Output,
     private readonly stage: Stage,
   ) {
+    for (const warning of built.units.flatMap(({ warnings }) => warnings)) output.print('stderr', warning);
     this.stopsAtNextKernel = built.launch.stopOnEntry ?? false;
     this.run = new ProgramRun(built, {
-      output: (category, text) => output.write(category, text),
-      message: (text) => output.print('stderr', text),
+      ...listenerOf(output),
       execute: (kernel, signal) => this.execute(kernel, signal),
       loaded: (module) => {
         this.viewOf(module);
@@ -172,6 +170,10 @@ export class WholeProgram {
     this.views.set(module, view);
     return view;
   }
+}
+
+function listenerOf(output: Output): Pick<Parameters<typeof runProgram>[1], 'output' | 'message'> {
+  return { output: (category, text) => output.write(category, text), message: (text) => output.print('stderr', text) };
 }
 
 function whenAborted(signal: AbortSignal): { promise: Promise<never>; forget: () => void } {

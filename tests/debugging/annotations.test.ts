@@ -64,7 +64,7 @@ describe('execution counts', () => {
     expect(countOf('v_mov_b32')).toBeUndefined();
   });
 
-  test('they can be asked for at a stop, follow it back and forth, and include the macros that a line calls', async () => {
+  test("they can be asked for at a stop, follow it back and forth, and include a line's macros", async () => {
     const code = `.macro twice\nv_nop\nv_nop\n.endm
       s_mov_b32 s4, 10
       again:

@@ -86,7 +86,8 @@ test.each([
   [
     'gfx942',
     'v_mov_b32 v1, 1e30\ns_nop 4\nv_mfma_f32_16x16x4_f32 v[4:7], v1, v1, 0',
-    'lane 0 produces inf in v[4:7]: v_mfma_f32_16x16x4_f32 of v1 across lanes (all finite), v1 across lanes (all finite)',
+    'lane 0 produces inf in v[4:7]: v_mfma_f32_16x16x4_f32 of v1 across lanes (all finite), ' +
+      'v1 across lanes (all finite)',
   ],
 ])('on %s: %s', async (target, code, finding) => {
   expect(await findings(code, BOTH, target)).toEqual([finding]);

@@ -42,7 +42,7 @@ export async function findWriter(run: Run, watched: Watched, name: string): Prom
   return { wave: await returnTo(run, time, writerId), lane, reason: 'focus', depth: ALL_FRAMES, note };
 }
 
-/** For an atomic: tries the wave's next instruction with fewer and fewer lanes, for the last one that the result needs. */
+/** For an atomic: tries the next instruction with fewer and fewer lanes, for the last one that the result needs. */
 function findWritingLane(run: Run, { location, bytes }: Watched, waveId: number): number | undefined {
   const { dispatch, timeline, grid } = run;
   const lanes = activeLanes(waveNow(run, waveId), grid.waveSize);

@@ -1,6 +1,7 @@
 /** Values as text. A number's text starts with the number itself; other readings follow a space. */
 import { formatElement } from '../../launch/element-types';
 import { UserError } from '../../support/errors';
+import { hex, hexDigits } from '../../support/wording';
 import { countOnes } from './operators';
 import {
   type ArrayValue,
@@ -65,8 +66,8 @@ export function typeName(value: Value): string | undefined {
   return value.kind === 'number' ? value.type : undefined;
 }
 
-export function hex(value: bigint | number, digits = 1): string {
-  return `0x${value.toString(16).padStart(digits, '0')}`;
+export function paddedHex(value: bigint | number, bytes: number): string {
+  return `0x${hexDigits(value, bytes * 2)}`;
 }
 
 /** A memory location as an expression writes it. */
@@ -78,7 +79,7 @@ function formatNumber(number: NumberValue, presenter: Presenter, style: Style): 
   const { type, value, role } = number;
   if (typeof value === 'number') return formatElement(type, value);
   const bits = BigInt.asUintN(sizeOf(type) * 8, value);
-  const padded = hex(bits, sizeOf(type) * 2);
+  const padded = paddedHex(bits, sizeOf(type));
   const pointee = sizeOf(type) === 8 ? presenter.describeAddress(bits) : undefined;
   if (role === undefined && !pointee) return style === 'hex' ? hex(bits) : String(value);
   if (role === 'bits') return padded;

@@ -6,6 +6,7 @@ import { SanitizerFault } from '../../simulator/sanitizer/sanitizer';
 import type { Exit } from '../../simulator/translator/engine';
 import { describeWave, type Wave } from '../../simulator/wave';
 import { activeLanes } from '../execution/exec-mask';
+import { memoizeWeakly } from '../../support/memoize';
 import type { FindingFilter } from '../execution/finding-filter';
 import type { Code } from '../program/code';
 import { type FloatOperation, findFloatOperations } from './float-instructions';
@@ -27,7 +28,7 @@ const EXPLAINS: Record<FloatFindingKind, (source: number) => boolean> = {
 };
 
 /** A program may launch the same code thousands of times. */
-const operationsByCode = new WeakMap<Code, ReadonlyMap<number, readonly FloatOperation[]>>();
+const operationsOf = memoizeWeakly(findFloatOperations);
 
 export class FloatTrap {
   private readonly allLanes: readonly number[];
@@ -42,9 +43,7 @@ export class FloatTrap {
 
   /** By address. */
   get operations(): ReadonlyMap<number, readonly FloatOperation[]> {
-    const operations = operationsByCode.get(this.code) ?? findFloatOperations(this.code);
-    operationsByCode.set(this.code, operations);
-    return operations;
+    return operationsOf(this.code);
   }
 
   get isWanted(): boolean {

@@ -2,8 +2,9 @@
 import { Scalar } from '../../isa/registers';
 import { linearAddress } from '../../simulator/device-memory';
 import { UserError } from '../../support/errors';
+import { hex } from '../../support/wording';
 import { bytesFrom, readStorage } from '../execution/storage';
-import { formatLocation, hex } from '../expression/format';
+import { formatLocation } from '../expression/format';
 import { type Location, MEMORY_SPACES, offsetBy } from '../expression/value';
 import type { MemoryView } from '../model';
 import type { WaveScope } from './wave-scope';

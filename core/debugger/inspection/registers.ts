@@ -3,6 +3,7 @@ import { isRegisterFile, readRegisterName, registerRange } from '../../isa/regis
 import { FIRST_AGPR, Scalar } from '../../isa/registers';
 import type { Machine } from '../../isa/target';
 import { UserError } from '../../support/errors';
+import { memoizeWeakly } from '../../support/memoize';
 import { type Location, load, type NumberValue, type Storage, type Value } from '../expression/value';
 import type { Code } from '../program/code';
 
@@ -24,15 +25,11 @@ export interface RegisterUse {
 
 const TTMP_COUNT = 16;
 
-const found = new WeakMap<Machine, Map<string, Registers | undefined>>();
+const knownOn = memoizeWeakly<Machine, Map<string, Registers | undefined>>(() => new Map());
 
 /** Conditions ask for the same few names millions of times. */
 export function findRegister(name: string, machine: Machine): Registers | undefined {
-  let known = found.get(machine);
-  if (!known) {
-    known = new Map();
-    found.set(machine, known);
-  }
+  const known = knownOn(machine);
   if (!known.has(name)) known.set(name, parseRegister(name.replace(/^\$/, '').toLowerCase(), machine));
   return known.get(name);
 }

@@ -2,7 +2,7 @@
 import { printInstruction } from '../../isa/print';
 import { deviceAddress, linearAddress } from '../../simulator/device-memory';
 import { UserError } from '../../support/errors';
-import { hex } from '../expression/format';
+import { hex } from '../../support/wording';
 import type { InstructionView } from '../model';
 import type { Code } from './code';
 import type { ProgramMap } from './program-map';

@@ -2,7 +2,8 @@
 import { integerOfBytes } from '../../object/bytes';
 import { flatAddress } from '../../object/dwarf/locate';
 import type { ArrayType, BaseType, EnumType, PointerType, RecordType } from '../../object/dwarf/types';
-import { formatLocation, hex, type Style, textOrProblem } from '../expression/format';
+import { hex } from '../../support/wording';
+import { formatLocation, type Style, textOrProblem } from '../expression/format';
 import type { SourceValue } from './source-value';
 
 /** GDB's defaults: how many elements are printed in all, and the longest run that is written out. */

@@ -10,6 +10,7 @@ import { type LocationRange, locationsOf, rangesOf } from '../../object/dwarf/li
 import { decodeExpression } from '../../object/dwarf/operations';
 import { UNBOUNDED } from '../../object/dwarf/pieces';
 import type { Entry } from '../../object/dwarf/units';
+import { memoize, memoizeWeakly } from '../../support/memoize';
 import { FRAME_POINTER, STACK_POINTER } from '../execution/tracks';
 import type { Code } from '../program/code';
 import { registerOf } from './lane-storage';
@@ -17,13 +18,11 @@ import type { Compiled } from './segments';
 
 type Register = Pick<RegisterAccess, 'file' | 'index'>;
 
-const known = new WeakMap<Entry, readonly LocationRange[]>();
+const knownIn = memoizeWeakly((compiled: Compiled) => memoize((variable: Entry) => findTrusted(variable, compiled)));
 
 /** For a variable of an optimised function. */
 export function trustedLocationsOf(variable: Entry, compiled: Compiled): readonly LocationRange[] {
-  const ranges = known.get(variable) ?? findTrusted(variable, compiled);
-  known.set(variable, ranges);
-  return ranges;
+  return knownIn(compiled)(variable);
 }
 
 function findTrusted(variable: Entry, compiled: Compiled): LocationRange[] {

@@ -5,7 +5,7 @@ import { ELEMENT_TYPES, type ElementTypeName, formatElement } from '../../launch
 import { viewOf } from '../../object/bytes';
 import { bytesToAssign } from '../expression/assign';
 import { evaluate, type Scope } from '../expression/evaluate';
-import { hex } from '../expression/format';
+import { paddedHex } from '../expression/format';
 import { toNumber } from '../expression/operators';
 import { parseExpression } from '../expression/syntax';
 import { type Location, numberOf, sizeOf, type Value } from '../expression/value';
@@ -58,7 +58,7 @@ export function plainElement(type: ElementTypeName, isRaw = false): Element {
 
 export function hexElement(type: ElementTypeName): Element {
   const { read: readBits, bytes } = ELEMENT_TYPES[type];
-  return { ...plainElement(type, true), textAt: (view, offset) => hex(readBits(view, offset), bytes * 2) };
+  return { ...plainElement(type, true), textAt: (view, offset) => paddedHex(readBits(view, offset), bytes) };
 }
 
 export function read(element: Element, bytes: Uint8Array, index = 0): Reading {

@@ -23,7 +23,8 @@ export function findMissingRegister(wave: Wave, facts: Facts, plan: DispatchPlan
     const describe = (): string => {
       const register = printRegister({ kind: 'vector', index: access.index, count: access.count }, plan.machine.target);
       const has = access.index < FIRST_AGPR ? countOf(plan.vgprs, 'VGPR') : countOf(plan.agprs, 'AGPR');
-      return `wave ${describeWave(wave)} uses ${register}${shift > 0 ? ` plus the index ${shift}` : ''}, but the kernel has ${has}`;
+      const index = shift > 0 ? ` plus the index ${shift}` : '';
+      return `wave ${describeWave(wave)} uses ${register}${index}, but the kernel has ${has}`;
     };
     return { kind: 'outOfRange', wave, lane: undefined, describe };
   }

@@ -72,7 +72,8 @@ describe('a load in flight', () => {
   test('is proved complete by as many younger loads as the wait allows', () => {
     expect(findings(`${twoLoads}\ns_wait_loadcnt 1\nv_mov_b32 v4, v2`)).toEqual([]);
     expect(findings(`${twoLoads}\ns_wait_loadcnt 2\nv_mov_b32 v4, v2`)).toEqual([
-      'test.s:5: fault: lane 0 of wave (0,0,0)/0 reads v2 while the load at test.s:2 is still in flight; wait for loadcnt 1 first',
+      'test.s:5: fault: lane 0 of wave (0,0,0)/0 reads v2 while the load at test.s:2 is still in flight; ' +
+        'wait for loadcnt 1 first',
     ]);
   });
 
