@@ -1,11 +1,12 @@
 /** The approximate instructions. Each result here lies within the error that hardware allows itself. */
 import type { Define } from '../definition';
 import { f16, f32, f64, flushing, overriding, u32 } from '../values/data-types';
+import { cosOfTurns, exp2, log2, sinOfTurns } from '../values/elementary-functions';
 import type { Float } from '../values/float';
 import { DOUBLE, SINGLE, smallestNormal } from '../values/float-format';
 import { reciprocal } from '../values/float-functions';
 import { IEEE_RULES } from '../values/mode';
-import { apply, named } from '../values/value';
+import { apply } from '../values/value';
 import { unary } from './float';
 
 export function defineTranscendentals(define: Define): void {
@@ -23,8 +24,8 @@ export function defineTranscendentals(define: Define): void {
   define('v_exp_legacy_f32', unary(flushing(f32), exp2));
   define('v_log_legacy_f32', unary(flushing(f32), log2));
   for (const type of [f16, f32]) {
-    define(`v_sin_${type.name}`, unary(type, sine));
-    define(`v_cos_${type.name}`, unary(type, cosine));
+    define(`v_sin_${type.name}`, unary(type, sinOfTurns));
+    define(`v_cos_${type.name}`, unary(type, cosOfTurns));
   }
   define('v_trig_preop_f64', f64, [overriding(f64, { flushesInputs: false }), u32], (angle, segment) => {
     const bits = angle.throughHost(twoOverPiSegment, angle.biasedExponent, segment.field(0, 5));
@@ -39,27 +40,6 @@ function reciprocalRoot(a: Float): Float {
   const hasNormalReciprocal = a.ge(smallestNormal(SINGLE)).and(a.le(1 / smallestNormal(SINGLE)));
   const widened = reciprocal(a.to(DOUBLE, IEEE_RULES).sqrt()).to(SINGLE, IEEE_RULES);
   return reciprocal(a).sqrt().except(hasNormalReciprocal.not(), widened).shownAs(plain.formula);
-}
-
-const exp2 = onHost('exp2', (x) => 2 ** x);
-const log2 = onHost('log2', Math.log2);
-const sine = onHost('sinOfTurns', sinOfTurns);
-const cosine = onHost('cosOfTurns', (turns) => sinOfTurns(0.25 - Math.abs(turns - Math.round(turns))));
-
-/** JavaScript keeps neither the payload nor the sign of a NaN, so they are put right afterwards. */
-function onHost(name: string, compute: (x: number) => number): (a: Float) => Float {
-  return named(name, (a: Float) => {
-    const result = a.throughHost(compute);
-    return result.except(result.isNaN(), a.isNaN().choose(a.quieted, a.defaultNaN));
-  });
-}
-
-/** Reduces the angle exactly first, so that multiples of a quarter turn give exact results. */
-function sinOfTurns(turns: number): number {
-  if (turns === 0) return turns;
-  const reduced = turns - Math.round(turns);
-  const folded = Math.abs(reduced) > 0.25 ? Math.sign(reduced) * 0.5 - reduced : reduced;
-  return Math.sin(2 * Math.PI * folded);
 }
 
 const SEGMENT_BITS = 53;
