@@ -16,6 +16,7 @@ const MILLION = 1 << 20;
 const words = (count: number): Benchmark['input'] => ({ type: 'u32', count });
 const floats = (count: number): Benchmark['input'] => ({ type: 'f32', count });
 
+/** These were in view while the translator was tuned. */
 export const BENCHMARKS: readonly Benchmark[] = [
   { name: 'stream', groups: 65536, n: 4096, input: floats(17 * MILLION), outputBytes: 64 * MILLION },
   { name: 'stencil', groups: 32768, n: 2048, input: floats(9 * MILLION), outputBytes: 32 * MILLION },
@@ -43,3 +44,17 @@ export const BENCHMARKS: readonly Benchmark[] = [
     outputBytes: MILLION,
   },
 ];
+
+/** These never were, so they say what to expect of a new kernel. One that guides a change moves to the other list. */
+export const HELD_OUT: readonly Benchmark[] = [
+  { name: 'heat', groups: 65536, n: 100, input: floats(MILLION), outputBytes: 4 * MILLION },
+  { name: 'resample', groups: 2048, n: 100, input: floats(MILLION), outputBytes: 2 * MILLION },
+  { name: 'montgomery', groups: 256, n: 1000, input: words(MILLION), outputBytes: MILLION },
+  { name: 'euclid', groups: 512, n: 20, input: words(MILLION), outputBytes: MILLION },
+  { name: 'edit-distance', groups: 256, n: 40, input: words(MILLION), outputBytes: MILLION },
+  { name: 'variance', groups: 4096, n: 200, input: floats(MILLION), outputBytes: MILLION },
+  { name: 'pair-counts', groups: 256, n: 500, input: floats(MILLION), outputBytes: 1024 },
+  { name: 'half-filter', groups: 2048, n: 100, input: floats(MILLION), outputBytes: 2 * MILLION },
+  { name: 'newton', optimisation: '-O0', groups: 512, n: 200, input: floats(MILLION), outputBytes: MILLION },
+  { name: 'quadrature', groups: 512, n: 200, input: floats(MILLION), outputBytes: MILLION },
+].map((benchmark) => ({ ...benchmark, source: `held-out/${benchmark.name}` }));

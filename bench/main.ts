@@ -21,6 +21,7 @@ program
   .description('kernels against the same C as a scalar host loop')
   .option('--target <name>', 'the GPU to compile for', 'gfx1201')
   .option('--threads <count>', 'threads for the simulator', '1')
+  .option('--held-out', 'the kernels that the translator was not tuned to')
   .option('--only <names...>', 'just these kernels')
   .action((options: SimulatorOptions) => benchSimulator(folder, options));
 program

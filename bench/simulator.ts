@@ -2,12 +2,13 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { BENCHMARKS, type Benchmark } from './kernels';
+import { BENCHMARKS, type Benchmark, HELD_OUT } from './kernels';
 import { bestTime, geometricMean, lanewise } from './timing';
 
 export interface SimulatorOptions {
   readonly target: string;
   readonly threads: string;
+  readonly heldOut?: boolean;
   readonly only?: readonly string[];
 }
 
@@ -24,7 +25,8 @@ const SCALAR_HOST = [
 export function benchSimulator(folder: string, options: SimulatorOptions): void {
   console.log(`${options.target}, --threads ${options.threads}\n`);
   console.log('| Kernel | Host loop, ms | Simulated, ms | Ratio |\n|---|---:|---:|---:|');
-  const ratios = BENCHMARKS.filter(({ name }) => options.only?.includes(name) ?? true).map((benchmark) => {
+  const chosen = (options.heldOut ? HELD_OUT : BENCHMARKS).filter(({ name }) => options.only?.includes(name) ?? true);
+  const ratios = chosen.map((benchmark) => {
     writeFileSync(join(folder, 'in'), randomInput(benchmark.input));
     const host = timeHost(folder, benchmark);
     const simulated = timeSimulator(folder, benchmark, options);
@@ -63,8 +65,10 @@ function timeSimulator(folder: string, benchmark: Benchmark, { target, threads }
     '-o',
     program,
   ]);
+  // From a file, so that the system provides its pages before the run, as it does for the host loop.
+  writeFileSync(join(folder, 'blank'), new Uint8Array(benchmark.outputBytes));
   const run = (groups: number, save?: string): void => {
-    const buffers = { in: { type: 'u8', file: 'in' }, out: { type: 'u8', count: benchmark.outputBytes, save } };
+    const buffers = { in: { type: 'u8', file: 'in' }, out: { type: 'u8', file: 'blank', save } };
     const launch = { program, grid: [groups], block: [256], buffers, args: ['&in', '&out', { u32: benchmark.n }] };
     writeFileSync(join(folder, 'launch.json'), JSON.stringify(launch));
     lanewise('run', join(folder, 'launch.json'), '--threads', threads);
