@@ -278,34 +278,35 @@ describeSitting('the views in VS Code', prepare, (sitting) => {
     await editor.stopDebugging();
   });
 
-  test("LDS opens in VS Code's memory inspector, which follows the steps", async () => {
+  test("a buffer opens in VS Code's memory inspector, from the Variables view", async () => {
     const { editor } = sitting;
     await editor.open('reduce.s');
     await editor.press('F5');
     await editor.stoppedAt(lineOf('v_add_f32'));
+    await editor.variable(/^v3\b.*f32 128/).waitFor();
+    await editor.variable('Vector registers').click();
+    await editor.variable('Buffers').click();
+    await editor.variable(/^input/).hover();
+    await editor.variable(/^input/).getByLabel('View Binary Data').click();
+    await editor.status('Floats: 0, 1, 2.').waitFor();
+  });
+
+  test('so does LDS, from its table, and it follows the steps until the session ends', async () => {
+    const { editor } = sitting;
+    await editor.button(/^Step Over/).click();
+    await editor.stoppedAt(lineOf('v_add_f32') + 1);
+    await editor.press('F10');
+    await editor.stoppedAt(lineOf('.Lnext_round:') + 1);
     await show('GPU Memory', '[aria-label="Show as"]');
     await view.getByRole('combobox', { name: 'Memory' }).selectOption('LDS');
     await view.getByText('256 elements').waitFor();
     await button('Hex editor').click();
-    await editor.status('Floats: 0, 1, 2.').waitFor();
-    await editor.command('Debug: Step Over');
-    await editor.stoppedAt(lineOf('v_add_f32') + 1);
-    await editor.press('F10');
     // Each element has gained the one 128 further on.
     await editor.status('Floats: 128, 130, 132.').waitFor();
-  });
-
-  test('so does a buffer, from the Variables view, until the session ends', async () => {
-    const { editor } = sitting;
-    await editor.variable('Vector registers').click();
-    await editor.variable('Buffers').click();
-    await editor.variable(/^input/).hover();
-    await editor
-      .variable(/^input/)
-      .getByLabel('View Binary Data')
-      .click();
+    await editor.button(/^Step Back/).click();
     await editor.status('Floats: 0, 1, 2.').waitFor();
+    await editor.stoppedAt(lineOf('v_add_f32') + 1);
     await editor.stopDebugging();
-    await editor.page.locator('.tab', { hasText: 'memory.bin' }).waitFor({ state: 'detached' });
+    await eventually(async () => expect(await editor.page.locator('.tab', { hasText: 'memory.bin' }).count()).toBe(0));
   });
 });

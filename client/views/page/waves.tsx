@@ -32,7 +32,7 @@ export function WavesView({ subject }: ViewProps): VNode {
     <>
       <Toolbar>
         <span>{`${waves.grid.join('×')} workgroups`}</span>
-        <span class="subject whole legend">
+        <span class="subject long legend">
           {STATE_NAMES.map(([state, name]) => (
             <span key={state}>
               <i class={`tile ${state}`} /> {`${waves.counts[state].toLocaleString('en')} ${name}`}

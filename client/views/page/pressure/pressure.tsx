@@ -142,16 +142,18 @@ function Plot({ plot, line }: { readonly plot: PressurePlot; readonly line: numb
             </span>
           ))}
         </span>
-        <span class="subject whole quiet" title={plot.occupancy}>
+        <span class="subject long quiet" title={plot.occupancy}>
           {plot.occupancy}
         </span>
-        <Button
-          label="Peak"
-          title={`Go to the peak (P). At most ${plot.peak} are live.`}
-          onPress={() => goTo(plot.peakIndex)}
-        />
-        <Button label="−" title="Zoom out (-)" onPress={() => zoomBy(1 / ZOOM_STEP)} />
-        <Button label="+" title="Zoom in (+)" onPress={() => zoomBy(ZOOM_STEP)} />
+        <span class="group">
+          <Button
+            label="Peak"
+            title={`Go to the peak (P). At most ${plot.peak} are live.`}
+            onPress={() => goTo(plot.peakIndex)}
+          />
+          <Button label="−" title="Zoom out (-)" onPress={() => zoomBy(1 / ZOOM_STEP)} />
+          <Button label="+" title="Zoom in (+)" onPress={() => zoomBy(ZOOM_STEP)} />
+        </span>
       </Toolbar>
       <div
         class="plot"
