@@ -4,7 +4,8 @@ import { createVSIX } from '@vscode/vsce';
 await createVSIX({
   packagePath: process.argv[2] ?? 'lanewise.vsix',
   dependencies: false,
-  // With no repository address, there is nothing to rewrite the README's links to.
+  // The project's own README is about a checkout, and VS Code can't follow its links or show its image.
+  readmePath: 'client/README.md',
   allowMissingRepository: true,
   rewriteRelativeLinks: false,
 });
