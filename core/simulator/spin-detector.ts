@@ -10,7 +10,9 @@ export type Verdict = 'works' | 'repeats' | 'overdue';
 export interface SpinDetector {
   effort: number;
   nextCheck: number;
-  checksums: number[];
+  samples: { readonly checksum: number; readonly pc: number }[];
+  /** The code in which a wave last went round in circles. */
+  circle: { readonly start: number; readonly end: number } | undefined;
   /** The effort after which a workgroup is overdue. It shrinks for as long as none finishes. */
   patience: number;
 }
@@ -21,7 +23,7 @@ const FULL_PATIENCE = 2048 * LONG_PASS;
 const LEAST_PATIENCE = 16 * LONG_PASS;
 
 export function createSpinDetector(): SpinDetector {
-  return { effort: 0, nextCheck: LONG_PASS, checksums: [], patience: FULL_PATIENCE };
+  return { effort: 0, nextCheck: LONG_PASS, samples: [], circle: undefined, patience: FULL_PATIENCE };
 }
 
 /** Takes note of one more pass over an unfinished workgroup, in which `wave` ran last. */
@@ -30,17 +32,31 @@ export function judgePass(detector: SpinDetector, wave: Wave, wasLong: boolean, 
   if (detector.effort < detector.nextCheck) return 'works';
   // Checks grow ever rarer, so that they cost a busy workgroup next to nothing.
   detector.nextCheck = detector.effort + Math.max(LONG_PASS, detector.effort >> 3);
-  const checksum = checksumOf(wave, plan);
-  if (detector.checksums.includes(checksum)) return 'repeats';
-  detector.checksums.push(checksum);
+  if (repeats(detector, wave.pc, checksumOf(wave, plan))) return 'repeats';
   return detector.effort < detector.patience ? 'works' : 'overdue';
+}
+
+/**
+ * In the debugging mode a quantum ends anywhere in a loop, and it takes many for two to end at one place. After that,
+ * it is enough that a wave stays inside the same loop.
+ */
+function repeats(detector: SpinDetector, pc: number, checksum: number): boolean {
+  const { samples, circle } = detector;
+  const isInCircle = (place = 0): boolean => circle !== undefined && circle.start <= place && place < circle.end;
+  if (isInCircle(pc) && isInCircle(samples.at(-1)?.pc)) return true;
+  const earlier = samples.findIndex((sample) => sample.checksum === checksum);
+  samples.push({ checksum, pc });
+  if (earlier < 0) return false;
+  const places = samples.slice(earlier).map((sample) => sample.pc);
+  detector.circle = { start: Math.min(...places), end: Math.max(...places) };
+  return true;
 }
 
 /** Starts afresh for the next workgroup. */
 export function endTurn(detector: SpinDetector, reason: Verdict | 'finished'): void {
   detector.effort = 0;
   detector.nextCheck = LONG_PASS;
-  if (detector.checksums.length > 0) detector.checksums = [];
+  if (detector.samples.length > 0) detector.samples = [];
   if (reason === 'finished') detector.patience = FULL_PATIENCE;
   else if (reason === 'overdue') detector.patience = Math.max(LEAST_PATIENCE, detector.patience >> 2);
 }
