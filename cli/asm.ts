@@ -1,6 +1,6 @@
 import { UsageError } from '../core/support/errors';
 import { isSameFile, replaceFile } from '../core/support/files';
-import { assembleFile, printDiagnostics, stopOnSyntaxErrors } from './assemble-file';
+import { assembleFile, mentionGuessedTarget, printDiagnostics, stopOnSyntaxErrors } from './assemble-file';
 import type { SourceFlags } from './source-options';
 
 export async function asm(path: string, flags: SourceFlags & { readonly output: string }): Promise<void> {
@@ -8,10 +8,6 @@ export async function asm(path: string, flags: SourceFlags & { readonly output: 
   const assembly = assembleFile(path, flags);
   stopOnSyntaxErrors(assembly);
   printDiagnostics(assembly.diagnostics);
-  if (assembly.targetOrigin === 'instructions' || assembly.targetOrigin === 'default') {
-    console.error(
-      `lanewise: ${path} names no target, so it is assembled for ${assembly.machine.target.name}; --target chooses another`,
-    );
-  }
+  mentionGuessedTarget(path, assembly);
   await replaceFile(flags.output, assembly.elf());
 }

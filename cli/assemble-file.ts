@@ -25,6 +25,13 @@ export function printDiagnostics(diagnostics: readonly Diagnostic[]): void {
   if (diagnostics.length > 0) console.error(diagnostics.map(formatDiagnostic).join('\n'));
 }
 
+export function mentionGuessedTarget(path: string, { targetOrigin, machine }: Assembly): void {
+  if (targetOrigin !== 'instructions' && targetOrigin !== 'default') return;
+  console.error(
+    `lanewise: ${path} names no target, so it is assembled for ${machine.target.name}; --target chooses another`,
+  );
+}
+
 export function stopOnSyntaxErrors(assembly: Assembly): void {
   const errors = syntaxErrors(assembly);
   printDiagnostics(errors);

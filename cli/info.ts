@@ -4,7 +4,7 @@ import { Program } from '../core/analysis/program';
 import { type Resources, resourcesOf } from '../core/analysis/resources/resources';
 import type { Routine } from '../core/analysis/routine';
 import { describePlace } from '../core/support/diagnostic';
-import { stopOnSyntaxErrors } from './assemble-file';
+import { mentionGuessedTarget, stopOnSyntaxErrors } from './assemble-file';
 import { assembleSourceOrObject } from './assemble-object';
 import type { ReportFlags } from './analysis-commands';
 
@@ -16,6 +16,7 @@ interface Report {
 export async function info(path: string, flags: ReportFlags): Promise<void> {
   const assembly = await assembleSourceOrObject(path, flags);
   stopOnSyntaxErrors(assembly);
+  mentionGuessedTarget(path, assembly);
   const program = new Program(assembly);
   const kernels = program.routines.filter(({ source }) => source.kind === 'kernel');
   // Without descriptors, any piece of code may be a kernel.

@@ -10,6 +10,7 @@ const LDS = '.amdhsa_group_segment_fixed_size 256';
 
 const FILES = {
   'good.s': `.amdgcn_target "amdgcn-amd-amdhsa--gfx900"\n${kernel(BODY, LDS).replace('vgpr 8', 'vgpr 54')}`,
+  'bare.s': 's_endpgm',
   'bad.s': 's_nop 0\n  v_lshrrev_b64 v1, 5, v[3:4]\n',
 };
 
@@ -63,6 +64,10 @@ describe('info', () => {
     const [entry] = JSON.parse(lanewise('info --json good.hsaco').stdout);
     expect(entry).toMatchObject(figures);
     expect(lanewise('disasm good.hsaco').stdout.split('\n')[entry.peakLine - 1]).toContain('v53, v0');
+  });
+
+  test('says so if it has to guess the target', () => {
+    expect(commandInFolder()('info bare.s').stderr).toContain('bare.s names no target');
   });
 
   test('gives no figures for code that does not assemble', () => {
