@@ -11,7 +11,6 @@ import { Editor } from './editor';
 export interface Sitting {
   editor: Editor;
   folder: string;
-  vsix: string;
 }
 
 const FAILURE_SCREENSHOT = '.cache/editor-failure.png';
@@ -38,7 +37,6 @@ export function describeSitting(
       const profile = join(root, 'profile');
       prepare(sitting.folder, profile);
       running = await startEditor(profile, sitting.folder);
-      sitting.vsix = running.vsix;
       sitting.editor = new Editor(running.page);
     });
 

@@ -287,7 +287,10 @@ describeSitting('the views in VS Code', prepare, (sitting) => {
     await editor.variable('Vector registers').click();
     await editor.variable('Buffers').click();
     await editor.variable(/^input/).hover();
-    await editor.variable(/^input/).getByLabel('View Binary Data').click();
+    await editor
+      .variable(/^input/)
+      .getByLabel('View Binary Data')
+      .click();
     await editor.status('Floats: 0, 1, 2.').waitFor();
   });
 
