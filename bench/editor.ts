@@ -28,7 +28,7 @@ const ROWS = [
 ] as const;
 
 const COMPARED_ROWS: readonly string[] = ['Cold check', 'Errors after a keystroke'];
-const PLACES = 7;
+const PLACES = 5;
 const SCREEN_LINES = 60;
 /** About how long a user pauses between an edit and the next look. */
 const PAUSE_MILLISECONDS = 200;

@@ -6,6 +6,8 @@ import type { Machine, Target, WaveSize } from '../isa/target';
 const MAX_DECODED = 50_000;
 
 export class AssemblyCache {
+  /** How many instructions each section had in the last assembly. */
+  codeLengths: ReadonlyMap<string, number> = new Map();
   private readonly parts = new Map<new () => object, object>();
   private readonly machines = new Map<string, Machine>();
   private readonly decoded = new Map<Machine, Map<string, Instruction | undefined>>();

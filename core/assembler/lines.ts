@@ -14,6 +14,8 @@ export interface SplitLines {
 
 /** Strings are compared in pieces of this size, which is far quicker than by character. */
 const COMPARISON_STEP = 4096;
+/** `toSpliced` copies only once, but takes the new items on the stack. */
+const MOST_ARGUMENTS = 1000;
 
 export const LINE_BREAK = /\r\n|\r|\n/;
 
@@ -26,9 +28,17 @@ export function splitLines(text: string): string[] {
 export function splitChangedLines(earlier: SplitLines, text: string): string[] {
   if (hasOddLineEnds(earlier.text) || hasOddLineEnds(text)) return splitLines(text);
   const { first, oldEnd, replacement } = changedLines(earlier.text, text);
-  return earlier.lines
-    .slice(0, first)
-    .concat(splitLines(detached(replacement.replace(/\r$/, ''))), earlier.lines.slice(oldEnd));
+  return spliced(earlier.lines, { first, oldEnd }, splitLines(detached(replacement.replace(/\r$/, ''))));
+}
+
+/** A copy of what is kept for each line, with `replacement` for the lines that changed. */
+export function spliced<Item>(
+  items: readonly Item[],
+  { first, oldEnd }: Pick<ChangedLines, 'first' | 'oldEnd'>,
+  replacement: readonly Item[],
+): Item[] {
+  if (replacement.length <= MOST_ARGUMENTS) return items.toSpliced(first, oldEnd - first, ...replacement);
+  return items.slice(0, first).concat(replacement, items.slice(oldEnd));
 }
 
 /** Whether some line ends in a carriage return alone, so that counting line feeds doesn't find a line. */

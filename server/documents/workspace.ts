@@ -24,7 +24,7 @@ export interface WorkspaceHost {
 }
 
 /** Long enough for changes that are already on their way to arrive, so that only the last is assembled. */
-const GATHER_MS = 2;
+const GATHER_MS = 1;
 /** After this long without a change, long files are checked and hovers are prepared. */
 const IDLE_MS = 100;
 const NO_CHANGE = { range: Range.create(0, 0, 0, 0), text: '' };

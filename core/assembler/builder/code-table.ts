@@ -19,6 +19,7 @@ export interface CodeContext {
 export const Column = { offset: 0, size: 1, line: 2, column: 3, endColumn: 4, sequence: 5, context: 6 } as const;
 
 const ROW_LENGTH = Object.keys(Column).length;
+const SPARE_ROWS = 32;
 const NO_CONTEXT: CodeContext = { file: '', call: undefined, origin: undefined };
 
 export class CodeTable {
@@ -29,6 +30,9 @@ export class CodeTable {
   private readonly contexts: CodeContext[] = [];
   private context = NO_CONTEXT;
   private cells = new Int32Array(0);
+
+  /** `expectedRows` saves growing by steps, each of which would leave a copy for the collector. */
+  constructor(private readonly expectedRows: number) {}
 
   get length(): number {
     return this.instructions.length;
@@ -81,7 +85,7 @@ export class CodeTable {
   }
 
   private makeRoom(): void {
-    const larger = new Int32Array(Math.max(this.cells.length * 2, ROW_LENGTH * 32));
+    const larger = new Int32Array(Math.max(this.cells.length * 2, ROW_LENGTH * (this.expectedRows + SPARE_ROWS)));
     larger.set(this.cells);
     this.cells = larger;
   }

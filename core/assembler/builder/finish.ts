@@ -37,6 +37,7 @@ export function finishAssembly(
   placeSections(sections);
   const code = sections.filter(isExecutable).sort((a, b) => a.address - b.address);
   numberInstructions(code);
+  builder.cache.codeLengths = new Map([...builder.sections].map(([key, section]) => [key, section.code.length]));
 
   const { diagnostics } = builder.reporter;
   const reported = diagnostics.length;

@@ -11,7 +11,7 @@ import type { MetadataValue } from '../../object/metadata';
 import type { HighLevelPlace, Include, LineSpan, MacroDefinition, StatedValue } from '../assembly';
 import type { AssemblyCache } from '../cache';
 import { Limit } from '../limits';
-import { Column } from './code-table';
+import { CodeTable, Column } from './code-table';
 import { LimitFault, redefinition, SourceFault } from './fault';
 import type { PendingFixup } from './fixups';
 import type { Place } from './place';
@@ -88,7 +88,7 @@ export class ProgramBuilder {
   constructor(
     readonly machine: Machine,
     public targetId: TargetId,
-    private readonly cache: AssemblyCache,
+    readonly cache: AssemblyCache,
   ) {
     this.current = this.sectionNamed('.text', SectionType.progbits, CODE_FLAGS);
     this.current.alignment = 4;
@@ -109,7 +109,8 @@ export class ProgramBuilder {
     let section = this.sections.get(key);
     if (section === undefined) {
       if (this.sections.size >= Limit.sections) throw new LimitFault('the number of sections', Limit.sections);
-      section = new SectionBuffer(name, type, flags, (words) => this.cache.decode(this.machine, words));
+      const code = new CodeTable(this.cache.codeLengths.get(key) ?? 0);
+      section = new SectionBuffer(name, type, flags, code, (words) => this.cache.decode(this.machine, words));
       this.sections.set(key, section);
     }
     return section;

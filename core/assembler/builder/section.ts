@@ -2,7 +2,7 @@ import type { Instruction } from '../../isa/instruction';
 import { viewOf } from '../../object/bytes';
 import { SectionFlag, SectionType } from '../../object/elf/format';
 import type { Section } from '../../object/module';
-import { CodeTable, Column } from './code-table';
+import { type CodeTable, Column } from './code-table';
 
 export type WordDecoder = (words: readonly number[]) => Instruction | undefined;
 
@@ -13,7 +13,7 @@ export class SectionBuffer implements Section {
   address = 0;
   alignment = 1;
   size = 0;
-  readonly code = new CodeTable();
+
   /** The index of its first instruction among those of all sections. */
   firstIndex = 0;
   private storage: Uint8Array = new Uint8Array(0);
@@ -23,6 +23,7 @@ export class SectionBuffer implements Section {
     readonly name: string,
     readonly type: number,
     readonly flags: number,
+    readonly code: CodeTable,
     private readonly decode: WordDecoder,
   ) {}
 

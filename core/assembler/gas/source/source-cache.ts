@@ -1,5 +1,5 @@
 /** Turns files into statements, redoing only the lines that changed since the last time. */
-import { changedLines, detached } from '../../lines';
+import { changedLines, detached, spliced } from '../../lines';
 import { stripComments } from './comments';
 import { EMPTY_STATEMENT, parseStatement, type Statement } from './statement';
 
@@ -111,8 +111,8 @@ export class SourceCache {
     if (crossesComment || old.hasOddLineEnds || changed.hasOddLineEnds) return this.read(text);
     return {
       hasOddLineEnds: false,
-      statements: old.statements.slice(0, first).concat(changed.statements, old.statements.slice(oldEnd)),
-      endsInComment: old.endsInComment.slice(0, first).concat(changed.endsInComment, old.endsInComment.slice(oldEnd)),
+      statements: spliced(old.statements, { first, oldEnd }, changed.statements),
+      endsInComment: spliced(old.endsInComment, { first, oldEnd }, changed.endsInComment),
     };
   }
 }
