@@ -99,11 +99,7 @@ export class Adapter extends ProtocolServer {
     const all = [this.sessionRequests(), this.breakpoints.handlers(), ...groups.map((requests) => requests(this))];
     this.handlers = new Map(all.flatMap((handlers) => Object.entries(handlers)));
     this.on('close', () => this.disconnect());
-    this.on('error', ({ body }: DebugProtocol.Event) => {
-      // Reporting that the output has failed would fail again.
-      if (String(body).startsWith('outStream')) this.disconnect();
-      else this.events.print('stderr', `${body}\n`);
-    });
+    this.on('error', ({ body }: DebugProtocol.Event) => this.events.print('stderr', `${body}\n`));
   }
 
   get client(): Client {

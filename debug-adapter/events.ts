@@ -16,6 +16,8 @@ export class Events {
   private progressCount = 0;
   /** By reference, the offsets between which the client has read. */
   private readonly memoryViews = new Map<string, { readonly start: number; readonly end: number }>();
+  /** The references of the writes that are under way. */
+  private readonly writes: string[] = [];
 
   constructor(private readonly sendEvent: (event: DebugProtocol.Event) => void) {}
 
@@ -74,6 +76,12 @@ export class Events {
     if (memoryViews.size > MOST_MEMORY_VIEWS) memoryViews.delete(oldest);
   }
 
+  /** A client takes news of the memory that it is writing for somebody else's change. */
+  async whileWriting(reference: string, writing: Promise<void>): Promise<void> {
+    this.writes.push(reference);
+    await writing.finally(() => this.writes.splice(this.writes.indexOf(reference), 1));
+  }
+
   endProgress(): void {
     if (this.progressId !== undefined) this.send('progressEnd', { progressId: this.progressId });
     this.progressId = undefined;
@@ -81,6 +89,7 @@ export class Events {
 
   private refreshMemory(): void {
     for (const [memoryReference, { start, end }] of this.memoryViews) {
+      if (this.writes.includes(memoryReference)) continue;
       this.send('memory', { memoryReference, offset: start, count: end - start });
     }
   }

@@ -70,8 +70,8 @@ export function stackRequests(host: DebuggerHost): Handlers {
       },
     ),
     exceptionInfo: handler(thread, async ({ threadId }) => {
-      const { kind, message } = await call('failure', threadId);
-      return { exceptionId: FAILURE_TITLES[kind], description: message, breakMode: 'always' };
+      const { kind, message, withoutPlace = message } = await call('failure', threadId);
+      return { exceptionId: FAILURE_TITLES[kind], description: withoutPlace, breakMode: 'always' };
     }),
     source: handler(sourceArguments, async ({ source, sourceReference }) => {
       // A client also asks for a file that it can't open.
@@ -159,7 +159,7 @@ export function memoryRequests({ call, events }: DebuggerHost): Handlers {
         const given = new Uint8Array(Buffer.from(data, 'base64'));
         const present = allowPartial ? await call('readMemory', memoryReference, offset, given.length) : undefined;
         const bytes = given.subarray(0, given.length - (present?.unreadable ?? 0));
-        await call('writeMemory', memoryReference, offset, bytes);
+        await events.whileWriting(memoryReference, call('writeMemory', memoryReference, offset, bytes));
         return { offset, bytesWritten: bytes.length };
       },
     ),

@@ -84,6 +84,8 @@ export interface StopReport {
 export interface Failure {
   readonly kind: 'fault' | 'deadlock' | 'timeout' | FindingKind;
   readonly message: string;
+  /** For showing it at its line. */
+  readonly withoutPlace?: string;
 }
 
 /** What stops a run apart from breakpoints and faults. */

@@ -59,7 +59,7 @@ test('a fault stops on its lane; going on ends the run, and nothing is saved', a
     ${fault}
     exception in (1,0,0)/1 lane 4: global_store_b32 v3, v[vgprValue], s[6:7]
     > exception
-    Fault: ${fault}
+    Fault: ${fault.replace(/^.*fault: /, '')}
     > step back
     step in (1,0,0)/1 lane 4: v_mul_f32 v[vgprValue], s8, v[vgprValue]
     > continue

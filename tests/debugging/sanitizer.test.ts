@@ -28,7 +28,7 @@ test('a finding stops on its lane once, and neither a replay nor the next workgr
     ${FINDING}
     exception in (0,0,0)/0 lane 3: ds_load_b32 v2, v1 offset:116
     > exception
-    Read of unwritten LDS: ${FINDING}
+    Read of unwritten LDS: ${FINDING.replace('kernel.s:4: fault: ', '')}
     > next
     step in (0,0,0)/0 lane 3: s_wait_dscnt 0
     > step back

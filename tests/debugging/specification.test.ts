@@ -57,6 +57,8 @@ test('memory that the client has read is announced after a stop, an edit, and a 
   await client.request('readMemory', view);
   await client.request('continue', { threadId: 1 });
   expect(await announcedByte()).toBe(5);
+  await client.request('writeMemory', { ...view, data: btoa('a') });
+  expect(client.events.filter(({ event }) => event === 'memory')).toEqual([]);
   await client.request('setExpression', { expression: 'local#0', value: '9' });
   expect(await announcedByte()).toBe(9);
   const [{ id: frameId }] = (await client.request('stackTrace', { threadId: 2 })).stackFrames;

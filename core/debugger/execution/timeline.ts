@@ -196,7 +196,8 @@ export class Timeline {
     const fault = this.executor.takeFault();
     if (fault) {
       const kind = fault instanceof SanitizerFault ? fault.kind : 'fault';
-      return { kind: 'failed', wave: fault.wave, lane: fault.lane, failure: { kind, message: fault.message } };
+      const { wave, lane, message, note } = fault;
+      return { kind: 'failed', wave, lane, failure: { kind, message, withoutPlace: note.text } };
     }
     if (stop.kind === 'breakpoint') return { kind: 'halted', wave: stop.wave };
     if (stop.kind !== 'deadlock') return { kind: 'ended' };
