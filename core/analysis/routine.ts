@@ -27,9 +27,14 @@ export class Routine {
   get graph(): FlowGraph {
     if (this.checkedGraph === undefined) {
       const code = extractCode(this.assembly, this.source);
-      const previous = this.memo.graph;
-      this.checkedGraph = previous !== undefined && isSameCode(previous, code) ? previous : buildFlowGraph(code);
-      this.memo.graph = this.checkedGraph;
+      const { memo } = this;
+      if (memo.graph !== undefined && !isSameCode(memo.graph, code)) {
+        // All that the checks found hangs on the old graph, and can go before the new one needs the room.
+        memo.graph = undefined;
+        memo.measured = undefined;
+      }
+      memo.graph ??= buildFlowGraph(code);
+      this.checkedGraph = memo.graph;
     }
     return this.checkedGraph;
   }

@@ -47,5 +47,6 @@ function gather({ footprints }: FlowGraph, { first, end }: Block): BlockRegister
     }
     isOpaque ||= footprint.isOpaque;
   }
-  return { read, written, needed, replaced, isOpaque };
+  // They are nearly always the same, and a long kernel has many blocks.
+  return { read, written, needed, replaced: replaced.equals(written) ? written : replaced, isOpaque };
 }
