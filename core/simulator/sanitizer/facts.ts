@@ -1,9 +1,10 @@
 /** What the sanitizer needs to know of an instruction, worked out once. */
-import { type Queue, queuesOf, type WaitLimits, waitLimitsOf } from '../../isa/counters';
+import { type Counter, countersOf, type Queue, queuesOf, waitLimitsOf } from '../../isa/counters';
 import { decode } from '../../isa/decode';
 import { type Instruction, LONGEST_INSTRUCTION_WORDS } from '../../isa/instruction';
 import { FIRST_AGPR, Scalar } from '../../isa/registers';
 import { accessesOf, type RegisterAccess } from '../../isa/semantics/accesses';
+import type { Target } from '../../isa/target';
 import type { DeviceMemory } from '../device-memory';
 import type { DispatchPlan } from '../plan';
 import { type Fencing, fencingOf, type Ordering, orderingOf } from './memory-model';
@@ -25,10 +26,13 @@ export interface Facts {
   readonly isIndexed: boolean;
   readonly isScalar: boolean;
   readonly queues: readonly Queue[];
-  readonly waitLimits: WaitLimits | undefined;
+  readonly wait: Wait | undefined;
   readonly ordering: Ordering;
   readonly fencing: Fencing | undefined;
 }
+
+/** How many operations may remain on each counter that an instruction waits on. */
+export type Wait = readonly { readonly counter: Counter; readonly limit: number }[];
 
 /** The mask of a wave that must be asked at every instruction. */
 export const ALL_REGISTERS = -1;
@@ -100,10 +104,18 @@ function factsOf(instruction: Instruction | undefined, plan: DispatchPlan, pc: n
     isIndexed: accesses?.indexed ?? false,
     isScalar: instruction?.mnemonic.startsWith('s_') ?? false,
     queues: instruction ? queuesOf(instruction, machine) : [],
-    waitLimits: instruction && waitLimitsOf(instruction, machine.target),
+    wait: instruction && waitOf(instruction, machine.target),
     ordering: instruction && accesses?.memory ? orderingOf(instruction, accesses.memory.kind, machine.target) : 'plain',
     fencing: instruction && fencingOf(instruction, machine.target),
   };
+}
+
+function waitOf(instruction: Instruction, target: Target): Wait | undefined {
+  const limits = waitLimitsOf(instruction, target);
+  if (!limits) return undefined;
+  return countersOf(target).flatMap((counter) =>
+    limits[counter] === undefined ? [] : { counter, limit: limits[counter] },
+  );
 }
 
 /** Whether registers, `shift` places further on, reach beyond those that the kernel has. */

@@ -1,12 +1,12 @@
 /** Follows what hardware would have in flight. In the simulator loads complete at once, which hides a missing wait. */
-import { type Counter, counterOf, maximumCount, type Queue, type WaitLimits } from '../../isa/counters';
+import { type Counter, counterOf, maximumCount, type Queue } from '../../isa/counters';
 import { printRegister } from '../../isa/register-names';
 import { Scalar } from '../../isa/registers';
 import type { RegisterAccess } from '../../isa/semantics/accesses';
 import type { Machine } from '../../isa/target';
 import type { DescribePlace } from '../reports';
 import { describeWave, type Wave } from '../wave';
-import type { Facts } from './facts';
+import type { Facts, Wait } from './facts';
 import { describeActor, type ReportFinding } from './finding';
 
 /** A queue as one wave uses it. */
@@ -71,12 +71,12 @@ export class InFlight {
     }
   }
 
-  retire(limits: WaitLimits): void {
-    for (const line of this.lines) {
-      if (line.complete === line.issued) continue;
-      const limit = limits[line.counter];
-      if (limit === undefined || (limit > 0 && line.queue === 'scalar')) continue;
-      line.complete = Math.max(line.complete, line.issued - limit);
+  retire(wait: Wait): void {
+    for (const { counter, limit } of wait) {
+      for (const line of this.lines) {
+        if (line.counter !== counter || (limit > 0 && line.queue === 'scalar')) continue;
+        line.complete = Math.max(line.complete, line.issued - limit);
+      }
     }
     this.dropComplete();
   }

@@ -4,7 +4,7 @@
  * before the last barrier. A wave that has seen the signal, or a later one at its address, comes after all that.
  */
 import type { Wave } from '../wave';
-import { doubled } from './doubled';
+import { enlarged } from './enlarged';
 import { GLOBAL, type Reach, Sightings } from './sightings';
 
 /** Counted from 1, in the order in which they are given out. */
@@ -255,7 +255,7 @@ export class Order {
 
   private addStamp({ wave, group, signalled, passed, seen }: WaveOrder): Stamp {
     const stamp = ++this.latest;
-    if (stamp * RECORD_WORDS === this.records.length) this.records = doubled(this.records);
+    if (stamp * RECORD_WORDS === this.records.length) this.records = enlarged(this.records);
     group.leader ||= stamp;
     this.setField(stamp, Field.leader, group.leader);
     this.setField(stamp, Field.groupIndex, wave.group.index);

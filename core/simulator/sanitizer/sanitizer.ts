@@ -1,11 +1,11 @@
 /** Watches a dispatch for mistakes that the simulator would forgive, and hardware punishes only now and then. */
-import type { Queue, WaitLimits } from '../../isa/counters';
+import type { Queue } from '../../isa/counters';
 import type { DeviceMemory } from '../device-memory';
 import type { DispatchPlan } from '../plan';
 import { type DescribePlace, KernelFault } from '../reports';
 import type { Monitor, WatchedAccess } from '../translator/engine';
 import type { Wave, Workgroup } from '../wave';
-import { ALL_REGISTERS, ALWAYS, CodeFacts } from './facts';
+import { ALL_REGISTERS, ALWAYS, CodeFacts, type Wait } from './facts';
 import type { Finding, FindingKind, Race } from './finding';
 import { InFlight } from './in-flight';
 import { MemoryChecker, type WaveHistory } from './memory-checker';
@@ -111,9 +111,9 @@ export class Sanitizer implements Monitor {
   }
 
   watches(pc: number): boolean {
-    const { instruction, queues, waitLimits, fencing, isIndexed, namesMissingRegister } = this.code.at(pc);
+    const { instruction, queues, wait, fencing, isIndexed, namesMissingRegister } = this.code.at(pc);
     const switchesIndexMode = instruction?.mnemonic.startsWith('s_set_gpr_idx') ?? false;
-    const isOrdering = waitLimits !== undefined || fencing !== undefined;
+    const isOrdering = wait !== undefined || fencing !== undefined;
     return queues.length > 0 || isOrdering || isIndexed || switchesIndexMode || namesMissingRegister;
   }
 
@@ -130,14 +130,14 @@ export class Sanitizer implements Monitor {
     const missing = mayMiss && findMissingRegister(wave, facts, this.plan);
     if (missing) this.report(missing);
     // An interpolation waits first, and then reads.
-    if (facts.waitLimits) inFlight.retire(facts.waitLimits);
+    if (facts.wait) inFlight.retire(facts.wait);
     inFlight.check(facts);
   }
 
   after(storage: number, pc: number): void {
     const state = this.stateOf(storage);
     const facts = this.code.at(pc);
-    if (facts.waitLimits) this.wait(state, facts.waitLimits);
+    if (facts.wait) this.wait(state, facts.wait);
     state.inFlight.issue(facts, state.reachedLds);
     if (state.storedGlobally && state.oldestStore === NO_STORE) {
       state.oldestStore = state.inFlight.lineOf(this.storeQueue).issued;
@@ -159,10 +159,11 @@ export class Sanitizer implements Monitor {
   }
 
   /** Where a wait is all that a release takes, one that reaches a store of the wave counts for all of them. */
-  private wait(state: WaveState, limits: WaitLimits): void {
-    state.inFlight.retire(limits);
+  private wait(state: WaveState, wait: Wait): void {
+    state.inFlight.retire(wait);
     const { counter, complete } = state.inFlight.lineOf(this.storeQueue);
-    if (limits[counter] !== 0 && complete < state.oldestStore) return;
+    const empties = wait.some((one) => one.counter === counter && one.limit === 0);
+    if (!empties && complete < state.oldestStore) return;
     state.oldestStore = NO_STORE;
     if (releasesByWaiting(this.plan.machine.target)) this.checker.order.release(state.order.group);
   }

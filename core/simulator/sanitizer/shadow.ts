@@ -3,7 +3,7 @@
  * into cells for dwords, and those into cells for bytes, only once an access covers a part of it.
  */
 import { PAGE_BITS } from '../layout';
-import { doubled } from './doubled';
+import { enlarged } from './enlarged';
 import type { Stamp } from './order';
 
 /** What is remembered of an access beside its stamp. The shadow doesn't look inside. */
@@ -124,12 +124,12 @@ export class Shadow {
   }
 
   private addPage(number: number): number {
-    while (number >= this.pages.length) this.pages = doubled(this.pages);
+    while (number >= this.pages.length) this.pages = enlarged(this.pages);
     return (this.pages[number] = this.take(PAGE_WORDS));
   }
 
   private take(length: number): number {
-    if (this.usedWords + length > this.words.length) this.words = doubled(this.words);
+    if (this.usedWords + length > this.words.length) this.words = enlarged(this.words);
     this.usedWords += length;
     return this.usedWords - length;
   }

@@ -28,9 +28,10 @@ export class Visit implements Visitor {
   private metUnwritten = false;
   /** It has met a write that it is waiting for. */
   private isPoll = false;
-  /** Neighbouring bytes mostly have one history, so the last stamps that proved harmless are remembered. */
+  /** Neighbouring bytes mostly have one history, so the last verdicts are remembered. */
   private orderedStamp: Stamp = 0;
-  private replaceableStamp: Stamp = 0;
+  private replacedStamp: Stamp = 0;
+  private isReplacedConcurrent = false;
 
   constructor(
     private readonly checker: MemoryChecker,
@@ -79,11 +80,11 @@ export class Visit implements Visitor {
 
   /** Two accesses that nothing orders are kept, if possible of different workgroups: a third can't follow both. */
   prefers(latest: Stamp, earlier: Stamp): boolean {
-    if (latest === this.replaceableStamp) return false;
-    if (!this.isConcurrent(latest)) {
-      this.replaceableStamp = latest;
-      return false;
+    if (latest !== this.replacedStamp) {
+      this.replacedStamp = latest;
+      this.isReplacedConcurrent = this.isConcurrent(latest);
     }
+    if (!this.isReplacedConcurrent) return false;
     return this.isLds || this.order.isOfGroup(earlier, this.own.group) || !this.isConcurrent(earlier);
   }
 
