@@ -3,12 +3,15 @@
  *
  * LANEWISE_KERNELS sets how many kernels each target gets, LANEWISE_SEED the first seed, and LANEWISE_TARGETS
  * the targets, with commas between. A test's name gives the settings that repeat it.
+ *
+ * The compiler can be the one at fault: for gfx900 and seed 2008, clang 22 loses an address in a nested branch.
  */
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { MAIN_TARGETS, targetNamed } from '../../core/isa/targets';
+import { KernelFault } from '../../core/simulator/reports';
 import { compileKernel } from '../../test-support/compile-kernel';
 import { MODES, runProgram } from '../../test-support/run-assembly';
 import { describeWithLlvm, llvm, scratchFolder } from '../../test-support/tools';
@@ -41,6 +44,15 @@ function firstDifference({ columns }: RandomKernel, actual: BigUint64Array, expe
   return `${place}: 0x${actual[index].toString(16)}, but the host has 0x${expected[index].toString(16)}`;
 }
 
+/** A fault holds its whole workgroup, which the test runner would take minutes to print. */
+const runBriefly: typeof runProgram = (program, settings) => {
+  try {
+    return runProgram(program, settings);
+  } catch (error) {
+    throw error instanceof KernelFault ? new Error(error.message) : error;
+  }
+};
+
 describeWithLlvm('random kernels', () => {
   const count = Number(LANEWISE_KERNELS);
   const targets = LANEWISE_TARGETS?.split(',').map(targetNamed) ?? MAIN_TARGETS;
@@ -55,7 +67,7 @@ describeWithLlvm('random kernels', () => {
         const expected = hostOutput(kernel);
         const program = compileKernel(kernel.source, target.name, [...C_FLAGS, ...flags]);
         for (const mode of MODES) {
-          const { buffers, warnings } = runProgram(program, {
+          const { buffers, warnings } = runBriefly(program, {
             mode,
             grid: kernel.grid,
             block: kernel.block,
