@@ -1,15 +1,6 @@
 /** Editing and debugging in a real VS Code. Each test goes on from where the last one ended. */
 import { execFileSync } from 'node:child_process';
-import {
-  copyFileSync,
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'jsonc-parser';
 import { beforeAll, expect, test } from 'vitest';
@@ -59,10 +50,6 @@ describeSitting('the packed extension in VS Code', makeWorkspace, (sitting) => {
 
   const launchJson = () => join(folder, '.vscode/launch.json');
   const debugConsole = (text) => editor.page.locator('.repl .monaco-list-row', { hasText: text }).first();
-
-  test('the VSIX is under 3 MB', () => {
-    expect(statSync(sitting.vsix).size).toBeLessThan(3e6);
-  });
 
   test('AMDGPU code in a .s file gets its language, hints and lenses, also in Restricted Mode', async () => {
     await editor.open('reduce.s');

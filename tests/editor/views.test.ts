@@ -286,11 +286,9 @@ describeSitting('the views in VS Code', prepare, (sitting) => {
     await editor.variable(/^v3\b.*f32 128/).waitFor();
     await editor.variable('Vector registers').click();
     await editor.variable('Buffers').click();
-    await editor.variable(/^input/).hover();
-    await editor
-      .variable(/^input/)
-      .getByLabel('View Binary Data')
-      .click();
+    const buffer = editor.variable(/^input/);
+    await buffer.hover();
+    await buffer.getByLabel('View Binary Data').click();
     await editor.status('Floats: 0, 1, 2.').waitFor();
   });
 
