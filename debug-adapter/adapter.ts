@@ -93,7 +93,6 @@ export class Adapter extends ProtocolServer {
     private readonly exit: () => void,
   ) {
     super();
-    // The thread loads its code while the client is still getting ready.
     this.remote = this.connect();
     const groups = [motionRequests, stackRequests, valueRequests, memoryRequests, completionRequests, viewRequests];
     const all = [this.sessionRequests(), this.breakpoints.handlers(), ...groups.map((requests) => requests(this))];
