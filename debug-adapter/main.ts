@@ -7,7 +7,10 @@ export async function serveDap(): Promise<void> {
   // The first thread loads its code while this one loads the rest of its own.
   const started = [startThread()];
   const { Adapter } = await import('./adapter');
-  const adapter = new Adapter(() => started.pop() ?? startThread(), () => process.stdout.write('', () => process.exit()));
+  const adapter = new Adapter(
+    () => started.pop() ?? startThread(),
+    () => process.stdout.write('', () => process.exit()),
+  );
   // The library waits for the input to close, and a file only ends.
   process.stdin.on('end', () => process.stdin.destroy());
   // Dying at once would leave a compiler running, or a buffer half saved.
