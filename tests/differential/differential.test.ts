@@ -4,7 +4,8 @@
  * LANEWISE_KERNELS sets how many kernels each target gets, LANEWISE_SEED the first seed, and LANEWISE_TARGETS
  * the targets, with commas between. A test's name gives the settings that repeat it.
  *
- * The compiler can be the one at fault: for gfx900 and seed 2008, clang 22 loses an address in a nested branch.
+ * The compiler can be the one at fault. Clang 22 loses an address in a nested branch with seed 2008 on gfx900, and with
+ * seed 2025 it saturates a sum on the carry of a product.
  */
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
