@@ -8,7 +8,7 @@ const FLAGS = new Map([
   ['check', SHALLOW_INLINING],
   ['run', SHALLOW_INLINING],
   // Each edit leaves an assembly behind, and by itself V8 lets a heap grow fourfold before it collects them.
-  ['lsp', '--heap-growing-percent=30'],
+  ['lsp', '--heap-growing-percent=50'],
 ]);
 
 export function tuneFor(command: string): void {

@@ -28,8 +28,8 @@ export function diagnosticsOf(view: View): ProtocolDiagnostic[] {
     shown.sort((one, other) => SEVERITIES[one.severity] - SEVERITIES[other.severity]);
   const converted = shown.slice(0, MOST_DIAGNOSTICS).map((diagnostic) => convert(view, diagnostic));
   if (view.failure === undefined) return converted;
-  const message = `Only the syntax of this file is checked, since the other checks failed: ${view.failure}. The next edit tries again.`;
-  return [aboutWholeFile(message), ...converted];
+  const cause = `the other checks failed: ${view.failure}`;
+  return [aboutWholeFile(`Only the syntax is checked, since ${cause}. The next edit tries again.`), ...converted];
 }
 
 /** For a failure of our own, which has no place and no code. */

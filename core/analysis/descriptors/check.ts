@@ -40,7 +40,9 @@ function checkAlignment({ source }: Routine, { entry, descriptorAddress = 0, ran
       range: place,
       severity: 'warning',
       code: 'descriptor/alignment',
-      message: `${what} must start at a multiple of ${alignment} bytes, but this is ${address % alignment} past one: put .p2align ${Math.log2(alignment)} before it`,
+      message:
+        `${what} must start at a multiple of ${alignment} bytes, but this is ${address % alignment} past one: ` +
+        `put .p2align ${Math.log2(alignment)} before it`,
     }));
 }
 

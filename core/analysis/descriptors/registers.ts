@@ -53,7 +53,8 @@ export function checkSpareRegisters(
   const { demand, occupancy } = resourcesOf(program, routine);
   const { waves } = occupancyOf({ ...demand, vectorRegisters: value }, machine);
   if (waves <= occupancy.waves) return [];
-  const message = `the code needs ${value} of these ${stated} vector registers, and with that ${waves} waves fit on a SIMD, not ${occupancy.waves}`;
+  const gain = `${waves} waves fit on a SIMD, not ${occupancy.waves}`;
+  const message = `the code needs ${value} of these ${stated} vector registers, and with that ${gain}`;
   return [
     atField(routine, { severity: 'hint', code: 'descriptor/spare-vgprs', message }, { field: 'next_free_vgpr', value }),
   ];

@@ -1,6 +1,7 @@
 /** The control-flow graph of one kernel or function. Instructions are numbered from its first. */
 import type { Instruction } from '../../isa/instruction';
 import type { Machine } from '../../isa/target';
+import { memoizeWeakly } from '../../support/memoize';
 import { partitionPoint } from '../../support/partition-point';
 import { type Footprint, footprintOf } from './footprint';
 
@@ -73,15 +74,7 @@ export function isSameCode(one: Code, other: Code): boolean {
 export function oncePerGraph<Result extends object>(
   compute: (graph: FlowGraph) => Result,
 ): (graph: FlowGraph) => Result {
-  const results = new WeakMap<FlowGraph, Result>();
-  return (graph) => {
-    let result = results.get(graph);
-    if (result === undefined) {
-      result = compute(graph);
-      results.set(graph, result);
-    }
-    return result;
-  };
+  return memoizeWeakly(compute);
 }
 
 export function blockAt({ blocks }: FlowGraph, index: number): Block | undefined {

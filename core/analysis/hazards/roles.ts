@@ -1,4 +1,4 @@
-/** Which rules each instruction can start or complete. It is worked out once, first by mnemonic and then by operands. */
+/** Which rules each instruction can start or complete. It is worked out once, by mnemonic and then by operands. */
 import type { Instruction } from '../../isa/instruction';
 import type { Accesses } from '../../isa/semantics/accesses';
 import type { Machine, Pipeline } from '../../isa/target';

@@ -1,6 +1,6 @@
 /**
- * On gfx9, VCC lies in the last two SGPRs that a wave is given. Code may name those by number, but then hardware doesn't
- * see that one instruction depends on the other. Which numbers they are depends on the descriptor, so this is no rule.
+ * On gfx9, VCC lies in the last two SGPRs that a wave is given. Code may name those by number, but then hardware
+ * doesn't see that one instruction depends on the other. The descriptor decides the numbers, so this is no `Rule`.
  */
 import { Scalar } from '../../isa/registers';
 import type { RegisterAccess } from '../../isa/semantics/accesses';

@@ -19,8 +19,9 @@ export function describeOccupancy({ occupancy, agprs, demand, spareVectorRegiste
   const { smallest, largest } = demand.workgroupSizes;
   const sizes = smallest === largest ? `${largest}` : `up to ${largest}`;
   const vectorUnit = agprs > 0 ? 'vector register' : 'VGPR';
+  const request = spareVectorRegisters > 0 ? ` (the descriptor asks for ${demand.vectorRegisters})` : '';
   const names: Record<Occupancy['limitedBy'][number], string> = {
-    vectorRegisters: `${vectorUnit}s${spareVectorRegisters > 0 ? ` (the descriptor asks for ${demand.vectorRegisters})` : ''}`,
+    vectorRegisters: `${vectorUnit}s${request}`,
     sgprs: 'SGPRs',
     ldsBytes: `LDS (in workgroups of ${sizes})`,
     workgroupSize: `the workgroup size (${sizes})`,

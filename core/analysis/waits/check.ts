@@ -89,7 +89,8 @@ function describeConflict(routine: Routine, { kind, pending, slot }: Conflict, f
   }
   const activity = pending.part.holdsSources ? 'reading' : 'loading';
   const use = kind === 'read' ? 'read' : 'overwritten';
-  return `${nameOfRegisters(registerIn(slot), routine.graph.machine)} is ${use} while ${source} may still be ${activity} it`;
+  const name = nameOfRegisters(registerIn(slot), routine.graph.machine);
+  return `${name} is ${use} while ${source} may still be ${activity} it`;
 }
 
 function reasonForCount({ pending, certainty }: Conflict): string {
