@@ -37,7 +37,7 @@ interface Variant {
   readonly encoding: Encoding;
 }
 
-export interface DecodingMemo {
+export interface FixedMemo {
   readonly machine: Machine;
   readonly instruction: Instruction | undefined;
 }
@@ -60,6 +60,9 @@ export function encodeStatement(statement: Statement, machine: Machine, scope: S
   const readsTheSame = memo?.names.length === names.length && memo.names.every((name, index) => name === names[index]);
   const latest = { values, encoding };
   statement.memo = { machine, names, latest, others: undefined };
+  if (names.length === 0 && 'instruction' in encoding && encoding.fixups.length === 0) {
+    statement.fixed = { machine, instruction: encoding.instruction };
+  }
   if (readsTheSame) {
     const others = memo.others !== undefined && memo.others.size < MAX_ENCODINGS_PER_LINE ? memo.others : new Map();
     statement.memo.others = others
@@ -71,13 +74,13 @@ export function encodeStatement(statement: Statement, machine: Machine, scope: S
 
 /** The one instruction that a `.long` line spells in hexadecimal, if any. Some kernels have no other lines. */
 export function decodeStatement(statement: Statement, machine: Machine): Instruction | undefined {
-  if (statement.spelled?.machine !== machine) {
+  if (statement.fixed?.machine !== machine) {
     const list = statement.text.slice(statement.rest);
     const words = HEXADECIMAL_WORDS.test(list) ? list.split(',').map(Number) : NOTHING;
     const instruction = words.length > 0 ? decode(machine, words, 0) : undefined;
-    statement.spelled = { machine, instruction: instruction?.words.length === words.length ? instruction : undefined };
+    statement.fixed = { machine, instruction: instruction?.words.length === words.length ? instruction : undefined };
   }
-  return statement.spelled.instruction;
+  return statement.fixed.instruction;
 }
 
 export function encodeText(statement: Statement, machine: Machine, scope: Scope): Encoding {

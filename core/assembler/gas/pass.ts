@@ -85,6 +85,11 @@ export class Pass {
     return this.builder.machine;
   }
 
+  /** Nothing has named the target so far, so the instructions will have to suggest one. */
+  get isInferringTarget(): boolean {
+    return this.observed.stated === undefined && this.job.outside === undefined;
+  }
+
   /** Of the current statement, or a part of it. Where a macro changed the line, it is the whole line as written. */
   place(span?: Span): Place {
     const { file, firstLine, index, call, statements, written } = this.frame;

@@ -43,6 +43,31 @@ export function runInstruction(pass: Pass, statement: Statement): void {
   }
 }
 
+/**
+ * Places the lines from the current one on for as long as their instructions are known, and says whether there was one.
+ * Most of a long file goes through this loop after each keystroke. It is kept apart so that V8 has it optimised early,
+ * and no rare statement undoes that.
+ */
+export function placeFixedInstructions(pass: Pass): boolean {
+  const { builder, frame, macros, machine } = pass;
+  const { statements, written, firstLine, index: first } = frame;
+  if (pass.isInferringTarget || !builder.isBetweenInstructions) return false;
+  const place = { file: frame.file, line: 0, column: 0, endColumn: 0, call: frame.call };
+  for (let index = first; ; index++) {
+    const statement = statements[index];
+    const instruction = statement?.fixed?.machine === machine ? statement.fixed.instruction : undefined;
+    if (statement === undefined || instruction === undefined || (macros.size > 0 && macros.has(statement.name)))
+      return index > first;
+    const { start, text } = written[index] ?? statement;
+    frame.index = index;
+    frame.next = index + 1;
+    place.line = firstLine + index;
+    place.column = start;
+    place.endColumn = text.length;
+    builder.addInstruction(instruction, place);
+  }
+}
+
 /** Whether the line is a `.long` that spells one instruction, which is then added. */
 export function addSpelledInstruction(pass: Pass, statement: Statement): boolean {
   const { builder } = pass;

@@ -8,7 +8,7 @@ import { callMacro } from './directives/macros';
 import { assign } from './directives/symbols';
 import { DIRECTIVES } from './directives/table';
 import type { Pass } from './pass';
-import { addSpelledInstruction, runInstruction } from './place-instruction';
+import { addSpelledInstruction, placeFixedInstructions, runInstruction } from './place-instruction';
 import { Scanner } from './source/scanner';
 import { EMPTY_STATEMENT, type Statement } from './source/statement';
 
@@ -22,6 +22,7 @@ export function runFrame(pass: Pass): void {
     for (; statement !== undefined; statement = statement.next) {
       pass.statement = statement;
       try {
+        if (statement.fixed !== undefined && conditions.isActive && placeFixedInstructions(pass)) break;
         if (statement.directive !== undefined && runConditional(pass, statement.directive)) continue;
         if (conditions.isActive) runStatement(pass, statement);
       } catch (fault) {
@@ -46,9 +47,7 @@ function runStatement(pass: Pass, statement: Statement): void {
   const { kind, name, text, start, rest } = statement;
   if (kind === 'operation') {
     const macro = pass.macros.size > 0 ? pass.macros.get(name) : undefined;
-    const { observed, job } = pass;
-    if (observed.stated === undefined && job.outside === undefined && macro === undefined)
-      observed.operations.add(statement);
+    if (pass.isInferringTarget && macro === undefined) pass.observed.operations.add(statement);
     if (macro !== undefined) callMacro(pass, macro, new Scanner(text, rest));
     else if (statement.directive === undefined) runInstruction(pass, statement);
     else if (statement.directive !== '.long' || !addSpelledInstruction(pass, statement)) runDirective(pass, statement);

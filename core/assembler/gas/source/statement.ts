@@ -1,6 +1,6 @@
 /** One line, split just far enough to know what it is. Equal lines share one object, wherever they stand. */
 import { ENTRY_ALIGNMENT } from '../../builder/descriptor';
-import type { DecodingMemo, EncodingMemo } from '../encode-statement';
+import type { FixedMemo, EncodingMemo } from '../encode-statement';
 import { endOfName, endOfString, isDigit, isNameStart, skipBlanks } from './characters';
 
 /** An `operation` is an instruction, a directive or a macro call. `entryLabel` starts a function in a listing. */
@@ -9,8 +9,8 @@ export type StatementKind = 'empty' | 'label' | 'entryLabel' | 'assignment' | 'o
 export class Statement {
   /** How it was last encoded, if it is an instruction. */
   memo: EncodingMemo | undefined = undefined;
-  /** How it was last decoded, if it is a `.long`. */
-  spelled: DecodingMemo | undefined = undefined;
+  /** For a `.long`, and for an instruction that names no symbol: what it gives wherever it stands. */
+  fixed: FixedMemo | undefined = undefined;
   /** The name in lower case, if it is a directive's. */
   readonly directive: string | undefined;
 
