@@ -4,7 +4,7 @@ export interface AccessListener {
   notice(access: WatchedAccess): void;
 }
 
-export type Follower = Required<Pick<Monitor, 'jumped' | 'translated'>>;
+export type Follower = Required<Pick<Monitor, 'jumps' | 'translated'>>;
 
 /** Lets a debugger follow waves, and see their memory accesses after the sanitizer if there is one. */
 export class AccessTap implements Monitor {
@@ -54,8 +54,8 @@ export class AccessTap implements Monitor {
     this.told?.after(wave, pc);
   }
 
-  jumped(pc: number): boolean {
-    return this.follower?.jumped(pc) ?? false;
+  jumps(pc: number, target: number): boolean {
+    return this.follower?.jumps(pc, target) ?? false;
   }
 
   translated(): boolean {

@@ -79,7 +79,7 @@ class ReusedEngine implements Engine {
       registerMask: (pc) => this.current.monitor?.registerMask(pc) ?? 0,
       before: (wave, pc) => this.current.monitor?.before(wave, pc),
       after: (wave, pc) => this.current.monitor?.after(wave, pc),
-      jumped: (pc) => this.current.monitor?.jumped?.(pc) ?? false,
+      jumps: (pc, target) => this.current.monitor?.jumps?.(pc, target) ?? false,
       translated: () => this.current.monitor?.translated?.() ?? false,
       interest: () => this.current.monitor?.interest() ?? 'none',
       access: (wave, access) => this.current.monitor?.access(wave, access),

@@ -72,3 +72,9 @@ test('the address of an access is known in every space, and asking changes nothi
     21`,
   );
 });
+
+test('a call that faults adds no frame', async () => {
+  const user = await check(bare('main: s_swappc_b64 s[30:31], s[8:9]\ns_endpgm'), '');
+  expect((await user.act('start')).join()).toContain('jumps out of the code');
+  expect(await user.act('stack')).toHaveLength(1);
+});

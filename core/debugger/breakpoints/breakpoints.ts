@@ -109,8 +109,13 @@ export class Breakpoints {
   }
 
   /** Wraps an observer so that hits are counted, messages logged and watches compared, whatever it does with a hit. */
-  observe(before: (wave: Wave, track: Track, hit: Hit | undefined) => number): Observer {
+  observe(before: (wave: Wave, track: Track, hit: Hit | undefined) => number, when?: 'only at marks'): Observer {
+    // A watch may be set while waves run.
+    const isWatching = (): boolean => this.watching.length > 0 || this.triggered.size > 0;
     return {
+      get onlyAtMarks() {
+        return when !== undefined && !isWatching();
+      },
       before: (wave, track) => Math.min(before(wave, track, this.meet(wave, track)), this.beforeWatches(wave, track)),
       after: (wave, track) => {
         if (this.watching.length === 0) return;

@@ -32,13 +32,11 @@ export async function haltAtNextWave(run: Run, reason: 'entry' | 'step'): Promis
 export async function resume(run: Run, focusedId: number | undefined): Promise<Halt | undefined> {
   const { timeline, breakpoints } = run;
   const found: { hit?: Hit } = {};
-  const untilHit = (limit: number): Observer => ({
-    ...breakpoints.observe((_wave, _track, hit) => {
+  const untilHit = (limit: number): Observer =>
+    breakpoints.observe((_wave, _track, hit) => {
       found.hit = hit;
       return hit ? HALT : limit - timeline.now;
-    }),
-    ignoresCalls: true,
-  });
+    }, 'only at marks');
 
   const isLed = focusedId !== undefined && breakpoints.canStop;
   let outcome = isLed ? await timeline.run(focusedId, untilHit(timeline.now + HEAD_START)) : undefined;

@@ -36,7 +36,7 @@ async function find(run: Run, waveId: number, pc: number, focusedId: number): Pr
       if (track.waveId === waveId && isGoal(run, wave, pc)) found();
       return FREELY;
     },
-    ignoresCalls: true,
+    onlyAtMarks: true,
   });
   const time = await findFirst(timeline, pacer, { from, until: timeline.end, waveId, probe });
   if (pacer.pauseRequested) return { wave: await returnTo(run, origin, focusedId), reason: 'pause' };

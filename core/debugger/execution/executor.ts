@@ -1,5 +1,6 @@
 /** Runs waves for the scheduler, counting their instructions, following their calls, and stopping when told. */
 import type { Follower } from '../../simulator/access-tap';
+import { CodeTable } from '../../simulator/code-table';
 import type { Dispatch } from '../../simulator/dispatch';
 import { KernelFault } from '../../simulator/reports';
 import { Exit } from '../../simulator/translator/engine';
@@ -18,8 +19,8 @@ export interface Observer {
    */
   before(wave: Wave, track: Track): number;
   readonly after?: ((wave: Wave, track: Track) => void) | undefined;
-  /** It need not be asked after calls and returns. */
-  readonly ignoresCalls?: boolean | undefined;
+  /** Its answer holds for all waves together, so it need be asked only at marks and at the start of a wave. */
+  readonly onlyAtMarks?: boolean | undefined;
 }
 
 export const HALT = 0;
@@ -29,27 +30,43 @@ export const HALT_AT_ONCE: Observer = { before: () => HALT };
 /** Asking an observer may take as long as this many instructions. */
 const WORK_OF_ASKING = 32;
 
+const NO_CALL = -1;
+
 export class Executor implements Follower {
   readonly tracks: Tracks;
   /** Instructions executed by all waves together. */
   time = 0;
-  observer = HALT_AT_ONCE;
   /** Set while instructions are counted. */
   tally: Tally | undefined;
+  private observer = HALT_AT_ONCE;
+  /** Until then, the observer is asked only at marks and at the start of a wave. */
+  private freeUntil = 0;
   private floatTrap: FloatTrap | undefined;
   private fault: KernelFault | undefined;
-  private running: Wave | undefined;
+  private runningWave: Wave | undefined;
+  private runningTrack: Track | undefined;
   private fuelGiven = 0;
-  private readonly marks = new Map<number, number>();
+  /** How many times each instruction is marked. */
+  private readonly marks: CodeTable;
+  /** For each call its size, and for each other transfer `NO_CALL`. */
+  private readonly transfers: CodeTable;
 
   constructor(
     private readonly dispatch: Dispatch,
     grid: Grid,
-    private readonly code: Code,
+    code: Code,
     private readonly pacer: Pacer,
   ) {
     this.tracks = new Tracks(grid);
+    this.marks = new CodeTable(dispatch.plan.image.code);
+    this.transfers = new CodeTable(dispatch.plan.image.code);
+    for (const [pc, { returnPc }] of code.transfers) this.transfers.set(pc, returnPc ? returnPc - pc : NO_CALL);
     dispatch.tap.follower = this;
+  }
+
+  observeWith(observer: Observer): void {
+    this.observer = observer;
+    this.freeUntil = 0;
   }
 
   /** Has the observer asked at these instructions, until the function that is returned is called. */
@@ -82,30 +99,39 @@ export class Executor implements Follower {
   runWave(wave: Wave, fuel: number): Exit {
     const track = this.trackOf(wave);
     const end = this.time + fuel;
-    this.running = wave;
+    this.runningWave = wave;
+    this.runningTrack = track;
     let exit: Exit = Exit.outOfFuel;
     while (exit === Exit.outOfFuel && this.time < end) {
-      const stride = Math.min(this.observer.before(wave, track), end - this.time, this.pacer.interval) | 0;
+      const isFree = this.time < this.freeUntil && track.executed > 0 && this.marks.get(wave.pc) === 0;
+      const stride = Math.min(isFree ? this.freeUntil - this.time : this.ask(wave, track), end - this.time) | 0;
       exit = stride === HALT ? Exit.breakpoint : this.execute(wave, track, stride);
     }
     wave.fuel = end - this.time;
-    this.running = undefined;
     return exit;
   }
 
-  jumped(pc: number): boolean {
-    const { running: wave, observer } = this;
-    const transfer = this.code.transfers.get(pc);
-    if (!wave || !transfer) return false;
-    const track = this.trackOf(wave);
+  jumps(pc: number, target: number): boolean {
+    const { runningWave: wave, runningTrack: track, observer } = this;
+    const size = this.transfers.get(pc);
+    if (!wave || !track || size === 0) return false;
+    const returnPc = size === NO_CALL ? undefined : pc + size;
     const executed = track.executed + this.fuelGiven - wave.fuel;
-    track.call = callAfterJump(wave, track.call, { pc, returnPc: transfer.returnPc, executed });
-    return !observer.ignoresCalls;
+    track.call = callAfterJump(wave, track.call, { pc, target, returnPc, executed });
+    return !observer.onlyAtMarks;
   }
 
   translated(): boolean {
     this.pacer.lookSoon();
+    this.freeUntil = 0;
     return true;
+  }
+
+  private ask(wave: Wave, track: Track): number {
+    const stride = Math.min(this.observer.before(wave, track), this.pacer.interval);
+    this.pacer.noteWork(WORK_OF_ASKING);
+    this.freeUntil = this.observer.onlyAtMarks ? this.time + stride : 0;
+    return stride;
   }
 
   private execute(wave: Wave, track: Track, stride: number): Exit {
@@ -117,9 +143,11 @@ export class Executor implements Follower {
     this.tally?.end(spent);
     track.executed += spent;
     this.time += spent;
-    this.pacer.noteWork(spent + WORK_OF_ASKING);
+    this.pacer.noteWork(spent);
+    // A call that faults has not been made.
+    if (this.fault && track.call?.executed === track.executed + 1) track.call = track.call.caller;
     if (this.fault) return Exit.breakpoint;
-    this.observer.after?.(wave, track);
+    if (!this.observer.onlyAtMarks) this.observer.after?.(wave, track);
     return exit === Exit.breakpoint ? Exit.outOfFuel : exit;
   }
 
@@ -135,7 +163,7 @@ export class Executor implements Follower {
   }
 
   private countMark(pc: number, change: number): void {
-    const count = (this.marks.get(pc) ?? 0) + change;
+    const count = this.marks.get(pc) + change;
     this.marks.set(pc, count);
     this.dispatch.engine.setBreakpoint(pc, count > 0);
   }

@@ -68,7 +68,7 @@ async function scan(
       return wanted === 'first' && foundTime !== undefined ? HALT : stride;
     },
     after: probe.after,
-    ignoresCalls: probe.ignoresCalls,
+    onlyAtMarks: probe.onlyAtMarks,
   });
   return pacer.pauseRequested ? undefined : foundTime;
 }

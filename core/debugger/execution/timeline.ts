@@ -41,7 +41,7 @@ interface Edit {
 /** Proving a deadlock reads all of memory, so waves must have seemed stuck for this long. */
 const SUSPICIOUS_MILLISECONDS = 250;
 
-const UNOBSERVED: Observer = { before: () => FREELY, ignoresCalls: true };
+const UNOBSERVED: Observer = { before: () => FREELY, onlyAtMarks: true };
 
 export class Timeline {
   readonly scheduler: Scheduler;
@@ -167,7 +167,7 @@ export class Timeline {
     };
     do {
       await this.pacer.giveWay();
-      const { kind } = this.schedule(leadId, { before, after: observer.after, ignoresCalls: observer.ignoresCalls });
+      const { kind } = this.schedule(leadId, { before, after: observer.after, onlyAtMarks: observer.onlyAtMarks });
       if (kind !== 'halted' && this.now < limit) throw new Error(`the replay went astray at instruction ${this.now}`);
     } while (this.now < limit && !isHalted);
     return !isHalted;
@@ -184,12 +184,13 @@ export class Timeline {
       if (track.executed === 0 && stride !== HALT) this.startTimes.set(track.waveId, this.now);
       return stride;
     };
-    const outcome = this.schedule(leadId, { before, after: observer.after, ignoresCalls: observer.ignoresCalls });
+    const onlyAtMarks = observer.onlyAtMarks && this.undoneEdits.length === 0;
+    const outcome = this.schedule(leadId, { before, after: observer.after, onlyAtMarks });
     return { outcome, isIncidental };
   }
 
   private schedule(leadId: number | undefined, observer: Observer): Outcome {
-    this.executor.observer = observer;
+    this.executor.observeWith(observer);
     const lead = leadId === undefined ? undefined : this.liveWave(leadId);
     if (leadId !== undefined && !lead) return { kind: 'ended' };
     const stop = lead ? this.scheduler.runWave(lead, FREELY) : this.scheduler.run(FREELY);

@@ -24,6 +24,13 @@ export interface Call {
   readonly caller: Call | undefined;
 }
 
+interface Jump {
+  readonly pc: number;
+  readonly target: number;
+  readonly returnPc: number | undefined;
+  readonly executed: number;
+}
+
 /** By wave id. */
 export type SavedTracks = ReadonlyMap<number, Readonly<Track>>;
 
@@ -78,14 +85,11 @@ export function callDepth(track: Track): number {
 }
 
 /**
- * The innermost call once a wave has jumped from `pc`. Any jump to the latest return address is a return, and a jump
+ * The innermost call once a wave has jumped. Any jump to the latest return address is a return, and a jump
  * that saves no address is no call.
  */
-export function callAfterJump(
-  { pc: target, scalars }: Wave,
-  call: Call | undefined,
-  { pc, returnPc, executed }: { readonly pc: number; readonly returnPc: number | undefined; readonly executed: number },
-): Call | undefined {
+export function callAfterJump({ scalars }: Wave, call: Call | undefined, jump: Jump): Call | undefined {
+  const { pc, target, returnPc, executed } = jump;
   if (call?.returnPc === target) return call.caller;
   const depth = (call?.depth ?? 0) + 1;
   if (returnPc === undefined || returnPc === target || depth > DEEPEST_CALL) return call;

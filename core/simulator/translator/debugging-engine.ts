@@ -28,7 +28,7 @@ export class DebuggingEngine implements Engine {
   ) {
     this.memory = new MemoryView(options.memory);
     this.stepper = new TranslatingEngine(options, readInstruction);
-    this.strides = new Strides(this.breakpoints, options.monitor, (pc) => this.stepper.setBreakpoint(pc, true));
+    this.strides = new Strides(this.breakpoints, options, (pc) => this.stepper.setBreakpoint(pc, true));
     this.compiledRun = this.stepper.compiledRun;
     this.finishRun = this.stepper.finishRun.bind(this.stepper);
   }

@@ -97,8 +97,8 @@ export interface Monitor {
   interest(): 'none' | 'shared' | 'all';
   /** Called between the two. The object is used again for the next access. */
   access(wave: number, access: WatchedAccess): void;
-  /** After a call or a jump through a register, at `pc`. True ends the run there, as if it were out of fuel. */
-  jumped?(pc: number): boolean;
+  /** At a call or a jump through a register, once it is paid for. True ends the run at its target. */
+  jumps?(pc: number, target: number): boolean;
   /** After the slow work of translating. True likewise ends a run that has made headway. */
   translated?(): boolean;
 }

@@ -4,9 +4,10 @@
  */
 import { VECTOR_REGISTER_COUNT } from '../../isa/registers';
 import type { Effect } from '../../isa/semantics/effect';
+import { CodeTable } from '../code-table';
 import type { PlacedBlock } from './emit/region';
 import type { Workspace } from './emit/workspace';
-import type { Monitor } from './engine';
+import type { EngineOptions } from './engine';
 import type { Block } from './flow/block';
 import type { Step } from './flow/block-builder';
 import { EVERY_REGISTER, successorsOf } from './flow/liveness';
@@ -29,12 +30,16 @@ export class Strides {
   private readonly starts = new Map<number, Start>();
   /** By address, the strides that may pass it. */
   private readonly passing = new Map<number, Start[]>();
+  /** Set for those of these addresses at which none starts. */
+  private readonly middles: CodeTable;
 
   constructor(
     private readonly breakpoints: ReadonlySet<number>,
-    private readonly monitor: Monitor | undefined,
+    private readonly options: EngineOptions,
     private readonly onNewStart: (pc: number) => void,
-  ) {}
+  ) {
+    this.middles = new CodeTable(options.code);
+  }
 
   startsAt(pc: number): boolean {
     return this.starts.has(pc);
@@ -42,7 +47,7 @@ export class Strides {
 
   /** Whether a wave at `pc` is in the middle of a stride, and can't enter one. */
   passes(pc: number): boolean {
-    return !this.starts.has(pc) && this.passing.has(pc);
+    return this.middles.get(pc) !== 0;
   }
 
   /** Of the breakpoints that are set now, none falls inside a stride. A later one holds up those that pass it. */
@@ -86,7 +91,7 @@ export class Strides {
   }
 
   private isWatched(pc: number): boolean {
-    return this.monitor?.watches(pc) ?? false;
+    return this.options.monitor?.watches(pc) ?? false;
   }
 
   private startAt(pc: number, workspace: Workspace): Start {
@@ -94,6 +99,7 @@ export class Strides {
     if (!start) {
       start = { obstacles: workspace.allocate(4), inside: new Set() };
       this.starts.set(pc, start);
+      this.middles.set(pc, 0);
       this.onNewStart(pc);
     }
     return start;
@@ -102,6 +108,7 @@ export class Strides {
   private addInside(start: Start, pc: number): void {
     if (!start.inside.has(pc)) this.passing.set(pc, [...(this.passing.get(pc) ?? []), start]);
     start.inside.add(pc);
+    if (!this.starts.has(pc)) this.middles.set(pc, 1);
   }
 
   private count({ obstacles, inside }: Start, memory: MemoryView): void {

@@ -60,10 +60,9 @@ export class TranslatingEngine implements Engine {
     const { monitor } = this.options;
     for (let reason = firstReason; ; reason = this.compiledRun(wave, startFuel)) {
       if (reason === Departure.computedJump) this.followJump(wave);
-      else if (reason === Departure.transfer) {
-        const pc = this.memory.word(wave + WaveField.pc);
+      else if (reason === Departure.halt) {
         this.followJump(wave);
-        if (monitor?.jumped?.(pc)) return Exit.outOfFuel;
+        return Exit.outOfFuel;
       } else if (reason === Departure.elsewhere) {
         const { translatedCount } = this;
         this.provideEntry(wave);

@@ -67,6 +67,14 @@ export class MonitorBridge {
     return call(hook, wave, site, i32.wrap(addend), highWord(addend), i32.wrap(mask), highWord(mask));
   }
 
+  /** Gives whether the run is to end after the jump. */
+  reportJump(module: ModuleBuilder, pc: number, target: Code): Code {
+    return call(module.import(this.jump, ['i32', 'i32'], ['i32']), i32.const(pc), target);
+  }
+
+  private readonly jump = (pc: number, target: number): number =>
+    this.monitor.jumps?.(pc >>> 0, target >>> 0) ? 1 : 0;
+
   private readonly before = (wave: number, pc: number): void => {
     this.memory.setWord((wave >>> 0) + WaveField.pc, pc);
     this.monitor.before(wave >>> 0, pc >>> 0);

@@ -28,8 +28,8 @@ export const Departure = {
   elsewhere: 8,
   /** The wave's `pc` is that of the jump, and the workspace has its target. */
   computedJump: 9,
-  /** The same, in the debugging mode, for a jump that may be a call or a return. */
-  transfer: 10,
+  /** The same, where the monitor wants the run to end after the jump. */
+  halt: 10,
 } as const;
 
 export type Departure = (typeof Departure)[keyof typeof Departure];
@@ -221,11 +221,16 @@ class RegionEmitter {
 
   private jump(from: Place, pc: number, target: Node, scalars: Scalars): Code {
     const linear = linearTarget(target);
-    const isReported = this.breakpointFlags !== undefined && endsWithTransfer(from);
-    if (linear !== undefined && this.places.has(linear) && !isReported) return this.goTo(from, linear);
+    const { monitor, module, workspace } = this.context;
+    const leave = (reason: Departure): Code => [
+      i64.store(i32.const(0), workspace.jumpTarget, scalars.value(target)),
+      this.leave(pc, reason),
+    ];
+    const halts = endsWithTransfer(from) && monitor?.reportJump(module, pc, i32.wrap(scalars.value(target)));
+    const isNear = linear !== undefined && this.places.has(linear);
     return [
-      i64.store(i32.const(0), this.context.workspace.jumpTarget, scalars.value(target)),
-      this.leave(pc, isReported ? Departure.transfer : Departure.computedJump),
+      halts ? when(halts, leave(Departure.halt)) : [],
+      isNear ? this.goTo(from, linear) : leave(Departure.computedJump),
     ];
   }
 
