@@ -4,7 +4,7 @@ import { homedir } from 'node:os';
 import { basename, join } from 'node:path';
 import { commands, type Disposable, type ExtensionContext, Uri, window, workspace } from 'vscode';
 import { copyMissingFiles } from '../core/support/files';
-import { Command } from './names';
+import { Command, ContextKey } from './names';
 import { asPlainText, showError } from './notifications';
 
 const FOLDER_NAME = 'lanewise-examples';
@@ -44,6 +44,7 @@ async function copyAndOpen(context: ExtensionContext, name: string): Promise<voi
 
 async function show(path: string): Promise<void> {
   await window.showTextDocument(Uri.file(path), { preview: false });
+  await commands.executeCommand('setContext', ContextKey.openedExample, basename(path));
 }
 
 async function offerWindow(folder: Uri): Promise<void> {

@@ -33,7 +33,7 @@ export function activate(context: ExtensionContext): void {
     registerRevealLine(),
     ...registerExamples(context),
     registerWalkthrough(context),
-    ...registerWaitCommands(),
+    ...registerWaitCommands(server),
     ...registerDebugger(commandPath, server),
     ...registerStartCommands(),
     ...registerHipFiles(),

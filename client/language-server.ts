@@ -1,5 +1,6 @@
 /** The language server's process, started with the first document that needs it, and what it tells about each. */
 import {
+  type CodeAction,
   commands,
   type Disposable,
   EventEmitter,
@@ -9,7 +10,7 @@ import {
   type Uri,
   workspace,
 } from 'vscode';
-import type { LanguageClient } from 'vscode-languageclient/node';
+import type { LanguageClient, CodeAction as ProtocolAction } from 'vscode-languageclient/node';
 import {
   type Disassembly,
   type DocumentStatus,
@@ -77,6 +78,18 @@ export class LanguageServer {
 
   async plotPressure(document: Uri, line: number): Promise<PressurePlot | null> {
     return (await this.started()).sendRequest(Method.pressurePlot, { uri: document.toString(), line });
+  }
+
+  /** The action of one kind that applies to a whole document. */
+  async sourceAction(document: Uri, kind: string): Promise<CodeAction | undefined> {
+    const client = await this.started();
+    const start = { line: 0, character: 0 };
+    const actions = await client.sendRequest<ProtocolAction[] | null>('textDocument/codeAction', {
+      textDocument: { uri: document.toString() },
+      range: { start, end: start },
+      context: { diagnostics: [], only: [kind] },
+    });
+    return client.protocol2CodeConverter.asCodeAction(actions?.find((action) => action.kind === kind));
   }
 
   async stop(): Promise<void> {

@@ -17,6 +17,8 @@ export const ContextKey = {
   hipFiles: 'lanewise.hipFiles',
   /** Whether any launch configuration exists, of whichever debugger. */
   hasLaunches: 'lanewise.hasLaunches',
+  /** The name of the example that was opened last, by which the walkthrough ticks its steps. */
+  openedExample: 'lanewise.openedExample',
   showsCounts: 'lanewise.showsCounts',
 } as const;
 

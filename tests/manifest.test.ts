@@ -31,6 +31,8 @@ test('the manifest and the code name the same commands and editor', () => {
 
 test('the manifest asks only for context keys that the code sets', () => {
   const conditions = [...Object.values(contributes.menus).flat(), ...contributes.keybindings].map(({ when }) => when);
+  const events = contributes.walkthroughs.flatMap(({ steps }) => steps.flatMap((step) => step.completionEvents ?? []));
+  conditions.push(...events.filter((event) => event.startsWith('onContext:')));
   const keys = conditions.flatMap((condition) => condition.match(/\blanewise\.\w+/g) ?? []);
   expect(new Set(keys)).toEqual(new Set(Object.values(ContextKey)));
 });

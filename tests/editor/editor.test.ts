@@ -321,17 +321,22 @@ describeSitting('the packed extension in VS Code', makeWorkspace, (sitting) => {
     await editor.command('View: Close All Editor Groups');
     await editor.button("Don't Save").click();
     await editor.command('Lanewise: Get Started');
-    await editor.page.locator('.getting-started-step', { hasText: 'Find a missing wait' }).click();
+    const step = editor.page.locator('.getting-started-step', { hasText: 'Find a missing wait' });
+    await step.click();
     await editor.page.getByText('Open bugs.s').click();
     await eventually(async () => expect(await editor.input.inputValue()).toContain('kernels'));
     await editor.button('Copy Here').click();
     await editor.status('gfx1201 wave32').waitFor();
     expect(readdirSync(join(folder, 'lanewise-examples'))).toEqual(readdirSync('examples'));
+    await step.locator('.complete').waitFor({ state: 'attached' });
 
     await editor.goToLine(lineOf('ds_store_b32', BUGS));
     await editor.code.locator('.squiggly-warning').first().waitFor({ state: 'attached' });
     await editor.command('Lanewise: Insert Missing Waits');
     await editor.line('s_wait_loadcnt').waitFor();
+    await editor.command('Lanewise: Insert Missing Waits');
+    await editor.notification('No wait is missing').waitFor();
+    await editor.command('Notifications: Clear All Notifications');
     await editor.command('Lanewise: Debug Kernel');
     await editor.stoppedAt(lineOf('ds_load_b32', BUGS) + 1);
     await editor.code.locator('.exception-widget', { hasText: 'nothing in the workgroup has written' }).waitFor();
