@@ -6,6 +6,8 @@ import { parseJson } from '../core/launch/launch-file';
 import { allowingRefusal, caseOf, SUBJECTS } from '../fuzz/subject';
 import { bare } from '../test-support/debug-launches';
 import { check } from '../test-support/debug-transcript';
+import { kernelSource } from '../test-support/kernel-source';
+import { runSource } from '../test-support/run-assembly';
 import { describeWithLlvm, scratchFolder } from '../test-support/tools';
 
 const CASES = 6;
@@ -42,6 +44,16 @@ describe('finds', () => {
     const text = `.amdgpu_metadata\na:\n  - {${' b:'.repeat(20_000)} 0 }\n  - 1\n.end_amdgpu_metadata\n`;
     const { diagnostics } = assemble({ path: 'a.s', text }, { target: 'gfx942' });
     expect(diagnostics.map(({ message }) => message)).toEqual(['the metadata nests too deeply']);
+  });
+
+  test.each([
+    [0, -3],
+    [-8, 4],
+    [2 ** 40, 4],
+  ])('an argument at offset %i with size %i is refused', (offset, size) => {
+    const args = [{ '.offset': offset, '.size': size, '.value_kind': 'hidden_block_count_x' }];
+    const source = kernelSource('', 'gfx1201', { kernarg_size: 8 }, { '.args': args });
+    expect(() => runSource(source)).toThrow(`an impossible argument, with offset ${offset} and size ${size}`);
   });
 
   test('thousands of blocks inside each other give a hover few regions to search', () => {

@@ -2,7 +2,7 @@
 import { alignUp } from '../object/bytes';
 import type { KernelArgument } from '../object/metadata';
 import { HIDDEN_ARGUMENT_BYTES, isHiddenArgument } from '../simulator/kernarg';
-import { UsageError } from '../support/errors';
+import { UsageError, UserError } from '../support/errors';
 import { countOf } from '../support/wording';
 import { ELEMENT_TYPES } from './element-types';
 import type { EntryPoint } from './entry-points';
@@ -27,9 +27,13 @@ const LDS_ALIGNMENT = 16;
 /** The sizes that the hidden arguments have: none, those of code objects up to version 4, and that of later ones. */
 const HIDDEN_SIZES = [0, 24, 32, 48, 56, HIDDEN_ARGUMENT_BYTES];
 
+/** Far more than any runtime allows. */
+const MOST_ARGUMENT_BYTES = 1 << 24;
+
 /** Hidden arguments included. Metadata that lists none for a kernel that has some is of no use. */
-export function declaredArgumentsOf({ kernel }: EntryPoint): readonly KernelArgument[] | undefined {
+export function declaredArgumentsOf({ kernel, plainName }: EntryPoint): readonly KernelArgument[] | undefined {
   const declared = kernel?.metadata?.args;
+  checkPlaces(declared ?? [], plainName);
   return declared?.length === 0 && kernel?.descriptor.kernargSize !== 0 ? undefined : declared;
 }
 
@@ -97,6 +101,14 @@ function parseHexBytes(text: string, where: string): Uint8Array {
   const digits = text.replaceAll(/\s/g, '');
   if (digits.length % 2 === 0 && /^[\da-f]*$/i.test(digits)) return Buffer.from(digits, 'hex');
   throw new UsageError(`${where}: expected two hex digits for each byte, such as "00ff"`);
+}
+
+function checkPlaces(declared: readonly KernelArgument[], kernelName: string): void {
+  const isCount = (bytes: number): boolean => Number.isInteger(bytes) && bytes >= 0 && bytes <= MOST_ARGUMENT_BYTES;
+  const wrong = declared.find(({ offset, size }) => !isCount(offset) || !isCount(size));
+  if (wrong === undefined) return;
+  const place = `offset ${wrong.offset} and size ${wrong.size}`;
+  throw new UserError(`the metadata of ${kernelName} has an impossible argument, with ${place}`);
 }
 
 function checkCount(count: number, declared: readonly KernelArgument[], { plainName }: EntryPoint): void {
