@@ -36,10 +36,8 @@ export function start(name: string, digest: string): void {
   script.runInThisContext()(require, path, __dirname, pathToFileURL(path).href);
 }
 
-/** Each kind of work has flags and a cache of its own, so that it loads only what it uses. */
+/** Each command has flags and a cache of its own, so that it loads only what it uses. */
 function purposeOf(name: string): string {
   const command = process.argv[2] ?? '';
-  if (name !== 'cli' || !/^[a-z]{1,16}$/.test(command)) return name;
-  // The sanitizer is JavaScript that runs for long.
-  return process.argv.includes('--sanitize') ? 'sanitize' : command;
+  return name === 'cli' && /^[a-z]{1,16}$/.test(command) ? command : name;
 }

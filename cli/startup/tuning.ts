@@ -1,12 +1,11 @@
 /** V8's flags for each command. Cached code is tied to them, so they are set before it is loaded, and nowhere else. */
 import { setFlagsFromString } from 'node:v8';
 
-/** Assembling and translating are over before deeply inlined JavaScript would pay for its compilation. */
-const SHALLOW_INLINING = '--max-inlined-bytecode-size-cumulative=150';
-
 const FLAGS = new Map([
-  ['check', SHALLOW_INLINING],
-  ['run', SHALLOW_INLINING],
+  // It is over before deeply inlined JavaScript would pay for its compilation.
+  ['check', '--max-inlined-bytecode-size-cumulative=150'],
+  // So is translating, but filling buffers needs more. A region's graphs outlive a collection, and then all die.
+  ['run', '--max-inlined-bytecode-size-cumulative=400 --no-allocation-site-pretenuring'],
   // Each edit leaves an assembly behind, and by itself V8 lets a heap grow fourfold before it collects them.
   ['lsp', '--heap-growing-percent=50'],
 ]);

@@ -91,7 +91,10 @@ export class WorkerPool {
       gridSlots: this.grid.slots,
       status,
     };
-    const worker = new Worker(new URL(WORKER_FILE, import.meta.url), { workerData: start, resourceLimits: HEAP_LIMITS });
+    const worker = new Worker(new URL(WORKER_FILE, import.meta.url), {
+      workerData: start,
+      resourceLimits: HEAP_LIMITS,
+    });
     const member = { worker, status, isOver: false };
     const fail = (error: unknown): void => {
       member.isOver = true;

@@ -77,7 +77,7 @@ export class Graph {
     const candidates = this.users[newest] ?? this.leaves;
     for (const node of candidates) {
       const isSameKind = node.op === op && node.type === type && node.compute === compute;
-      if (isSameKind && node.args.every((arg, position) => arg === args[position])) return node;
+      if (isSameKind && areSame(node.args, args)) return node;
     }
     const node = this.create(op, type, args, isUniform(op, args), bits, compute);
     candidates.push(node);
@@ -108,6 +108,13 @@ export function wordsOf(graph: Graph, value: Node): Node[] {
 /** The lanes that meet a condition, as bits. */
 export function maskOf(graph: Graph, condition: Node, waveSize: WaveSize): Node {
   return graph.operation('ballot', waveSize === 32 ? 'i32' : 'i64', condition);
+}
+
+/** With no closure, since this runs for every node. */
+function areSame(first: readonly Node[], second: readonly Node[]): boolean {
+  let position = 0;
+  while (position < first.length && first[position] === second[position]) position++;
+  return position === first.length;
 }
 
 /** Orders the arguments of commutative operations: varying, then uniform, then constant. */

@@ -17,7 +17,7 @@ export function simplify(
 ): Node | undefined {
   const [a, b, c] = args;
   if (!a) return undefined;
-  const chosen = throughChoice(graph, op, type, args);
+  const chosen = args.some(isChoiceOfConstants) && throughChoice(graph, op, type, args);
   if (chosen) return chosen;
   if (!b) return simplifyUnary(graph, op, type, a);
   if (c) return op === 'select' ? simplifySelect(graph, a, b, c) : undefined;
@@ -30,19 +30,18 @@ export function assuming(assumption: Node, value: Node): Node {
   return assuming(assumption, argument(value, 1));
 }
 
+function isChoiceOfConstants(node: Node): boolean {
+  return node.op === 'select' && isConstant(argument(node, 1)) && isConstant(argument(node, 2));
+}
+
 /** An operation on constants and one choice between two constants is a choice between two other constants. */
 function throughChoice(graph: NodeFactory, op: Operator, type: PrimitiveType, args: readonly Node[]): Node | undefined {
   const choice = args.find((arg) => !isConstant(arg));
-  if (choice?.op !== 'select' || args.some((arg) => arg !== choice && !isConstant(arg))) return undefined;
+  if (!choice || args.some((arg) => arg !== choice && !isConstant(arg))) return undefined;
   const [whenTrue, whenFalse] = [1, 2].map((position) => {
     const arm = argument(choice, position);
-    return isConstant(arm)
-      ? fold(
-          op,
-          type,
-          args.map((arg) => (arg === choice ? arm : arg)),
-        )
-      : undefined;
+    const constants = args.map((arg) => (arg === choice ? arm : arg));
+    return fold(op, type, constants);
   });
   if (whenTrue === undefined || whenFalse === undefined) return undefined;
   return graph.operation(
