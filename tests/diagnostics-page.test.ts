@@ -40,9 +40,25 @@ test.each(syntax)('%s', (code, _, machine, wrong, right) => {
   expect(codesOf(right)).toEqual([]);
 });
 
+const sideOf = (diff: string, side: '-' | '+') =>
+  diff.split('\n').flatMap((line) => ([' ', side].includes(line[0]) ? [line.slice(2)] : []));
+
+test('syntax/metadata-indentation', () => {
+  const [diff] = / {2}\.amdgpu_metadata\n.*?end_amdgpu_metadata/s.exec(PAGE)!;
+  const [wrong, right] = [sideOf(diff, '-').join('\n'), sideOf(diff, '+').join('\n')];
+  const found = findingsIn(wrong, 'syntax/metadata-indentation', { fallbackTarget: 'gfx900' });
+  expect(found.map((diagnostic) => withFixOf(diagnostic, wrong))).toEqual([right]);
+});
+
+test('style/print', () => {
+  const [, line, ...shown] = /the SP3 line `(.*?)` shows `(.*?)` and `(.*?)`/.exec(PAGE)!;
+  const found = findingsIn(`${line}\nshader main\ns_endpgm\nend`, 'style/print', { fallbackTarget: 'gfx900' });
+  expect(found.map(({ message }) => message.split(/\s+/))).toEqual([shown]);
+});
+
 /** Sorts one side of a diff into a kernel's code, descriptor and metadata. */
 function kernelOf(diff: string, side: '-' | '+', target: string) {
-  const lines = diff.split('\n').flatMap((line) => ([' ', side].includes(line[0]) ? [line.slice(2)] : []));
+  const lines = sideOf(diff, side);
   const pairs = (pattern: RegExp) =>
     lines.flatMap((line) => [...line.matchAll(pattern)].map(([, name, value]) => [name, Number(value)]));
   const [fields, metadata] = [pairs(/^\.amdhsa_(\w+) (\d+)/g), pairs(/^(\.\w+): (\d+)/g)];
