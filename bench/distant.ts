@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Client } from './debugger';
 import { BENCHMARKS, type Benchmark } from './kernels';
-import { compile, sourceOf } from './simulator';
+import { compile, randomInput, sourceOf } from './simulator';
 import { bestTime, geometricMean, lanewise, time } from './timing';
 
 const FOR_GPU = ['--target=amdgcn-amd-amdhsa', '-mcpu=gfx1201', '-nogpulib'];
@@ -35,6 +35,8 @@ export async function benchDistant(folder: string, only?: readonly string[]): Pr
 function launchOf(folder: string, benchmark: Benchmark): { readonly program: string; readonly [key: string]: unknown } {
   const program = join(folder, 'kernel.s');
   compile(benchmark, [...FOR_GPU, '-S', sourceOf(benchmark), '-o', program]);
-  const buffers = { in: { ...benchmark.input, fill: 'random' }, out: { type: 'u8', count: benchmark.outputBytes } };
+  const file = join(folder, 'in');
+  writeFileSync(file, randomInput(benchmark.input));
+  const buffers = { in: { type: 'u8', file }, out: { type: 'u8', count: benchmark.outputBytes } };
   return { program, grid: [benchmark.groups], block: [256], buffers, args: ['&in', '&out', { u32: benchmark.n }] };
 }

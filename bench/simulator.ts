@@ -80,7 +80,7 @@ function timeSimulator(folder: string, benchmark: Benchmark, { target, threads }
   return bestTime(() => run(benchmark.groups)) - bestTime(() => run(1));
 }
 
-function randomInput({ type, count }: Benchmark['input']): Uint32Array | Float32Array {
+export function randomInput({ type, count }: Benchmark['input']): Uint32Array | Float32Array {
   let state = 1;
   const next = (): number => {
     state ^= state << 13;

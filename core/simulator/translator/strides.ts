@@ -19,6 +19,9 @@ import { optimiseRegion } from './versions';
 /** Of a wave that has ended, only EXEC is ever shown. */
 const LIVE_AT_END = EVERY_REGISTER << BigInt(VECTOR_REGISTER_COUNT);
 
+/** A pause must wait until a region is translated. */
+const REGION_INSTRUCTIONS = 300;
+
 /** What the strides that start at one address have in common. */
 interface Start {
   /** The address of a word that counts the breakpoints inside them. */
@@ -51,14 +54,14 @@ export class Strides {
   }
 
   /** Of the breakpoints that are set now, none falls inside a stride. A later one holds up those that pass it. */
-  shapeOf(instructions: number): RegionShape {
+  shape(): RegionShape {
     const breakpoints = new Set(this.breakpoints);
     const isAlone = (step: Step): boolean => this.isWatched(step.pc) || !canBeAbandoned(step.effects);
     const joins = (run: readonly Step[], step: Step): boolean => {
       if (breakpoints.has(step.pc) || isAlone(step) || (run[0] && isAlone(run[0]))) return false;
       return !step.effects.some(isAccess) || !run.some(({ effects }) => effects.some(isStore));
     };
-    return { instructions, joins };
+    return { instructions: REGION_INSTRUCTIONS, joins };
   }
 
   prepare(

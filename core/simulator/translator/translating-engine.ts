@@ -109,7 +109,7 @@ export class TranslatingEngine implements Engine {
   }
 
   private translate(pc: number, mode: number): Entry | undefined {
-    const shape = this.options.mode === 'fast' ? FUSED : (this.strides?.shapeOf(FUSED.instructions) ?? SINGLE);
+    const shape = this.options.mode === 'fast' ? FUSED : (this.strides?.shape() ?? SINGLE);
     const find = (): RegionBlock[] => findRegion(pc, (address) => this.readStep(address, mode), shape);
     const region = find();
     if (region.length === 0) return undefined;
