@@ -34,6 +34,8 @@ export class TranslatingEngine implements Engine {
   /** By the value of MODE, then by address. */
   private readonly entries = new Map<number, Map<number, Entry>>();
   private readonly dispatcher: Dispatcher;
+  /** All regions of a loop get their guesses at once. A debugger must answer in between, so each run takes one. */
+  private readonly postponed: (() => void)[] = [];
 
   constructor(
     private readonly options: EngineOptions,
@@ -52,6 +54,10 @@ export class TranslatingEngine implements Engine {
   }
 
   run(wave: number): Exit {
+    if (this.postponed.length > 0) {
+      this.postponed.shift()?.();
+      this.options.monitor?.translated?.();
+    }
     const startFuel = this.options.mode === 'fast' ? 0 : this.fuelOf(wave);
     return this.finishRun(wave, this.compiledRun(wave, startFuel), startFuel);
   }
@@ -132,9 +138,11 @@ export class TranslatingEngine implements Engine {
           optimiseRegion(blocks, this.workspace.waveSize, profile),
         profile,
       );
-    const profile: RegionProfile = new RegionProfile(this.bridge, this.memory, this.workspace, () =>
-      this.dispatcher.replaceRegion(index, compile(findAgain())),
-    );
+    const replace = (): void => this.dispatcher.replaceRegion(index, compile(findAgain()));
+    const profile: RegionProfile = new RegionProfile(this.bridge, this.memory, this.workspace, () => {
+      if (this.strides) this.postponed.push(replace);
+      else replace();
+    });
     const index = this.dispatcher.addRegion(compile(region));
     return index;
   }
