@@ -78,8 +78,15 @@ export class Shadow {
         }
         cell = this.partOf(cell, bits, from);
       }
-      this.replace(cell, visitor);
-      from += 1 << bits;
+      // The cells of a page's lines, and those of one cell's parts, follow each other.
+      const size = 1 << bits;
+      const parentEnd = from + bytesLeft(from, parentBitsOf(bits));
+      const last = Math.min(end, parentEnd) - size;
+      do {
+        this.replace(cell, visitor);
+        cell += CELL_WORDS;
+        from += size;
+      } while (from <= last && this.words[cell] !== SPLIT);
     }
   }
 
@@ -137,6 +144,11 @@ export class Shadow {
 
 function partBitsOf(bits: number): number {
   return bits === LINE_BITS ? DWORD_BITS : 0;
+}
+
+function parentBitsOf(bits: number): number {
+  if (bits === LINE_BITS) return PAGE_BITS;
+  return bits === DWORD_BITS ? LINE_BITS : DWORD_BITS;
 }
 
 /** From an address to the end of the cell of `2 ** bits` bytes that it lies in. */
