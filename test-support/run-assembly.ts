@@ -7,7 +7,7 @@ import { findRegisters } from '../core/launch/registers';
 import { type Launch, parseLaunch } from '../core/launch/schema';
 import { KernelFault } from '../core/simulator/reports';
 import type { SanitizerFault } from '../core/simulator/sanitizer/sanitizer';
-import { Scheduler } from '../core/simulator/scheduler';
+import { Scheduler } from '../core/simulator/scheduling/scheduler';
 import { Exit } from '../core/simulator/translator/engine';
 import type { Wave } from '../core/simulator/wave';
 

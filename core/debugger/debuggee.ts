@@ -5,7 +5,7 @@ import { finishLaunch } from '../launch/finish';
 import { type PreparedDispatch, type PrepareOptions, prepareLaunch } from '../launch/prepare';
 import type { Program } from '../launch/program';
 import type { Launch } from '../launch/schema';
-import { deviceAddress } from '../simulator/device-memory';
+import { deviceAddress } from '../simulator/device/device-memory';
 import type { Dispatch } from '../simulator/dispatch';
 import type { Wave } from '../simulator/wave';
 import { describePlace } from '../support/diagnostic';

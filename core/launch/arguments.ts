@@ -1,13 +1,13 @@
 /** Lays out a launch's `args`, and checks them against what the kernel declares. */
 import { alignUp } from '../object/bytes';
 import type { KernelArgument } from '../object/metadata';
-import { HIDDEN_ARGUMENT_BYTES, isHiddenArgument } from '../simulator/kernarg';
+import { HIDDEN_ARGUMENT_BYTES, isHiddenArgument } from '../simulator/entry/kernarg';
 import { UsageError, UserError } from '../support/errors';
 import { countOf } from '../support/wording';
-import { ELEMENT_TYPES } from './element-types';
+import { ELEMENT_TYPES } from './data/element-types';
 import type { EntryPoint } from './entry-points';
 import type { Argument, Launch } from './schema';
-import { ADDRESS_BYTES, type BufferAddresses, encodeElements, encodeTypedValue, isAddress } from './values';
+import { ADDRESS_BYTES, type BufferAddresses, encodeElements, encodeTypedValue, isAddress } from './data/values';
 
 export interface ArgumentBlock {
   readonly bytes: Uint8Array;

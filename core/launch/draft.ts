@@ -1,8 +1,8 @@
 /** Makes up a launch under which a typical kernel does some work without a fault. */
-import { HIDDEN_ARGUMENT_BYTES } from '../simulator/kernarg';
+import { HIDDEN_ARGUMENT_BYTES } from '../simulator/entry/kernarg';
 import { volume } from '../simulator/request';
 import { explicitArgumentsOf } from './arguments';
-import { ELEMENT_TYPES, type ElementTypeName } from './element-types';
+import { ELEMENT_TYPES, type ElementTypeName } from './data/element-types';
 import { chooseKernel, type EntryPoint, shortestNameOf } from './entry-points';
 import { type Parameter, type ParameterType, parameterTypesOf } from './parameter-types';
 import { toDimensions } from './prepare';

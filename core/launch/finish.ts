@@ -1,10 +1,10 @@
 /** What follows a successful run. */
-import type { DeviceMemory } from '../simulator/device-memory';
+import type { DeviceMemory } from '../simulator/device/device-memory';
 import { countOf } from '../support/wording';
-import { type DeviceBuffer, firstChangeIn } from './buffers';
-import { ELEMENT_TYPES, formatElement } from './element-types';
+import { type DeviceBuffer, firstChangeIn } from './data/buffers';
+import { ELEMENT_TYPES, formatElement } from './data/element-types';
 import type { PreparedLaunch } from './prepare';
-import { saveBuffers } from './save';
+import { saveBuffers } from './data/save';
 
 const SHOWN_ELEMENTS = 8;
 

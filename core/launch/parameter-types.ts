@@ -1,7 +1,7 @@
 /** What can be learnt of the types of a kernel's parameters, from its metadata or its mangled name. */
 import type { KernelArgument } from '../object/metadata';
-import { ELEMENT_TYPE_NAMES } from './element-type-names';
-import type { ElementTypeName } from './element-types';
+import { ELEMENT_TYPE_NAMES } from './data/element-type-names';
+import type { ElementTypeName } from './data/element-types';
 
 /** For a pointer, the type that it points to. `other` is known to be no number, as a struct is. */
 export type ParameterType = ElementTypeName | 'other';

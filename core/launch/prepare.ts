@@ -1,18 +1,18 @@
 /** Puts a launch on a fresh device, ready for its first wave. */
-import { DeviceMemory } from '../simulator/device-memory';
+import { DeviceMemory } from '../simulator/device/device-memory';
 import { Dispatch, type DispatchOptions } from '../simulator/dispatch';
 import type { DispatchListener } from '../simulator/host';
-import { type Image, placeImage } from '../simulator/image';
+import { type Image, placeImage } from '../simulator/device/image';
 import { MAXIMUM_WORKGROUP_SIZE, planDispatch } from '../simulator/plan';
 import { type Dimensions, type DispatchRequest, volume } from '../simulator/request';
 import { UsageError } from '../support/errors';
 import { declaredArgumentsOf, layOutArguments } from './arguments';
-import { addressesOf, createBuffers, type DeviceBuffer } from './buffers';
+import { addressesOf, createBuffers, type DeviceBuffer } from './data/buffers';
 import { chooseKernel, type EntryPoint } from './entry-points';
 import { describeInstructionAt } from './places';
 import type { Program } from './program';
 import { parseRegisterSettings } from './registers';
-import { findDestinations } from './save';
+import { findDestinations } from './data/save';
 import type { Launch } from './schema';
 import { machineOf, setupOf } from './setup';
 

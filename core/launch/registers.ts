@@ -7,7 +7,7 @@ import type { RegisterSetting } from '../simulator/request';
 import { UsageError } from '../support/errors';
 import { countOf } from '../support/wording';
 import type { RegisterValue } from './schema';
-import { type BufferAddresses, encodeElements, encodeTypedValue, isAddress, parseInteger } from './values';
+import { type BufferAddresses, encodeElements, encodeTypedValue, isAddress, parseInteger } from './data/values';
 
 /** Numbered as in isa/registers.ts. */
 export interface RegisterRange {

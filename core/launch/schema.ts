@@ -2,7 +2,7 @@
 import * as v from 'valibot';
 import { UsageError } from '../support/errors';
 import { didYouMean } from '../support/suggest';
-import { ELEMENT_TYPE_NAMES } from './element-type-names';
+import { ELEMENT_TYPE_NAMES } from './data/element-type-names';
 
 export type Launch = v.InferOutput<typeof launchSchema>;
 export type BufferSettings = v.InferOutput<typeof bufferSchema>;

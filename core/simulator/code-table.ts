@@ -1,4 +1,4 @@
-import type { Image } from './image';
+import type { Image } from './device/image';
 
 /** A number for each word of code, zero at first. It is for look-ups that a Map would make the main cost of a run. */
 export class CodeTable {

@@ -1,16 +1,16 @@
 /** One thread's means of running a dispatch: it starts workgroups and runs waves, in whatever order it is told. */
 import { AccessTap } from './access-tap';
-import type { DeviceMemory } from './device-memory';
+import type { DeviceMemory } from './device/device-memory';
 import type { EngineCache } from './engine-cache';
 import { type DispatchListener, Host } from './host';
-import { compileLockstep, type Lockstep, type LockstepLimits, type LockstepResult } from './lockstep';
+import { compileLockstep, type Lockstep, type LockstepLimits, type LockstepResult } from './scheduling/lockstep';
 import type { DispatchPlan } from './plan';
 import type { DescribePlace } from './reports';
 import { Sanitizer, type SanitizerOptions } from './sanitizer/sanitizer';
 import { createEngine } from './translator/create-engine';
 import { type Engine, type EngineOptions, Exit } from './translator/engine';
 import { type Wave, type WaveState, Workgroup } from './wave';
-import { compileWorkgroupStarter, type WorkgroupStarter } from './workgroup-starter';
+import { compileWorkgroupStarter, type WorkgroupStarter } from './entry/workgroup-starter';
 
 export interface DispatchOptions {
   readonly mode: EngineOptions['mode'];

@@ -1,5 +1,5 @@
 /** Translated code that outlives a dispatch, so that a kernel which is launched again starts at once. */
-import type { DeviceMemory } from './device-memory';
+import type { DeviceMemory } from './device/device-memory';
 import type { DispatchPlan } from './plan';
 import { createEngine } from './translator/create-engine';
 import type { Engine, EngineHost, EngineOptions, Monitor } from './translator/engine';

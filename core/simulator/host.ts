@@ -1,8 +1,8 @@
 /** The simulator's answers to compiled code. */
 import type { ExportRecord, WaveAccess } from '../isa/semantics/effect';
 import { countOf } from '../support/wording';
-import { describeAddress, type Location, resolveAddress, isNearMiss, undefinedSymbolAt } from './addresses';
-import { type DeviceMemory, linearAddress } from './device-memory';
+import { describeAddress, type Location, resolveAddress, isNearMiss, undefinedSymbolAt } from './device/addresses';
+import { type DeviceMemory, linearAddress } from './device/device-memory';
 import { interleavedOffset } from './layout';
 import type { DispatchPlan } from './plan';
 import { type DescribePlace, formatNote, KernelFault, type Note } from './reports';

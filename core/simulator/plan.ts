@@ -3,10 +3,10 @@ import { FIRST_AGPR } from '../isa/registers';
 import type { Machine } from '../isa/target';
 import { alignUp } from '../object/bytes';
 import { UsageError } from '../support/errors';
-import type { DeviceMemory } from './device-memory';
-import { type EntryState, prepareEntryState } from './entry-state';
-import type { Image } from './image';
-import { placeArguments } from './kernarg';
+import type { DeviceMemory } from './device/device-memory';
+import { type EntryState, prepareEntryState } from './entry/entry-state';
+import type { Image } from './device/image';
+import { placeArguments } from './entry/kernarg';
 import { type Dimensions, type DispatchRequest, volume } from './request';
 
 /** Plain data, which can be sent to another thread. */

@@ -2,7 +2,7 @@ import type { Machine } from '../isa/target';
 import type { Abi } from '../object/code-object';
 import type { KernelDescriptor } from '../object/descriptor';
 import type { KernelArgument } from '../object/metadata';
-import type { Image } from './image';
+import type { Image } from './device/image';
 
 export type Dimensions = readonly [x: number, y: number, z: number];
 

@@ -3,10 +3,10 @@ import { availableParallelism } from 'node:os';
 import { setImmediate, setTimeout } from 'node:timers/promises';
 import { UserError } from '../support/errors';
 import { countOf } from '../support/wording';
-import type { DeadlockWatch } from './deadlock-watch';
+import type { DeadlockWatch } from './scheduling/deadlock-watch';
 import type { Dispatch } from './dispatch';
 import { describePositions } from './reports';
-import { Scheduler, SLICE_FUEL, type Stretch } from './scheduler';
+import { Scheduler, SLICE_FUEL, type Stretch } from './scheduling/scheduler';
 import type { WorkerPool } from './threads/pool';
 import { SharedGrid } from './threads/shared-grid';
 
@@ -133,7 +133,7 @@ class Run {
     const stalled = now() - this.lastSignOfLife;
     if (stalled > RECALL_MILLISECONDS) await pool?.recall();
     if (stalled < SUSPICIOUS_MILLISECONDS) return;
-    const { DeadlockWatch } = await import('./deadlock-watch');
+    const { DeadlockWatch } = await import('./scheduling/deadlock-watch');
     this.deadlockWatch ??= new DeadlockWatch(this.scheduler, this.dispatch.plan.workgroupCount - this.finishedCount);
     const report = this.deadlockWatch.check();
     if (report !== undefined) throw new UserError(report);

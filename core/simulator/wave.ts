@@ -1,6 +1,6 @@
 /** Waves and workgroups. Both are reused: when a workgroup ends, its objects and storage serve a later one. */
 import { SCALAR_REGISTER_COUNT, VECTOR_REGISTER_COUNT } from '../isa/registers';
-import type { DeviceMemory } from './device-memory';
+import type { DeviceMemory } from './device/device-memory';
 import { WaveField, waveStorageBytes } from './layout';
 import type { DispatchPlan } from './plan';
 import { type Dimensions, positionIn } from './request';

@@ -2,7 +2,7 @@
 import { writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { parseJson, readLaunchFile } from '../../core/launch/launch-file';
-import { encodeNpyHeader } from '../../core/launch/npy';
+import { encodeNpyHeader } from '../../core/launch/data/npy';
 import { prepareLaunch } from '../../core/launch/prepare';
 import { loadProgram, type Program } from '../../core/launch/program';
 import { type Launch, parseLaunch } from '../../core/launch/schema';

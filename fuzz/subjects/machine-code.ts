@@ -12,7 +12,7 @@ import { MAIN_TARGETS } from '../../core/isa/targets';
 import { type PreparedLaunch, type PrepareOptions, prepareLaunch } from '../../core/launch/prepare';
 import { loadProgram } from '../../core/launch/program';
 import { parseLaunch } from '../../core/launch/schema';
-import { deviceAddress } from '../../core/simulator/device-memory';
+import { deviceAddress } from '../../core/simulator/device/device-memory';
 import { PAGE_TABLE, PAGE_TABLE_BYTES } from '../../core/simulator/layout';
 import { KernelFault } from '../../core/simulator/reports';
 import { Exit } from '../../core/simulator/translator/engine';

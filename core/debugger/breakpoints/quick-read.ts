@@ -1,6 +1,6 @@
 /** Reads a number at a fixed place straight from a wave's storage, for conditions that are tried very often. */
 import type { WaveSize } from '../../isa/target';
-import type { ElementTypeName } from '../../launch/element-types';
+import type { ElementTypeName } from '../../launch/data/element-types';
 import { interleavedOffset } from '../../simulator/layout';
 import type { Wave } from '../../simulator/wave';
 import { isFloat, isSigned, type Location, offsetBy, sizeOf } from '../expression/value';

@@ -1,7 +1,7 @@
 /** Whether an instruction writes some bytes, even if it leaves their value as it was. */
 import { Scalar } from '../../isa/registers';
 import type { RegisterAccess } from '../../isa/semantics/accesses';
-import { resolveAddress } from '../../simulator/addresses';
+import { resolveAddress } from '../../simulator/device/addresses';
 import type { WatchedAccess } from '../../simulator/translator/engine';
 import type { Wave } from '../../simulator/wave';
 import { isActive } from '../execution/exec-mask';

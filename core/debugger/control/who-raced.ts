@@ -1,4 +1,4 @@
-import { deviceAddress } from '../../simulator/device-memory';
+import { deviceAddress } from '../../simulator/device/device-memory';
 import type { Race } from '../../simulator/sanitizer/finding';
 import type { WatchedAccess } from '../../simulator/translator/engine';
 import { lastLaneReaching } from '../breakpoints/writes';

@@ -1,4 +1,4 @@
-import { restoreCheckpoint, takeCheckpoint } from '../../simulator/checkpoint';
+import { restoreCheckpoint, takeCheckpoint } from '../../simulator/scheduling/checkpoint';
 import { Watch, type Watched } from '../breakpoints/watch';
 import { activeLanes, deactivate } from '../execution/exec-mask';
 import type { Observer } from '../execution/executor';

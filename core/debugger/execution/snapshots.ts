@@ -1,5 +1,5 @@
-import { type Checkpoint, restoreCheckpoint, takeCheckpoint } from '../../simulator/checkpoint';
-import type { Scheduler } from '../../simulator/scheduler';
+import { type Checkpoint, restoreCheckpoint, takeCheckpoint } from '../../simulator/scheduling/checkpoint';
+import type { Scheduler } from '../../simulator/scheduling/scheduler';
 import type { Executor } from './executor';
 import { liveWavesOf, type SavedTracks } from './tracks';
 

@@ -1,7 +1,7 @@
 /** Reading and writing what a wave can see. */
 import { SCALAR_REGISTER_COUNT, VECTOR_REGISTER_COUNT } from '../../isa/registers';
-import { resolveAddress } from '../../simulator/addresses';
-import { type DeviceMemory, linearAddress } from '../../simulator/device-memory';
+import { resolveAddress } from '../../simulator/device/addresses';
+import { type DeviceMemory, linearAddress } from '../../simulator/device/device-memory';
 import type { Dispatch } from '../../simulator/dispatch';
 import { interleavedOffset } from '../../simulator/layout';
 import type { Wave } from '../../simulator/wave';

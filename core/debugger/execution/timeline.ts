@@ -2,10 +2,10 @@
  * The history of a dispatch. The simulator is deterministic, so a short log of what it was asked to do, and a few
  * snapshots, are enough to go back to any moment. Time is the number of instructions that all waves have executed.
  */
-import { DeadlockWatch } from '../../simulator/deadlock-watch';
+import { DeadlockWatch } from '../../simulator/scheduling/deadlock-watch';
 import type { Dispatch } from '../../simulator/dispatch';
 import { SanitizerFault } from '../../simulator/sanitizer/sanitizer';
-import { Scheduler } from '../../simulator/scheduler';
+import { Scheduler } from '../../simulator/scheduling/scheduler';
 import type { Wave } from '../../simulator/wave';
 import type { Location } from '../expression/value';
 import type { Grid } from '../grid';

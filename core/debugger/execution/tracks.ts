@@ -1,5 +1,5 @@
 /** What the debugger knows of live waves beyond their registers. */
-import type { Scheduler } from '../../simulator/scheduler';
+import type { Scheduler } from '../../simulator/scheduling/scheduler';
 import type { Wave, Workgroup } from '../../simulator/wave';
 import type { Grid } from '../grid';
 

@@ -1,4 +1,4 @@
-import type { ElementTypeName } from '../../launch/element-types';
+import type { ElementTypeName } from '../../launch/data/element-types';
 import { UserError } from '../../support/errors';
 import { toNumber } from './operators';
 import { bytesOfNumber, isFloat, type Location, type NumberValue, numberOf, sizeOf, type Value } from './value';

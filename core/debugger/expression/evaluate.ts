@@ -1,6 +1,6 @@
 import type { Register } from '../../isa/register-names';
-import { ELEMENT_TYPE_NAMES } from '../../launch/element-type-names';
-import type { ElementTypeName } from '../../launch/element-types';
+import { ELEMENT_TYPE_NAMES } from '../../launch/data/element-type-names';
+import type { ElementTypeName } from '../../launch/data/element-types';
 import { UserError } from '../../support/errors';
 import { didYouMean } from '../../support/suggest';
 import { applyBinary, applyUnary, asPointer, FUNCTIONS, isTrue, toInteger, toNumber, truthValue } from './operators';

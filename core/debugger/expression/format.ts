@@ -1,5 +1,5 @@
 /** Values as text. A number's text starts with the number itself; other readings follow a space. */
-import { formatElement } from '../../launch/element-types';
+import { formatElement } from '../../launch/data/element-types';
 import { UserError } from '../../support/errors';
 import { hex, hexDigits } from '../../support/wording';
 import { countOnes } from './operators';

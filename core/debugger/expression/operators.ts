@@ -1,5 +1,5 @@
 /** C's arithmetic. */
-import type { ElementTypeName } from '../../launch/element-types';
+import type { ElementTypeName } from '../../launch/data/element-types';
 import { UserError } from '../../support/errors';
 import type { BinaryOperator } from './syntax';
 import {

@@ -1,6 +1,6 @@
 /** The C-like expressions of watches, hovers, conditions and logpoints. */
-import { ELEMENT_TYPE_NAMES } from '../../launch/element-type-names';
-import type { ElementTypeName } from '../../launch/element-types';
+import { ELEMENT_TYPE_NAMES } from '../../launch/data/element-type-names';
+import type { ElementTypeName } from '../../launch/data/element-types';
 import { UserError } from '../../support/errors';
 import { TokenReader } from './tokens';
 import { type MemorySpace, MEMORY_SPACES, type NumberValue, numberOf, smallestInteger, type Value } from './value';

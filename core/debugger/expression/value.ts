@@ -1,5 +1,5 @@
 /** What expressions evaluate to, and where such values are kept. */
-import { ELEMENT_TYPES, type ElementTypeName } from '../../launch/element-types';
+import { ELEMENT_TYPES, type ElementTypeName } from '../../launch/data/element-types';
 import { UserError } from '../../support/errors';
 import type { Style } from './format';
 

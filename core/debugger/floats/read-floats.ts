@@ -1,7 +1,7 @@
 /** The values of an instruction's float operands in a wave. */
 import { printOperand } from '../../isa/print';
 import type { Machine } from '../../isa/target';
-import { ELEMENT_TYPES, formatElement } from '../../launch/element-types';
+import { ELEMENT_TYPES, formatElement } from '../../launch/data/element-types';
 import type { Wave } from '../../simulator/wave';
 import type { FloatOperand } from './float-operands';
 

@@ -1,7 +1,7 @@
 /** Where a memory instruction is about to go. It is tried, and stopped as soon as it tells. */
 import { Scalar } from '../../isa/registers';
-import type { ElementTypeName } from '../../launch/element-types';
-import { resolveAddress } from '../../simulator/addresses';
+import type { ElementTypeName } from '../../launch/data/element-types';
+import { resolveAddress } from '../../simulator/device/addresses';
 import type { WatchedAccess } from '../../simulator/translator/engine';
 import type { Wave } from '../../simulator/wave';
 import { UserError } from '../../support/errors';

@@ -1,5 +1,5 @@
 /** Completion in the debug console. */
-import { ELEMENT_TYPE_NAMES } from '../../launch/element-type-names';
+import { ELEMENT_TYPE_NAMES } from '../../launch/data/element-type-names';
 import { UserError } from '../../support/errors';
 import { COMMAND_NAMES, INFO_TOPICS } from '../commands';
 import { evaluate } from '../expression/evaluate';

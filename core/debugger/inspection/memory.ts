@@ -1,6 +1,6 @@
 /** Raw memory, for a front end's hex view. */
 import { Scalar } from '../../isa/registers';
-import { linearAddress } from '../../simulator/device-memory';
+import { linearAddress } from '../../simulator/device/device-memory';
 import { UserError } from '../../support/errors';
 import { hex } from '../../support/wording';
 import { bytesFrom, readStorage } from '../execution/storage';

@@ -1,5 +1,5 @@
 import type { Register } from '../../isa/register-names';
-import { deviceAddress, linearAddress } from '../../simulator/device-memory';
+import { deviceAddress, linearAddress } from '../../simulator/device/device-memory';
 import type { Wave } from '../../simulator/wave';
 import type { Debuggee } from '../debuggee';
 import { activeLanes } from '../execution/exec-mask';

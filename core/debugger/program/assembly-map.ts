@@ -1,7 +1,7 @@
 /** The source map of assembly, in which a line is an instruction or a call of a macro. */
 import { basename } from 'node:path';
 import type { MacroCall, MacroDefinition, SourceSymbol } from '../../assembler/assembly';
-import { deviceAddress } from '../../simulator/device-memory';
+import { deviceAddress } from '../../simulator/device/device-memory';
 import { UserError } from '../../support/errors';
 import { isSameFile } from '../../support/files';
 import { didYouMean } from '../../support/suggest';

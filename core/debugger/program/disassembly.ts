@@ -1,6 +1,6 @@
 /** The code by address, for a front end's disassembly view. */
 import { printInstruction } from '../../isa/print';
-import { deviceAddress, linearAddress } from '../../simulator/device-memory';
+import { deviceAddress, linearAddress } from '../../simulator/device/device-memory';
 import { UserError } from '../../support/errors';
 import { hex } from '../../support/wording';
 import type { InstructionView } from '../model';

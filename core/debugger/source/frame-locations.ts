@@ -8,7 +8,7 @@ import { inMemory, missing, ofValue, type Piece, slicePieces, UNBOUNDED } from '
 import type { CodeScope } from '../../object/dwarf/scopes';
 import { constantOf, type DataType } from '../../object/dwarf/types';
 import type { Entry } from '../../object/dwarf/units';
-import { deviceAddress } from '../../simulator/device-memory';
+import { deviceAddress } from '../../simulator/device/device-memory';
 import { isActive } from '../execution/exec-mask';
 import { type Call, FRAME_POINTER } from '../execution/tracks';
 import type { WaveScope } from '../inspection/wave-scope';

@@ -3,7 +3,7 @@ import { AddressSpace, Tag } from '../../object/dwarf/constants';
 import { inMemory, missing, ofValue, UNBOUNDED } from '../../object/dwarf/pieces';
 import { arrayOf, type DataType, pointerTo, typeOf, VOID } from '../../object/dwarf/types';
 import type { Entry } from '../../object/dwarf/units';
-import { deviceAddress } from '../../simulator/device-memory';
+import { deviceAddress } from '../../simulator/device/device-memory';
 import { UserError } from '../../support/errors';
 import { ENTRY_SUFFIX, type TypeName } from '../expression/syntax';
 import { bytesOfNumber, numberOf, type Value } from '../expression/value';

@@ -1,5 +1,5 @@
 /** A variable of the source program, or a part of one. Nothing is read until it is asked for. */
-import type { ElementTypeName } from '../../launch/element-types';
+import type { ElementTypeName } from '../../launch/data/element-types';
 import { integerBytes, integerOfBytes } from '../../object/bytes';
 import { AddressSpace } from '../../object/dwarf/constants';
 import { flatAddress } from '../../object/dwarf/locate';

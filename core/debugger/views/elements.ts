@@ -1,7 +1,7 @@
 /** Single numbers as the views read and write them: the types of buffers, the small floats, and raw bits. */
 import { type SmallFormat, smallFormat } from '../../isa/semantics/values/small-floats';
 import type { Target } from '../../isa/target';
-import { ELEMENT_TYPES, type ElementTypeName, formatElement } from '../../launch/element-types';
+import { ELEMENT_TYPES, type ElementTypeName, formatElement } from '../../launch/data/element-types';
 import { viewOf } from '../../object/bytes';
 import { bytesToAssign } from '../expression/assign';
 import { evaluate, type Scope } from '../expression/evaluate';

@@ -1,6 +1,6 @@
 /** The formats of the rows of lanes. */
 import type { Target } from '../../isa/target';
-import type { ElementTypeName } from '../../launch/element-types';
+import type { ElementTypeName } from '../../launch/data/element-types';
 import { UserError } from '../../support/errors';
 import type { Scope } from '../expression/evaluate';
 import { likelyFloat } from '../expression/format';

@@ -1,5 +1,5 @@
 /** What the graphical views ask of the debugger. It imports only names, so that a web page can share it. */
-import { ELEMENT_TYPE_NAMES } from '../../launch/element-type-names';
+import { ELEMENT_TYPE_NAMES } from '../../launch/data/element-type-names';
 
 /** How bits are read. A name with `x` takes all the elements that are packed into the value, lowest first. */
 export const FORMATS = [

@@ -1,8 +1,8 @@
 /** The memory that a program allocates. */
 import { basename } from 'node:path';
 import { alignUp } from '../../object/bytes';
-import { describeLinearAddress } from '../../simulator/addresses';
-import { type Allocation, CAPACITY, type DeviceMemory } from '../../simulator/device-memory';
+import { describeLinearAddress } from '../../simulator/device/addresses';
+import { type Allocation, CAPACITY, type DeviceMemory } from '../../simulator/device/device-memory';
 import { GLOBAL_APERTURE, PAGE_BITS } from '../../simulator/layout';
 import { UsageError } from '../../support/errors';
 import { hex } from '../../support/wording';

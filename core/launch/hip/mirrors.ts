@@ -3,7 +3,7 @@
  * and out after it. Most pinned memory only serves copies, so a mirror is left out until the device gets its address.
  */
 import { viewOf } from '../../object/bytes';
-import { type Allocation, type DeviceMemory, deviceAddress, linearAddress } from '../../simulator/device-memory';
+import { type Allocation, type DeviceMemory, deviceAddress, linearAddress } from '../../simulator/device/device-memory';
 import { GLOBAL_APERTURE } from '../../simulator/layout';
 import type { HostProcess } from './host-process';
 

@@ -3,7 +3,7 @@ import { closeSync, openSync } from 'node:fs';
 import { constants } from 'node:os';
 import { parse } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { DeviceMemory } from '../../simulator/device-memory';
+import { DeviceMemory } from '../../simulator/device/device-memory';
 import { UsageError, UserError } from '../../support/errors';
 import { describeSystemError } from '../../support/files';
 import { resolvePath } from '../paths';

@@ -2,8 +2,8 @@
 import { LARGEST_WORKGROUP, occupancyOf } from '../../analysis/resources/occupancy';
 import { type Machine, vectorFile } from '../../isa/target';
 import { formatTargetId } from '../../isa/targets';
-import { CAPACITY } from '../../simulator/device-memory';
-import { COMPUTE_UNITS } from '../../simulator/workgroup-starter';
+import { CAPACITY } from '../../simulator/device/device-memory';
+import { COMPUTE_UNITS } from '../../simulator/entry/workgroup-starter';
 import type { Compilation } from '../../toolchain/compile';
 import { machineOf } from '../setup';
 import { type Calls, HipError, Status } from './calls';

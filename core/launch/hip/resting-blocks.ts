@@ -1,5 +1,5 @@
 /** The addresses of freed blocks rest for a while, so that a kernel which still uses them faults. */
-import type { Allocation, DeviceMemory } from '../../simulator/device-memory';
+import type { Allocation, DeviceMemory } from '../../simulator/device/device-memory';
 
 const MOST_BLOCKS = 256;
 const MOST_BYTES = 256 << 20;

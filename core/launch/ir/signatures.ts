@@ -1,5 +1,5 @@
 /** The parameters of the kernels in LLVM IR. Outside HSA, nothing in the generated assembly tells of them. */
-import { ELEMENT_TYPES, type ElementTypeName } from '../element-types';
+import { ELEMENT_TYPES, type ElementTypeName } from '../data/element-types';
 import type { Parameter } from '../parameter-types';
 
 /** A kernel's parameters are undefined if one is of a type that a launch can't name, such as a struct. */

@@ -5,7 +5,7 @@ import { type Instruction, LONGEST_INSTRUCTION_WORDS } from '../../isa/instructi
 import { FIRST_AGPR, Scalar } from '../../isa/registers';
 import { accessesOf, type RegisterAccess } from '../../isa/semantics/accesses';
 import type { Target } from '../../isa/target';
-import type { DeviceMemory } from '../device-memory';
+import type { DeviceMemory } from '../device/device-memory';
 import type { DispatchPlan } from '../plan';
 import { type Fencing, fencingOf, type Ordering, orderingOf } from './memory-model';
 import { isPolling } from './polling';

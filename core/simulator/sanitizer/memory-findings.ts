@@ -1,7 +1,7 @@
 /** The findings about memory, in words. */
 import { countOf } from '../../support/wording';
-import { describeAddress } from '../addresses';
-import { type DeviceMemory, deviceAddress } from '../device-memory';
+import { describeAddress } from '../device/addresses';
+import { type DeviceMemory, deviceAddress } from '../device/device-memory';
 import type { DispatchPlan } from '../plan';
 import type { DescribePlace } from '../reports';
 import { positionIn } from '../request';

@@ -1,6 +1,6 @@
 /** Watches a dispatch for mistakes that the simulator would forgive, and hardware punishes only now and then. */
 import type { Queue } from '../../isa/counters';
-import type { DeviceMemory } from '../device-memory';
+import type { DeviceMemory } from '../device/device-memory';
 import type { DispatchPlan } from '../plan';
 import { type DescribePlace, KernelFault } from '../reports';
 import type { Monitor, WatchedAccess } from '../translator/engine';

@@ -1,11 +1,11 @@
 /** What passes between the main thread and its workers. */
 import type { ExportRecord } from '../../isa/semantics/effect';
-import type { MovedGroup } from '../checkpoint';
-import type { SharedDeviceMemory } from '../device-memory';
+import type { MovedGroup } from '../scheduling/checkpoint';
+import type { SharedDeviceMemory } from '../device/device-memory';
 import type { DispatchOptions } from '../dispatch';
 import type { DispatchPlan } from '../plan';
 import type { Note } from '../reports';
-import type { Stretch } from '../scheduler';
+import type { Stretch } from '../scheduling/scheduler';
 import type { WaveName } from '../wave';
 
 export interface WorkerStart {

@@ -2,10 +2,10 @@
 import { setTimeout } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import { UserError } from '../../support/errors';
-import { adoptGroup } from '../checkpoint';
+import { adoptGroup } from '../scheduling/checkpoint';
 import { HAS_THREADS } from '../layout';
 import { formatNote } from '../reports';
-import type { Scheduler, Stretch } from '../scheduler';
+import type { Scheduler, Stretch } from '../scheduling/scheduler';
 import { groupLayoutOf } from '../wave';
 import { MOST_RESIDENT_IN_WORKER, type WorkerMessage, type WorkerStart, WorkerStatus } from './messages';
 import type { SharedGrid } from './shared-grid';

@@ -1,4 +1,4 @@
-import type { Stretch } from '../scheduler';
+import type { Stretch } from '../scheduling/scheduler';
 
 const Slot = { nextGroup: 0, finishedByWorkers: 1, isStopping: 2, count: 3 } as const;
 

@@ -2,12 +2,12 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { targetNamed } from '../../isa/targets';
 import { UserError } from '../../support/errors';
-import { packGroup } from '../checkpoint';
-import { DeviceMemory } from '../device-memory';
+import { packGroup } from '../scheduling/checkpoint';
+import { DeviceMemory } from '../device/device-memory';
 import { Dispatch } from '../dispatch';
 import type { DispatchListener } from '../host';
 import { KernelFault } from '../reports';
-import { Scheduler, SLICE_FUEL } from '../scheduler';
+import { Scheduler, SLICE_FUEL } from '../scheduling/scheduler';
 import {
   MOST_RESIDENT_IN_WORKER,
   type WorkerMessage,

@@ -5,7 +5,7 @@ import type { Effect } from '../../isa/semantics/effect';
 import { effectsOf } from '../../isa/semantics/effects';
 import type { Machine } from '../../isa/target';
 import { memoize } from '../../support/memoize';
-import { deviceAddress } from '../device-memory';
+import { deviceAddress } from '../device/device-memory';
 import { effectOfService } from '../services/services';
 import { courtesiesOf } from './courtesies';
 import type { EngineOptions } from './engine';

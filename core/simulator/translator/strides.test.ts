@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { compileKernel } from '../../../test-support/compile-kernel';
 import { prepareSource } from '../../../test-support/run-assembly';
 import { describeWithLlvm } from '../../../test-support/tools';
-import { Scheduler } from '../scheduler';
+import { Scheduler } from '../scheduling/scheduler';
 import { Exit } from './engine';
 
 /** Nine instructions a round. s3 counts the rounds, and v2 with it; data[0] gets each round's v2. */

@@ -1,10 +1,10 @@
 /** What an address means to a wave, and in words why it means nothing. */
-import { Aperture } from '../isa/registers';
-import type { AddressSpace } from '../isa/semantics/effect';
-import { countOf } from '../support/wording';
+import { Aperture } from '../../isa/registers';
+import type { AddressSpace } from '../../isa/semantics/effect';
+import { countOf } from '../../support/wording';
 import { type Allocation, type DeviceMemory, deviceAddress, linearAddress } from './device-memory';
-import { SWIZZLED_SCRATCH_APERTURE } from './layout';
-import type { DispatchPlan } from './plan';
+import { SWIZZLED_SCRATCH_APERTURE } from '../layout';
+import type { DispatchPlan } from '../plan';
 
 export type Location =
   | { readonly space: 'global'; readonly address: bigint }

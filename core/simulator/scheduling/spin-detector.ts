@@ -1,7 +1,7 @@
 /** Tells a workgroup that waits for another from one that just has much to do. */
-import { FIRST_AGPR, Scalar } from '../isa/registers';
-import type { DispatchPlan } from './plan';
-import type { Wave } from './wave';
+import { FIRST_AGPR, Scalar } from '../../isa/registers';
+import type { DispatchPlan } from '../plan';
+import type { Wave } from '../wave';
 
 /** `repeats`: a wave is back in a state that it had before. `overdue`: no such sign, but others are due a turn. */
 export type Verdict = 'works' | 'repeats' | 'overdue';

@@ -1,6 +1,6 @@
 /** The header of NumPy's .npy format. The elements follow it as raw bytes. */
-import { alignUp, viewOf } from '../object/bytes';
-import { UsageError } from '../support/errors';
+import { alignUp, viewOf } from '../../object/bytes';
+import { UsageError } from '../../support/errors';
 import { ELEMENT_TYPE_NAMES } from './element-type-names';
 import { ELEMENT_TYPES, type ElementTypeName } from './element-types';
 

@@ -1,14 +1,14 @@
 /** The scalar registers from s0 up that are the same in every wave of a dispatch. */
-import { decode } from '../isa/decode';
-import { operandWithRole } from '../isa/instruction';
-import type { Machine } from '../isa/target';
-import type { UserSgpr } from '../object/descriptor';
-import { UserError } from '../support/errors';
-import { type DeviceMemory, deviceAddress } from './device-memory';
-import { SCRATCH_BUFFER_BASE } from './image';
+import { decode } from '../../isa/decode';
+import { operandWithRole } from '../../isa/instruction';
+import type { Machine } from '../../isa/target';
+import type { UserSgpr } from '../../object/descriptor';
+import { UserError } from '../../support/errors';
+import { type DeviceMemory, deviceAddress } from '../device/device-memory';
+import { SCRATCH_BUFFER_BASE } from '../device/image';
 import type { DispatchPointers } from './kernarg';
-import type { Resources } from './plan';
-import type { DispatchRequest } from './request';
+import type { Resources } from '../plan';
+import type { DispatchRequest } from '../request';
 
 /** Fields in the last word of a buffer descriptor. */
 const INDEX_STRIDE_SHIFT = 21;

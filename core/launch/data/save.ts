@@ -2,9 +2,9 @@
 import { accessSync, constants, realpathSync, statSync } from 'node:fs';
 import { chmod, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
-import type { DeviceMemory } from '../simulator/device-memory';
-import { UsageError } from '../support/errors';
-import { describeSystemError } from '../support/files';
+import type { DeviceMemory } from '../../simulator/device/device-memory';
+import { UsageError } from '../../support/errors';
+import { describeSystemError } from '../../support/files';
 import type { DeviceBuffer } from './buffers';
 import { encodeNpyHeader, isNpyPath } from './npy';
 

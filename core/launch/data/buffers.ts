@@ -1,12 +1,12 @@
 /** A launch's buffers in device memory. */
-import { type DeviceMemory, deviceAddress } from '../simulator/device-memory';
-import { UsageError } from '../support/errors';
-import { countOf } from '../support/wording';
+import { type DeviceMemory, deviceAddress } from '../../simulator/device/device-memory';
+import { UsageError } from '../../support/errors';
+import { countOf } from '../../support/wording';
 import { type Content, fileContent, fillContent, sizeOfFile, startingWith } from './content';
 import { ELEMENT_TYPES, type ElementTypeName } from './element-types';
 import { isNpyPath, LONGEST_NPY_HEADER, parseNpyHeader } from './npy';
-import { resolvePath } from './paths';
-import type { BufferSettings, Launch } from './schema';
+import { resolvePath } from '../paths';
+import type { BufferSettings, Launch } from '../schema';
 import { type BufferAddresses, encodeElements, sizeOfElements } from './values';
 
 export interface DeviceBuffer {

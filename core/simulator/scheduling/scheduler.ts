@@ -5,11 +5,11 @@
  * The order depends on nothing but the fuel that waves spend. In the debugging mode that is exact,
  * so the order is the same wherever slices and breakpoints cut a run.
  */
-import type { Dispatch } from './dispatch';
-import { describePositions } from './reports';
+import type { Dispatch } from '../dispatch';
+import { describePositions } from '../reports';
 import { createSpinDetector, endTurn, judgePass, type SpinDetector } from './spin-detector';
-import { Exit } from './translator/engine';
-import { groupLayoutOf, type Wave, type Workgroup } from './wave';
+import { Exit } from '../translator/engine';
+import { groupLayoutOf, type Wave, type Workgroup } from '../wave';
 
 export type Stop =
   | { readonly kind: 'finished' }

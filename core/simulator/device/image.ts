@@ -1,9 +1,9 @@
 /** A code object in device memory. */
-import type { CodeObject } from '../object/code-object';
-import { loadImage } from '../object/load';
+import type { CodeObject } from '../../object/code-object';
+import { loadImage } from '../../object/load';
 import { type Allocation, type DeviceMemory, deviceAddress } from './device-memory';
-import { SWIZZLED_SCRATCH_APERTURE } from './layout';
-import { type ServiceCall, serviceCallsOf } from './services/calls';
+import { SWIZZLED_SCRATCH_APERTURE } from '../layout';
+import { type ServiceCall, serviceCallsOf } from '../services/calls';
 
 export interface Image {
   /** The linear address of the code object's address 0. */

@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
-import { gridBarrier, RACE } from '../../test-support/cooperating-kernels';
-import { MODES, prepareSource, runAssembly, runSource, runToEnd } from '../../test-support/run-assembly';
+import { gridBarrier, RACE } from '../../../test-support/cooperating-kernels';
+import { MODES, prepareSource, runAssembly, runSource, runToEnd } from '../../../test-support/run-assembly';
 import { restoreCheckpoint, takeCheckpoint } from './checkpoint';
 import { DeadlockWatch } from './deadlock-watch';
 import { Scheduler } from './scheduler';
-import { Exit } from './translator/engine';
+import { Exit } from '../translator/engine';
 
 function withWords(registers: object, settings: object) {
   return { buffers: { words: new Uint32Array(2) }, registers: { 's[0:1]': '&words', ...registers }, ...settings };

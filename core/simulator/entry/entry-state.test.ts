@@ -1,12 +1,12 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { compileKernel } from '../../test-support/compile-kernel';
-import { kernelSource } from '../../test-support/kernel-source';
-import { prepareSource, runProgram } from '../../test-support/run-assembly';
-import { describeWithLlvm, llvm, scratchFolder } from '../../test-support/tools';
-import { Aperture, Scalar } from '../isa/registers';
-import { linearAddress } from './device-memory';
+import { compileKernel } from '../../../test-support/compile-kernel';
+import { kernelSource } from '../../../test-support/kernel-source';
+import { prepareSource, runProgram } from '../../../test-support/run-assembly';
+import { describeWithLlvm, llvm, scratchFolder } from '../../../test-support/tools';
+import { Aperture, Scalar } from '../../isa/registers';
+import { linearAddress } from '../device/device-memory';
 
 /** The waves of one workgroup, before their first instruction. */
 function start(source: string, settings = {}, index = 0) {

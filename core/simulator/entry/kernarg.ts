@@ -1,10 +1,10 @@
 /** What the runtime puts in memory for a kernel: its arguments, the dispatch packet and the queue. */
-import { Aperture } from '../isa/registers';
-import { alignUp, writeInteger } from '../object/bytes';
-import type { KernelArgument } from '../object/metadata';
-import { type DeviceMemory, deviceAddress } from './device-memory';
-import type { Resources } from './plan';
-import type { DispatchRequest } from './request';
+import { Aperture } from '../../isa/registers';
+import { alignUp, writeInteger } from '../../object/bytes';
+import type { KernelArgument } from '../../object/metadata';
+import { type DeviceMemory, deviceAddress } from '../device/device-memory';
+import type { Resources } from '../plan';
+import type { DispatchRequest } from '../request';
 
 /** Linear addresses. */
 export interface DispatchPointers {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { kernelSource } from '../../test-support/kernel-source';
-import { MODES, runSource } from '../../test-support/run-assembly';
+import { kernelSource } from '../../../test-support/kernel-source';
+import { MODES, runSource } from '../../../test-support/run-assembly';
 
 const BARRIER = 's_barrier_signal -1\ns_barrier_wait -1';
 

@@ -1,6 +1,6 @@
 /** The state of a dispatch as data: to go back to it, or to move a workgroup to another thread. */
 import type { Scheduler, SchedulerState } from './scheduler';
-import type { Wave, Workgroup } from './wave';
+import type { Wave, Workgroup } from '../wave';
 
 /** One that is taken before the first run starts the dispatch again. */
 export interface Checkpoint {

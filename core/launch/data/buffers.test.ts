@@ -1,13 +1,13 @@
 import { chmodSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { scratchFolder } from '../../test-support/tools';
-import { DeviceMemory, deviceAddress } from '../simulator/device-memory';
+import { scratchFolder } from '../../../test-support/tools';
+import { DeviceMemory, deviceAddress } from '../../simulator/device/device-memory';
 import { createBuffers, firstChangeIn } from './buffers';
 import { ELEMENT_TYPE_NAMES } from './element-type-names';
 import { ELEMENT_TYPES, formatElement } from './element-types';
 import { saveBuffers } from './save';
-import { parseLaunch } from './schema';
+import { parseLaunch } from '../schema';
 
 function create(settings: object, keys = {}) {
   const memory = new DeviceMemory();

@@ -3,17 +3,17 @@
  * to their end, in the same pass. For as long as they do, it goes from wave to wave and from workgroup to
  * workgroup inside WebAssembly: for a short wave, a trip through JavaScript costs as much as its work.
  */
-import type { DeviceMemory } from './device-memory';
-import { WaveField } from './layout';
-import type { DispatchPlan } from './plan';
-import { type Engine, Exit } from './translator/engine';
-import { type Callee, type Code, Label } from './translator/wasm/code';
-import { block, branch, branchIf, call, either, loop, when } from './translator/wasm/control';
-import { i32 } from './translator/wasm/instructions';
-import type { Local, Locals } from './translator/wasm/locals';
-import { ModuleBuilder } from './translator/wasm/module';
-import { groupLayoutOf, type Workgroup } from './wave';
-import type { WorkgroupStarter } from './workgroup-starter';
+import type { DeviceMemory } from '../device/device-memory';
+import { WaveField } from '../layout';
+import type { DispatchPlan } from '../plan';
+import { type Engine, Exit } from '../translator/engine';
+import { type Callee, type Code, Label } from '../translator/wasm/code';
+import { block, branch, branchIf, call, either, loop, when } from '../translator/wasm/control';
+import { i32 } from '../translator/wasm/instructions';
+import type { Local, Locals } from '../translator/wasm/locals';
+import { ModuleBuilder } from '../translator/wasm/module';
+import { groupLayoutOf, type Workgroup } from '../wave';
+import type { WorkgroupStarter } from '../entry/workgroup-starter';
 
 export interface LockstepLimits {
   /** For each run of a wave. */

@@ -1,4 +1,4 @@
-import { partitionPoint } from '../support/partition-point';
+import { partitionPoint } from '../../support/partition-point';
 
 export interface Range {
   readonly start: number;

@@ -2,16 +2,16 @@
  * Puts a workgroup's storage in its entry state. This is WebAssembly because JavaScript copies and clears shared
  * memory one atomic word at a time, which would cost a short wave more than its instructions do.
  */
-import { Scalar } from '../isa/registers';
+import { Scalar } from '../../isa/registers';
 import { PACKED_YZ_AXIS } from './entry-state';
-import { WaveField } from './layout';
-import type { DispatchPlan } from './plan';
-import type { Code } from './translator/wasm/code';
-import { call } from './translator/wasm/control';
-import { i32 } from './translator/wasm/instructions';
-import type { Local, Locals } from './translator/wasm/locals';
-import { ModuleBuilder } from './translator/wasm/module';
-import { groupLayoutOf } from './wave';
+import { WaveField } from '../layout';
+import type { DispatchPlan } from '../plan';
+import type { Code } from '../translator/wasm/code';
+import { call } from '../translator/wasm/control';
+import { i32 } from '../translator/wasm/instructions';
+import type { Local, Locals } from '../translator/wasm/locals';
+import { ModuleBuilder } from '../translator/wasm/module';
+import { groupLayoutOf } from '../wave';
 
 /** `storage` is the workgroup's. Of its `index`, only the low bits count. */
 export type WorkgroupStarter = (storage: number, index: number, x: number, y: number, z: number) => void;

@@ -1,10 +1,10 @@
 /** What a buffer starts with. It can be made again piece by piece, so finding what a run changed takes no copy. */
 import { closeSync, openSync, readSync, statSync } from 'node:fs';
-import { viewOf } from '../object/bytes';
-import { UsageError } from '../support/errors';
-import { describeSystemError } from '../support/files';
+import { viewOf } from '../../object/bytes';
+import { UsageError } from '../../support/errors';
+import { describeSystemError } from '../../support/files';
 import { ELEMENT_TYPES, type ElementTypeName } from './element-types';
-import type { Scalar } from './schema';
+import type { Scalar } from '../schema';
 import { type BufferAddresses, encodeElements } from './values';
 
 /** Writes the bytes from `offset` on into `piece`, which is zero and holds whole elements. */

@@ -1,9 +1,9 @@
-import { alignUp } from '../object/bytes';
-import { UsageError } from '../support/errors';
-import { partitionPoint } from '../support/partition-point';
-import { formatBytes } from '../support/wording';
+import { alignUp } from '../../object/bytes';
+import { UsageError } from '../../support/errors';
+import { partitionPoint } from '../../support/partition-point';
+import { formatBytes } from '../../support/wording';
 import { Holes, type Range } from './holes';
-import { GLOBAL_APERTURE, PAGE_BITS, PAGE_TABLE, PAGE_TABLE_BYTES } from './layout';
+import { GLOBAL_APERTURE, PAGE_BITS, PAGE_TABLE, PAGE_TABLE_BYTES } from '../layout';
 
 /** A named range of linear addresses. */
 export interface Allocation {

@@ -1,12 +1,12 @@
 /** The registers that a wave starts with. All that doesn't depend on the workgroup is prepared here, once. */
-import { FIRST_AGPR, SCALAR_REGISTER_COUNT, Scalar, VECTOR_REGISTER_COUNT } from '../isa/registers';
-import { ModeField } from '../isa/semantics/values/mode';
-import type { KernelDescriptor } from '../object/descriptor';
-import type { DeviceMemory } from './device-memory';
+import { FIRST_AGPR, SCALAR_REGISTER_COUNT, Scalar, VECTOR_REGISTER_COUNT } from '../../isa/registers';
+import { ModeField } from '../../isa/semantics/values/mode';
+import type { KernelDescriptor } from '../../object/descriptor';
+import type { DeviceMemory } from '../device/device-memory';
 import type { DispatchPointers } from './kernarg';
-import { WaveField, waveStorageBytes } from './layout';
-import type { Resources } from './plan';
-import { type DispatchRequest, positionIn, volume } from './request';
+import { WaveField, waveStorageBytes } from '../layout';
+import type { Resources } from '../plan';
+import { type DispatchRequest, positionIn, volume } from '../request';
 import { userSgprValues } from './user-sgprs';
 
 export interface EntryState {

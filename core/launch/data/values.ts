@@ -1,10 +1,10 @@
 /** Turns the values that a launch writes into bytes. `where` is the path of the key, for messages. */
-import { viewOf, writeInteger } from '../object/bytes';
-import { UsageError } from '../support/errors';
-import { didYouMean } from '../support/suggest';
+import { viewOf, writeInteger } from '../../object/bytes';
+import { UsageError } from '../../support/errors';
+import { didYouMean } from '../../support/suggest';
 import { ELEMENT_TYPE_NAMES } from './element-type-names';
 import { ELEMENT_TYPES, type ElementTypeName } from './element-types';
-import type { Scalar } from './schema';
+import type { Scalar } from '../schema';
 
 /** The device address of each buffer. */
 export type BufferAddresses = ReadonlyMap<string, bigint>;

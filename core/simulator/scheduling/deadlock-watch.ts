@@ -1,10 +1,10 @@
 /** Finds waves that poll memory for ever: a lock that nobody releases, or a flag that nobody can set. */
 import { createHash } from 'node:crypto';
-import { countOf } from '../support/wording';
-import { describePositions } from './reports';
+import { countOf } from '../../support/wording';
+import { describePositions } from '../reports';
 import type { Scheduler } from './scheduler';
 import { checksumOf } from './spin-detector';
-import type { Wave } from './wave';
+import type { Wave } from '../wave';
 
 interface Evidence {
   readonly memoryDigest: string;
