@@ -6,7 +6,7 @@ import { startEditor, whatTheEditorLacks } from '../test-support/code-server';
 
 const ROUNDS = 5;
 
-/** An SP3 file activates the extension while the window is still starting, and has the language client load too. */
+/** An SP3 file activates the extension while the window is still starting. */
 const OPEN_FILE = 'horner.sp3';
 
 /** A row of Startup Performance: the extension, whether it is eager, three times, and the activating event. */

@@ -1,5 +1,5 @@
 /** C that clang turns into about 20,000 instructions with no loop: arithmetic, divisions, loads and branches. */
-const STATEMENTS = 4300;
+const STATEMENTS = 4800;
 const VARIABLES = 12;
 
 export function longKernel(): string {

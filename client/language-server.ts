@@ -1,4 +1,5 @@
 /** The language server's process, started with the first document that needs it, and what it tells about each. */
+import { setImmediate } from 'node:timers/promises';
 import {
   type CodeAction,
   commands,
@@ -126,6 +127,8 @@ export class LanguageServer {
   }
 
   private async createClient(): Promise<LanguageClient> {
+    // Loading the library takes as long as all of activation, which commands and F5 wait for.
+    await setImmediate();
     const { LanguageClient, State, TransportKind } = await import('vscode-languageclient/node');
     const client = new LanguageClient(
       EXTENSION,
