@@ -135,7 +135,7 @@ test('include paths start at the folder of each file, also one that is added lat
 
 test.each([
   ['/', '/k.s', true],
-  ['/work/', '/work/k.s', true],
-  ['/work', '/work/..k.s', true],
-  ['/work', '/workshop/k.s', false],
+  ['/kernels/', '/kernels/k.s', true],
+  ['/kernels', '/kernels/..k.s', true],
+  ['/kernels', '/kernels-old/k.s', false],
 ])('whether %s holds %s', (folder, path, expected) => expect(isInside(folder, path)).toBe(expected));
