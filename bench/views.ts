@@ -49,13 +49,7 @@ async function stopInLargeLaunch(folder: string): Promise<Debugger> {
   const configuration = { program, target: 'gfx942', grid: [1000, 1000], block: [64], buffers, sanitize: false };
   const events = new EventEmitter();
   const target = new Debugger(({ kind }) => events.emit(kind));
-  await target.launch({
-    configuration,
-    noDebug: false,
-    text: undefined,
-    listingName: undefined,
-    cursorLine: undefined,
-  });
+  await target.launch({ configuration, noDebug: false });
   target.setFilters({ comments: true, end: false, findings: [] });
   await Promise.all([once(events, 'stopped'), target.start()]);
   return target;

@@ -34,13 +34,7 @@ export async function stopAt(configuration: object, name?: string): Promise<Stop
     if (threadId === undefined) throw new UserError('the run has ended');
     return threadId;
   }
-  await target.launch({
-    configuration,
-    noDebug: false,
-    text: undefined,
-    listingName: undefined,
-    cursorLine: undefined,
-  });
+  await target.launch({ configuration, noDebug: false });
   if (name !== undefined) target.setBreakpoints('functions', [{ id: 1, kind: 'function', name }]);
   await target.start();
   return {

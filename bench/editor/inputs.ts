@@ -1,6 +1,7 @@
 /** Long files of the kinds that people open. None draws a warning. */
 import { execFileSync } from 'node:child_process';
 import { assemble } from '../../core/assembler/assemble';
+import { hex } from '../../core/support/wording';
 import { BENCHMARKS } from '../kernels';
 import { sourceOf } from '../simulator';
 
@@ -105,7 +106,7 @@ function longKernel(): Input {
 function longKernelAsWords(): Input {
   const text = kernelAround([...PROLOGUE, ...unrolledTiles(7700), 's_endpgm']).join('\n');
   const body = assemble({ path: 'long.s', text }).instructions.map(
-    ({ instruction }) => `.long ${instruction?.words.map((word) => `0x${word.toString(16)}`).join(', ')}`,
+    ({ instruction }) => `.long ${instruction?.words.map(hex).join(', ')}`,
   );
   return { language: 'amdgpu', lines: kernelAround(body), instruction: /^\.long/, name: /^long(?=:)/ };
 }

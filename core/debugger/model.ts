@@ -37,10 +37,10 @@ export interface LaunchRequest {
   /** Whether instructions are counted from the start. */
   readonly counts?: boolean;
   /** The program's text, if it is not saved. */
-  readonly text: string | undefined;
+  readonly text?: string | undefined;
   /** What the front end calls a code object's disassembly, if it shows that itself. */
-  readonly listingName: string | undefined;
-  readonly cursorLine: number | undefined;
+  readonly listingName?: string | undefined;
+  readonly cursorLine?: number | undefined;
 }
 
 export type DebuggerEvent =

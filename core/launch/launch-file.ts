@@ -2,6 +2,7 @@
 import { basename, dirname, resolve } from 'node:path';
 import { UsageError } from '../support/errors';
 import { decodeText, readBytes } from '../support/files';
+import { hexDigits } from '../support/wording';
 import { resolvePath } from './paths';
 import { isPlainObject } from './schema';
 
@@ -49,7 +50,7 @@ export async function parseJson(text: string, source: string): Promise<unknown> 
 function describeCulprit(problem: string, text: string): string {
   // Curly quotes and no-break spaces come with pasted text, and look like the real thing.
   const code = text.charCodeAt(0);
-  if (code > 0x7f) return ` (U+${code.toString(16).toUpperCase().padStart(4, '0')})`;
+  if (code > 0x7f) return ` (U+${hexDigits(code, 4).toUpperCase()})`;
   if (problem !== 'invalid symbol') return '';
   // Python writes these bare.
   const remedy = /^(NaN|Infinity)$/.test(text) ? '; put it in double quotes' : '';

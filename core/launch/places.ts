@@ -10,6 +10,7 @@ import { sourceLinesOf } from '../object/dwarf/lines';
 import { debugInfoOf, type SourceLine } from '../object/dwarf/scopes';
 import { serviceCallsOf } from '../simulator/services/calls';
 import { describePlace } from '../support/diagnostic';
+import { hex } from '../support/wording';
 import { isLibraryFile } from '../toolchain/library-files';
 import type { Program } from './program';
 
@@ -37,7 +38,7 @@ function describeInSource({ range, site, call, origin }: PlacedInstruction): str
 
 function describeInObject({ path, object }: Program, machine: Machine, address: number): string {
   const segment = object.segments.findLast((candidate) => candidate.executable && candidate.address <= address);
-  if (segment === undefined) return `${path}: 0x${address.toString(16)}`;
+  if (segment === undefined) return `${path}: ${hex(address)}`;
   const symbol = object.symbols.findLast(
     (candidate) => candidate.type !== 'section' && segment.address <= candidate.address && candidate.address <= address,
   );
@@ -48,9 +49,7 @@ function describeInObject({ path, object }: Program, machine: Machine, address: 
   const isShown = instruction !== undefined && !serviceCallsOf(object, 0).has(address);
   const text = isShown ? ` (${printInstruction(instruction, machine)})` : '';
   const origin = originOf(object, address);
-  return origin
-    ? `${origin.file}:${origin.line}${text}`
-    : `${path}: ${name}+0x${(address - start).toString(16)}${text}`;
+  return origin ? `${origin.file}:${origin.line}${text}` : `${path}: ${name}+${hex(address - start)}${text}`;
 }
 
 /** What was inlined from the library is named by the user's line that calls it. */

@@ -17,6 +17,7 @@ import { PAGE_TABLE, PAGE_TABLE_BYTES } from '../../core/simulator/layout';
 import { KernelFault } from '../../core/simulator/reports';
 import { Exit } from '../../core/simulator/translator/engine';
 import type { Wave } from '../../core/simulator/wave';
+import { hex } from '../../core/support/wording';
 import { pick, type Random } from '../../test-support/random';
 import { randomEncoding } from '../../test-support/random-instructions';
 import { type Case, SILENT } from '../subject';
@@ -86,7 +87,7 @@ function randomWords(random: Random, machine: Machine): number[] {
 }
 
 function listingOf({ target, waveSize }: Machine, words: readonly number[]): string {
-  const lines = words.map((word) => `.long 0x${word.toString(16)}`);
+  const lines = words.map((word) => `.long ${hex(word)}`);
   return [`.amdgcn_target "amdgcn-amd-amdhsa--${target.name}" ; wave${waveSize}`, 's_nop 0', ...lines, 's_endpgm'].join(
     '\n',
   );

@@ -2,6 +2,7 @@
 import type { Assembly } from '../../assembler/assembly';
 import type { Counter, WaitLimits } from '../../isa/counters';
 import { hasMnemonic } from '../../isa/opcodes';
+import { hex } from '../../support/wording';
 import { entriesOf } from './operation';
 
 const PACKED_COUNTERS: readonly Counter[] = ['vmcnt', 'expcnt', 'lgkmcnt'];
@@ -9,7 +10,7 @@ const PACKED_COUNTERS: readonly Counter[] = ['vmcnt', 'expcnt', 'lgkmcnt'];
 /** The instructions that wait for `limits`, in the dialect of the file. */
 export function spellWaits(limits: WaitLimits, { dialect, machine }: Assembly): string[] {
   const isSp3 = dialect === 'sp3';
-  const spellCount = (count: number): string => (isSp3 ? `${count}` : `0x${count.toString(16)}`);
+  const spellCount = (count: number): string => (isSp3 ? `${count}` : hex(count));
   if (hasMnemonic(machine.target, 's_wait_loadcnt')) {
     return entriesOf(limits).map(([counter, count]) => `s_wait_${counter} ${spellCount(count)}`);
   }

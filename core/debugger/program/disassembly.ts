@@ -2,7 +2,7 @@
 import { printInstruction } from '../../isa/print';
 import { deviceAddress, linearAddress } from '../../simulator/device/device-memory';
 import { UserError } from '../../support/errors';
-import { hex } from '../../support/wording';
+import { hex, hexDigits } from '../../support/wording';
 import type { InstructionView } from '../model';
 import type { Code } from './code';
 import type { ProgramMap } from './program-map';
@@ -42,7 +42,7 @@ export function listInstructions(
     if (!line?.instruction) return { address };
     const frames = sourceMap.framesAt(line.pc);
     const text = printInstruction(line.instruction, code.machine);
-    const words = line.instruction.words.map((word) => word.toString(16).padStart(8, '0')).join(' ');
+    const words = line.instruction.words.map((word) => hexDigits(word, 8)).join(' ');
     return { address, code: { text, words, symbol: frames[0]?.name, place: frames.at(-1)?.place } };
   });
 }

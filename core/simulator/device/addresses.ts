@@ -1,10 +1,10 @@
 /** What an address means to a wave, and in words why it means nothing. */
 import { Aperture } from '../../isa/registers';
 import type { AddressSpace } from '../../isa/semantics/effect';
-import { countOf } from '../../support/wording';
-import { type Allocation, type DeviceMemory, deviceAddress, linearAddress } from './device-memory';
+import { countOf, hex } from '../../support/wording';
 import { SWIZZLED_SCRATCH_APERTURE } from '../layout';
 import type { DispatchPlan } from '../plan';
+import { type Allocation, type DeviceMemory, deviceAddress, linearAddress } from './device-memory';
 
 export type Location =
   | { readonly space: 'global'; readonly address: bigint }
@@ -38,7 +38,7 @@ export function isNearMiss(memory: DeviceMemory, address: bigint, bytes: number)
 
 /** The address in hex, and how it lies to the nearest thing that it may have been meant for. */
 export function describeAddress(memory: DeviceMemory, plan: DispatchPlan, address: bigint): string {
-  return `0x${address.toString(16)}, ${explain(memory, plan, address)}`;
+  return `${hex(address)}, ${explain(memory, plan, address)}`;
 }
 
 /** How an address of the device lies to the nearest allocation. */
@@ -64,7 +64,7 @@ function explain(memory: DeviceMemory, plan: DispatchPlan, address: bigint): str
   if (isGlobal) return describeLinearAddress(memory, linear);
   const meant = memory.allocationAt(Number(BigInt.asUintN(32, address)));
   if (meant === undefined) return 'far from every buffer';
-  return `whose low word lies in ${meant.name} at 0x${deviceAddress(meant.start).toString(16)}: the high word is wrong`;
+  return `whose low word lies in ${meant.name} at ${hex(deviceAddress(meant.start))}: the high word is wrong`;
 }
 
 function nearestAllocation(memory: DeviceMemory, linear: number): Allocation {

@@ -5,6 +5,7 @@ import type { Effect } from '../../isa/semantics/effect';
 import { effectsOf } from '../../isa/semantics/effects';
 import type { Machine } from '../../isa/target';
 import { memoize } from '../../support/memoize';
+import { hexDigits } from '../../support/wording';
 import { deviceAddress } from '../device/device-memory';
 import { effectOfService } from '../services/services';
 import { courtesiesOf } from './courtesies';
@@ -47,8 +48,7 @@ function meaningOf(machine: Machine, words: Uint32Array, pc: number, mode: numbe
   const { target, waveSize, sramecc } = machine;
   const instruction = decode(machine, words, 0);
   if (!instruction) {
-    const word = (words[0] ?? 0).toString(16).padStart(8, '0');
-    const message = `the word 0x${word} is not an instruction of ${target.name}`;
+    const message = `the word 0x${hexDigits(words[0] ?? 0, 8)} is not an instruction of ${target.name}`;
     return { bytes: 4, effects: [{ kind: 'fault', message }] };
   }
   return {

@@ -16,7 +16,7 @@ export interface ModuleContext {
   readonly workspace: Workspace;
   readonly host: HostBridge;
   readonly monitor: MonitorBridge | undefined;
-  /** Only in the fast mode. */
+  /** Only in the fast mode and for strides. */
   readonly profile: RegionProfile | undefined;
   /** Whether relaxed SIMD is there, with a fused multiply-add. */
   readonly isRelaxed: boolean;
